@@ -1,0 +1,20 @@
+import pytest
+from harness import BINARY, Clsweep
+
+
+@pytest.fixture(scope="session")
+def kernel_cache(tmp_path_factory):
+    """One PoCL cache for all tests, since compiling takes longer than their measurements."""
+    return tmp_path_factory.mktemp("pocl-cache")
+
+
+@pytest.fixture
+def clsweep(tmp_path, kernel_cache):
+    """The real binary, run in tmp_path. A test fails if it leaves a process behind."""
+    assert BINARY.is_file(), f"{BINARY} is missing: build it, or set CLSWEEP"
+    runner = Clsweep(tmp_path.resolve(), kernel_cache)
+    yield runner
+    try:
+        runner.expect_no_processes()
+    finally:
+        runner.close()
