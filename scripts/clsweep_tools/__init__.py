@@ -1,0 +1,1 @@
+"""Reads clsweep's result files and turns them into tables, pages and comparisons."""

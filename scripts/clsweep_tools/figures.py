@@ -1,0 +1,47 @@
+"""Writes numbers and sizes for people, the same in every locale."""
+
+import functools
+import math
+
+from .model import Extent
+
+FEWEST_DIGITS, MOST_DIGITS = 2, 4
+
+
+def significant(value: float, digits: int) -> str:
+    """Rounds to so many significant digits, without an exponent: 4383 to 2 is 4400."""
+    if value == 0:
+        return "0"
+    rounded = f"{value:.{digits - 1}e}"
+    decimals = digits - 1 - int(rounded.partition("e")[2])
+    return f"{float(rounded):.{max(decimals, 0)}f}"
+
+
+def supported(value: float, uncertainty: float) -> str:
+    """Writes value down to the first digit that its relative uncertainty makes doubtful."""
+    if value <= 0 or uncertainty <= 0:
+        return significant(value, MOST_DIGITS)
+    digits = math.floor(math.log10(value)) - math.floor(math.log10(value * uncertainty)) + 1
+    return significant(value, min(max(digits, FEWEST_DIGITS), MOST_DIGITS))
+
+
+def exact_extent(extent: Extent) -> str:
+    return "x".join(map(str, extent))
+
+
+@functools.lru_cache(maxsize=4096)
+def short_extent(extent: Extent) -> str:
+    """A size as --sizes takes it: 1048576 is 1M. Nothing is rounded."""
+    if len(extent) == 1:
+        for suffix, unit in (("G", 2**30), ("M", 2**20), ("K", 2**10)):
+            if extent[0] % unit == 0:
+                return f"{extent[0] // unit}{suffix}"
+    return exact_extent(extent)
+
+
+def byte_size(count: float) -> str:
+    for unit in ("B", "KiB", "MiB", "GiB"):
+        if count < 1024:
+            return f"{count:.4g} {unit}"
+        count /= 1024
+    return f"{count:.4g} TiB"

@@ -1,0 +1,205 @@
+"""Loads result files. Only the fields that every version writes are required."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from . import fields
+from .cli import UserError
+from .fields import FieldError, Json
+from .model import GROUPS, HOST_NAMES, Case, Device, Fact, Result
+from .strict_json import read_json
+from .text import plain, shorten
+
+FORMAT = 1
+NOISY_ABOVE = 0.01
+LABEL_LENGTH = 32
+
+_GROUP_OF = {workload: group for group, workloads in GROUPS.items() for workload in workloads}
+_RUN_FACTS = ("version", "os", "compiler", "flags", "build_type", "seed")
+_DEVICE_FACTS = ("vendor", "driver", "version", "compute_units", "clock_mhz", "memory_bytes")
+
+T = TypeVar("T")
+
+
+def load_result(path: Path) -> Result:
+    """Raises UserError, naming the file and the cause, for anything but a result file."""
+    return parse_result(path, read_json(path))
+
+
+def load_results(paths: Iterable[Path]) -> list[Result]:
+    """Loads files that are shown together. A folder stands for the JSON files in it."""
+    results = [load_result(file) for path in paths for file in _files_at(path)]
+    label_devices(results)
+    return results
+
+
+def parse_result(path: Path, document: object) -> Result:
+    if not isinstance(document, dict) or type(document.get("format")) is not int:
+        raise UserError(f"{path}: not a clsweep result file; use one written by `clsweep run`")
+    if document["format"] > FORMAT:
+        raise UserError(
+            f"{path}: format {document['format']} is newer than this version reads ({FORMAT}); update clsweep"
+        )
+    try:
+        result = _result(path, document)
+    except FieldError as error:
+        raise _damaged(path, str(error)) from None
+    label_devices([result])
+    return result
+
+
+def label_devices(results: Sequence[Result]) -> None:
+    """Gives each run and each device a short name that no other among these has."""
+    _make_names_unique(results)
+    for result in results:
+        short = {device: _short_name(device) for device in result.devices}
+        uses = Counter(short.values())
+        for device, name in short.items():
+            device.machine = result.name if len(results) > 1 else ""
+            label = name if uses[name] == 1 else f"{name} ({device.id})"
+            device.label = f"{device.machine}: {label}" if device.machine else label
+
+
+def _make_names_unique(results: Sequence[Result]) -> None:
+    uses = Counter(result.name for result in results)
+    for result in results:
+        if uses[result.name] > 1:
+            result.name = plain(result.path.stem)
+    uses = Counter(result.name for result in results)
+    for position, result in enumerate(results, 1):
+        if uses[result.name] > 1:
+            result.name += f" #{position}"
+
+
+def _short_name(device: Device) -> str:
+    if device.kind == "cpu-opencl":
+        return "CPU OpenCL"
+    return HOST_NAMES.get(device.kind) or shorten(device.product, LABEL_LENGTH) or device.id
+
+
+def _files_at(path: Path) -> list[Path]:
+    try:
+        files = sorted(path.glob("*.json")) if path.is_dir() else None
+    except OSError:
+        files = None  # reading it as a file gives the message
+    if files is None:
+        return [path]
+    files = [file for file in files if file.name != "schema.json" and not file.name.startswith(".")]
+    if not files:
+        raise UserError(f"{path}: no .json file in this folder; name a result file")
+    return files
+
+
+def _damaged(path: Path, cause: str) -> UserError:
+    return UserError(f"{path}: damaged result file: {cause}; copy it again or repeat the run")
+
+
+def _parse_each(path: Path, document: Json, key: str, parse: Callable[[Json], T]) -> list[T]:
+    if document.get(key) is None:
+        raise FieldError(key, "a list")
+    parsed: list[T] = []
+    sources = fields.objects(document, key)
+    try:
+        for source in sources:
+            parsed.append(parse(source))
+    except FieldError as error:
+        raise _damaged(path, f"in {key}[{len(parsed)}], {error}") from None
+    return parsed
+
+
+def _result(path: Path, document: Json) -> Result:
+    devices = _parse_each(path, document, "devices", _device)
+    cases = _parse_each(path, document, "cases", _case)
+    by_id = {device.id: device for device in devices}
+    if len(by_id) < len(devices):
+        raise _damaged(path, "two devices have the same id")
+    for case in cases:
+        if case.device not in by_id:
+            raise _damaged(path, f'a case names the unknown device "{shorten(case.device, 40)}"')
+        by_id[case.device].cases.append(case)
+    run, advice = fields.mapping(document, "run"), fields.mapping(document, "advice")
+    return Result(
+        path=path,
+        name=fields.text(run, "label") or plain(path.stem),
+        devices=devices,
+        cases=cases,
+        complete=fields.flag(run, "complete", True),
+        date=fields.text(run, "date"),
+        command=fields.text(run, "command"),
+        facts=_facts(run, _RUN_FACTS),
+        warnings=fields.sentences(run, "problems") + fields.sentences(run, "warnings"),
+        advice=fields.sentences(advice, "headline"),
+        unanswered=[
+            (fields.text(gap, "question"), fields.text(gap, "command"))
+            for gap in fields.objects(advice, "missing")
+        ],
+    )
+
+
+def _facts(source: Json, keys: Sequence[str]) -> dict[str, Fact]:
+    return fields.facts({key: source.get(key) for key in keys} | fields.mapping(source, "conditions"))
+
+
+def _device(source: Json) -> Device:
+    theoretical = fields.mapping(source, "theoretical")
+    platform = fields.facts({"platform": fields.mapping(source, "platform").get("name")})
+    caches = fields.objects(source, "caches")
+    return Device(
+        id=fields.text(source, "id", required=True),
+        kind=fields.text(source, "kind", required=True),
+        name=fields.text(source, "name", required=True),
+        board_name=fields.text(source, "board_name"),
+        pci_address=fields.text(source, "pci_address"),
+        cache_bytes=fields.count(source, "cache_bytes"),
+        caches={fields.count(cache, "level"): fields.count(cache, "bytes") for cache in caches},
+        theoretical_gb_per_s=fields.number(theoretical, "gb_per_s"),
+        theoretical_gflops=fields.number(theoretical, "gflops_f32"),
+        theoretical_source=fields.text(theoretical, "source"),
+        facts=platform | _facts(source, _DEVICE_FACTS),
+    )
+
+
+def _case(source: Json) -> Case:
+    workload = fields.text(source, "workload", required=True)
+    params = fields.mapping(source, "params")
+    case = Case(
+        name=fields.text(source, "name", required=True),
+        workload=workload,
+        group=fields.text(source, "group") or _GROUP_OF.get(workload, "user"),
+        type=fields.text(source, "type", required=True),
+        variant=fields.text(source, "variant", required=True),
+        device=fields.text(source, "device", required=True),
+        size=fields.extent(source, "size"),
+        local=None if source.get("local") is None else fields.extent(source, "local"),
+        params=tuple(sorted(fields.facts(params).items())) if params else (),
+        status=fields.text(source, "status", required=True),
+        reason=fields.text(source, "reason"),
+        bytes=fields.count(source, "bytes"),
+        ops=fields.count(source, "ops"),
+    )
+    if case.ok:  # whatever the file says, any other case gets no rate
+        _add_measurement(case, source)
+    return case
+
+
+def _add_measurement(case: Case, source: Json) -> None:
+    seconds = fields.mapping(source, "seconds")
+    median = fields.number(seconds, "median")
+    if median is None:
+        raise FieldError("seconds.median", "a number in an ok case")
+    case.median = median
+    case.low = min(fields.number(seconds, "low") or median, median)
+    case.high = max(fields.number(seconds, "high") or median, median)
+    case.sample_count = len(fields.items(seconds, "samples"))
+    case.wall_seconds = fields.number(source, "wall_seconds") or 0.0
+    case.gb_per_s = fields.number(source, "gb_per_s")
+    case.gops = fields.number(source, "gops")
+    case.check = fields.text(source, "check")
+    case.timer = fields.text(source, "timer")
+    case.regime = fields.text(source, "regime")
+    case.noisy = fields.flag(source, "noisy", case.uncertainty > NOISY_ABOVE)
+    case.zero_copy = fields.flag(source, "zero_copy", False)
+    error = fields.mapping(source, "metrics").get("relative_error")
+    case.relative_error = abs(error) if isinstance(error, float) else 0.0 if error == 0 else None

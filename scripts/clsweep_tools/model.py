@@ -1,0 +1,141 @@
+"""A result file as values. The loader has made every string in them safe to print."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+Extent = tuple[int, ...]
+Fact = str | int | float | bool
+Params = tuple[tuple[str, Fact], ...]
+
+HOST_NAMES = {"openmp": "OpenMP", "serial": "serial"}
+FAILURES = ("wrong", "error", "crashed", "timeout")
+GROUPS = {
+    "basic": ("multiply", "index", "fill", "group_index"),
+    "memory": ("copy", "scale", "add", "triad", "dot", "read"),
+    "compute": ("fma", "roofline", "divergence", "mandelbrot", "sum"),
+    "transfer": ("upload", "download", "latency", "multiply_end_to_end"),
+}
+
+
+def fact_text(value: Fact) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+@dataclass(slots=True, eq=False)
+class Case:
+    name: str
+    workload: str
+    group: str
+    type: str
+    variant: str
+    device: str
+    size: Extent
+    local: Extent | None
+    params: Params
+    status: str
+    reason: str
+    bytes: int = 0
+    ops: int = 0
+    # The rest describes a measurement, and keeps these defaults unless the case is ok.
+    check: str = ""
+    timer: str = ""
+    regime: str = ""
+    median: float = 0.0
+    low: float = 0.0
+    high: float = 0.0
+    sample_count: int = 0
+    wall_seconds: float = 0.0
+    gb_per_s: float | None = None
+    gops: float | None = None
+    noisy: bool = False
+    zero_copy: bool = False
+    relative_error: float | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "ok"
+
+    @property
+    def elements(self) -> int:
+        return math.prod(self.size)
+
+    @property
+    def work(self) -> int:
+        """What one launch gets done. Compute workloads shorten their launches on slow devices."""
+        return self.ops if self.group == "compute" and self.ops else self.elements
+
+    @property
+    def speed(self) -> float:
+        return self.work / self.median if self.median else 0.0
+
+    @property
+    def wall_speed(self) -> float:
+        return self.work / self.wall_seconds if self.wall_seconds else 0.0
+
+    @property
+    def uncertainty(self) -> float:
+        """The wider side of the median's interval, as a share of the median."""
+        return max(self.high - self.median, self.median - self.low) / self.median if self.median else 0.0
+
+    @property
+    def ops_unit(self) -> str:
+        return "GFLOPS" if self.type.startswith("f") else "GOP/s"
+
+    @property
+    def title(self) -> str:
+        return " ".join([self.workload, *(f"{key}={fact_text(value)}" for key, value in self.params)])
+
+    def param(self, key: str) -> Fact | None:
+        return next((value for name, value in self.params if name == key), None)
+
+
+@dataclass(slots=True, eq=False)
+class Device:
+    id: str
+    kind: str
+    name: str
+    board_name: str = ""
+    pci_address: str = ""
+    cache_bytes: int = 0
+    caches: dict[int, int] = field(default_factory=dict)  # bytes by level
+    theoretical_gb_per_s: float | None = None
+    theoretical_gflops: float | None = None
+    theoretical_source: str = ""
+    facts: dict[str, Fact] = field(default_factory=dict)
+    cases: list[Case] = field(default_factory=list)
+    machine: str = ""  # empty when only one file is shown
+    label: str = ""  # short, and unique among the files shown
+
+    @property
+    def is_host(self) -> bool:
+        return self.kind in HOST_NAMES
+
+    @property
+    def product(self) -> str:
+        return self.board_name or self.name
+
+    @property
+    def title(self) -> str:
+        """The product, and how it was run where that is not plain from its name."""
+        return f"{self.product} ({HOST_NAMES[self.kind]})" if self.is_host else self.product
+
+
+@dataclass(slots=True, eq=False)
+class Result:
+    path: Path
+    name: str  # the run's label, or else the file's name
+    devices: list[Device]
+    cases: list[Case]
+    complete: bool = True
+    date: str = ""
+    command: str = ""
+    facts: dict[str, Fact] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    unanswered: list[tuple[str, str]] = field(default_factory=list)  # a question, and what would measure it
+
+    def host(self, kind: str) -> Device | None:
+        return next((device for device in self.devices if device.kind == kind), None)

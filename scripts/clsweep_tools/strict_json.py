@@ -1,0 +1,75 @@
+"""Reads a JSON file within stated limits, and says in one line what is wrong with a bad one."""
+
+import gc
+import json
+import re
+from pathlib import Path
+from typing import NoReturn
+
+from .cli import UserError
+from .files import MIB, read_limited
+
+MAX_BYTES = 512 * MIB
+MAX_DEPTH = 32
+
+_ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_FIX = "use a file written by `clsweep run`"
+
+
+def read_json(path: Path) -> object:
+    text = _read_text(path)
+    if not text or text.isspace():
+        raise UserError(f"{path}: the file is empty; {_FIX}")
+    collecting = gc.isenabled()
+    gc.disable()  # parsing makes no cycles, and looking for them doubles its time
+    try:
+        return json.loads(text, parse_constant=_refuse_constant)
+    except json.JSONDecodeError as error:
+        if error.msg.startswith("Unterminated") or error.pos >= len(text.rstrip()) or _is_cut_short(text):
+            raise UserError(f"{path}: the file is truncated; copy it again or repeat the run") from None
+        raise UserError(f"{path}: not JSON (line {error.lineno}: {error.msg}); {_FIX}") from None
+    except RecursionError:
+        raise _too_deep(path) from None
+    except ValueError as error:
+        raise UserError(f"{path}: not strict JSON ({str(error).partition(':')[0]}); {_FIX}") from None
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _read_text(path: Path) -> str:
+    data = read_limited(path, MAX_BYTES)
+    encoding = json.detect_encoding(data)  # PowerShell's > writes UTF-16
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        cut = error.reason in ("unexpected end of data", "truncated data")
+        cause = "the file is truncated" if cut else f"not UTF-8 text (byte {error.start})"
+        raise UserError(f"{path}: {cause}; {_FIX}") from None
+    if _nests_too_deep(data if encoding.startswith("utf-8") else text.encode()):
+        raise _too_deep(path)
+    return text
+
+
+def _nests_too_deep(data: bytes) -> bool:
+    """Strips the file down to its brackets, then peels off one level at a time."""
+    if b"\\" in data:
+        data = re.sub(rb"\\.", b"", data)
+    skeleton = data.translate(_ONE_KIND_OF_BRACKET, _NOT_STRUCTURE).replace(b'""', b"")
+    skeleton = re.sub(rb'"[^"]*"', b"", skeleton)
+    for _ in range(MAX_DEPTH):
+        skeleton = skeleton.replace(b"[]", b"")
+    return b"[]" in skeleton or b"[" * (MAX_DEPTH + 1) in skeleton
+
+
+def _is_cut_short(text: str) -> bool:
+    return text.lstrip().startswith("{") and text.count("{") > text.count("}")
+
+
+def _too_deep(path: Path) -> UserError:
+    return UserError(f"{path}: nested deeper than the limit of {MAX_DEPTH} levels; {_FIX}")
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"it contains {name}")
