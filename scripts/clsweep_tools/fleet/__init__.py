@@ -1,0 +1,1 @@
+"""The same run on many nodes, through Slurm."""

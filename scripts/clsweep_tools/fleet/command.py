@@ -1,0 +1,76 @@
+"""`clsweep fleet`: choose the nodes, run a job on each, and print the table."""
+
+import sys
+
+from ..cli import UserError, write_stdout
+from ..render import render
+from ..text import counted
+from . import job, slurm
+from .folder import UNAVAILABLE, Folder, Job
+from .follow import Follower, say
+from .options import Options, parse, rerun_command
+from .outcome import judge
+from .overview import overview
+
+
+def main() -> int:
+    options = parse(sys.argv[1:])
+    if options.gather:
+        return _print_table(Folder(options.gather), options)
+
+    folder = Folder(options.out)
+    binary = job.find_binary()
+    if options.check:
+        job.check_run_options(binary, options.run)
+    script = job.script(binary, folder, options.run)
+    if options.dry_run:
+        write_stdout(job.preview(script, options, folder, _nodes_to_preview(options)))
+        return 0
+
+    interrupt = _run_jobs(options, folder, script)
+    status = _print_table(folder, options)
+    return 128 + interrupt if interrupt else status
+
+
+def _nodes_to_preview(options: Options) -> list[str]:
+    try:
+        nodes = slurm.find_nodes(options.partition, options.nodes)
+    except slurm.SlurmError as error:
+        say(f"the nodes are not checked: {error}")
+        return ["NODE"]
+    for node in nodes:
+        if node.obstacle:
+            say(f"{node.name} would be left out: {node.obstacle}")
+    return [node.name for node in nodes if not node.obstacle]
+
+
+def _run_jobs(options: Options, folder: Folder, script: str) -> int:
+    """Returns the signal that interrupted them, or 0."""
+    jobs = []
+    for node in slurm.find_nodes(options.partition, options.nodes):
+        jobs.append(Job(node.name, options.run, rerun_command(options, node.name)))
+        if node.obstacle:
+            jobs[-1].state, jobs[-1].reason = UNAVAILABLE, node.obstacle
+    folder.prepare(jobs)
+    available = [each for each in jobs if each.state != UNAVAILABLE]
+    if not available:
+        return 0
+
+    say(f"submitting {counted(len(available), 'job')}; results go to {folder.path}")
+    queue = slurm.Queue()
+    follower = Follower(queue, folder, available)
+    follower.run(
+        lambda each: queue.submit(job.sbatch_options(options, folder, each.node), script), options.wait
+    )
+    return follower.interrupt
+
+
+def _print_table(folder: Folder, options: Options) -> int:
+    jobs = folder.jobs()
+    if not jobs:
+        raise UserError(f"{folder.path}: holds no fleet; name a folder that `clsweep fleet` filled")
+    table, flagged = overview([judge(each, folder) for each in jobs], options.threshold)
+    write_stdout(render([table], options.format))
+    if flagged:
+        say(f"to rerun {flagged[0].job.node} alone: {flagged[0].job.rerun}")
+    return 1 if flagged else 0
