@@ -178,3 +178,16 @@ class Clsweep:
                 os.kill(pid, signal.SIGKILL)
         for running in self.started:
             running.process.wait()
+
+
+def select(workloads="multiply", types="i32", variants="plain", devices="cpu", sizes="4096", local="64"):
+    """Options that name every axis, so that the plan is their cross product. None leaves one out."""
+    axes = {
+        "workloads": workloads,
+        "types": types,
+        "variants": variants,
+        "devices": devices,
+        "sizes": sizes,
+        "local": local,
+    }
+    return [word for axis, items in axes.items() if items is not None for word in (f"--{axis}", str(items))]

@@ -14,6 +14,7 @@ namespace {
 std::set<cl_mem> write_only_buffers;
 std::map<cl_kernel, std::map<cl_uint, cl_mem>> outputs_of_kernel;
 std::map<cl_event, const Rule*> false_clocks;
+cl_kernel last_command_kernel = nullptr;  // Null when the last command was not a launch.
 
 // The last three arguments of every clEnqueue call.
 struct Events {
@@ -25,6 +26,7 @@ struct Events {
 // What all commands share: they may be refused, be accepted and never run, or carry false times.
 cl_int enqueue(cl_command_queue queue, const Strikes& strikes, const Events& events,
                const std::function<cl_int()>& real_command) {
+  last_command_kernel = nullptr;
   if (strikes.error()) return strikes.error();
   const cl_int status = strikes.find("skip") ? driver->clEnqueueMarkerWithWaitList(
                                                    queue, events.wait_count, events.wait_list, events.done)
@@ -79,14 +81,15 @@ cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dime
                   .device = device_name(queue),
                   .kernel = real_text(driver->clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME),
                   .local = product(local, dimensions),
-                  .amount = product(global, dimensions)};
+                  .amount = product(global, dimensions),
+                  .repeated = kernel == last_command_kernel};
   const Strikes strikes(call);
   if (const Rule* rule = strikes.find("refuse_groups_above"); rule && call.local > uint64_t(rule->value)) {
     return rule->text == "resources" ? CL_OUT_OF_RESOURCES : CL_INVALID_WORK_GROUP_SIZE;
   }
   std::vector<size_t> range(global, global + dimensions);
   if (strikes.find("drop_group")) range.back() -= local ? local[dimensions - 1] : 1;
-  return enqueue(queue, strikes, {wait_count, wait_list, done}, [&] {
+  const cl_int outcome = enqueue(queue, strikes, {wait_count, wait_list, done}, [&] {
     if (range.back() == 0) return driver->clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, done);
     const cl_int status = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, range.data(),
                                                          local, wait_count, wait_list, done);
@@ -95,6 +98,8 @@ cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dime
     }
     return status;
   });
+  last_command_kernel = kernel;
+  return outcome;
 }
 
 cl_int CL_API_CALL write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,

@@ -32,6 +32,7 @@ Rule parse_rule(const json& item) {
   rule.device = item.value("device", rule.device);
   rule.kernel = item.value("kernel", rule.kernel);
   rule.local = item.value("local", rule.local);
+  rule.repeated = item.value("repeated", rule.repeated);
   rule.after = item.value("after", rule.after);
   rule.burst = item.value("burst", rule.burst);
   rule.pause = item.value("pause", rule.pause);
@@ -62,7 +63,7 @@ bool matches_kernel(const Rule& rule, const Call& call) {
 
 bool matches(const Rule& rule, const Call& call) {
   return rule.at == call.at && contains(call.device, rule.device) && matches_kernel(rule, call) &&
-         (rule.local == 0 || rule.local == call.local);
+         (rule.local == 0 || rule.local == call.local) && (!rule.repeated || call.repeated);
 }
 
 bool create_new_file(const std::string& path) {

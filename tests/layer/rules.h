@@ -20,6 +20,7 @@ struct Rule {
   std::string device;
   std::string kernel;
   uint64_t local = 0;
+  bool repeated = false;
 
   // Which of the matching calls are struck, counted in each process.
   uint64_t after = 0;
@@ -38,6 +39,7 @@ struct Call {
   std::string kernel = {};  // Its name; the whole source in a build.
   uint64_t local = 0;       // Work-items in a group, or 0 if the driver chooses.
   uint64_t amount = 0;      // Work-items launched, or bytes allocated or moved.
+  bool repeated = false;    // A launch of the last command's kernel, whose answer is still in place.
 };
 
 // The rules that strike one call.
