@@ -5,7 +5,7 @@ import math
 
 from .model import Extent
 
-FEWEST_DIGITS, MOST_DIGITS = 2, 4
+FEWEST_DIGITS, MOST_DIGITS = 2, 5
 
 
 def significant(value: float, digits: int) -> str:

@@ -178,6 +178,7 @@ def _case(source: Json) -> Case:
         reason=fields.text(source, "reason"),
         bytes=fields.count(source, "bytes"),
         ops=fields.count(source, "ops"),
+        working_set_bytes=fields.count(source, "working_set_bytes"),
     )
     if case.ok:  # whatever the file says, any other case gets no rate
         _add_measurement(case, source)

@@ -39,6 +39,7 @@ class Case:
     reason: str
     bytes: int = 0
     ops: int = 0
+    working_set_bytes: int = 0
     # The rest describes a measurement, and keeps these defaults unless the case is ok.
     check: str = ""
     timer: str = ""

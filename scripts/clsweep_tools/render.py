@@ -42,7 +42,9 @@ def lay_out(table: Table, best_mark: str = "Bold") -> Layout:
         if isinstance(item, str):
             return Cell(plain(item))
         if item.why:
-            return Cell(f"{plain(item.text)} [{reasons.setdefault(item.why, len(reasons) + 1)}]", why=item.why)
+            return Cell(
+                f"{plain(item.text)} [{reasons.setdefault(item.why, len(reasons) + 1)}]", why=item.why
+            )
         if not item.text.isprintable():
             item.text = plain(item.text)
         return item

@@ -88,19 +88,19 @@ def peaks(device: Device) -> Peaks:
 
 def rows(result: Result) -> list[Row]:
     hosts = {
-        device.kind: grouped((case for case in device.cases if case.ok), _key_without_threads)
+        device.kind: grouped((case for case in device.cases if case.ok), key_without_threads)
         for device in result.devices
         if device.is_host
     }
     found = []
     for device in result.devices:
         for cases in grouped(device.cases, row_key).values():
-            largest = _at_largest_size(cases)
+            largest = at_largest_size(cases)
             case = representative(largest or cases)
             row = Row(device, case, fastest(c for c in largest if c.variant == "plain" and c.local), {})
             for kind, host_cases in hosts.items():
                 if case.ok and kind != device.kind:
-                    baseline = _baseline(case, host_cases.get(_key_without_threads(case), []))
+                    baseline = _baseline(case, host_cases.get(key_without_threads(case), []))
                     if baseline and baseline.wall_speed and case.wall_speed:
                         row.baselines[kind] = baseline
             found.append(row)
@@ -112,11 +112,11 @@ def same_rate_at_any_size(one: Case, other: Case) -> bool:
     return one.group == "compute" or one.regime == other.regime == "memory"
 
 
-def _key_without_threads(case: Case) -> RowKey:
+def key_without_threads(case: Case) -> RowKey:
     return case.workload, case.type, tuple(param for param in case.params if param[0] != "threads")
 
 
-def _at_largest_size(cases: list[Case]) -> list[Case]:
+def at_largest_size(cases: list[Case]) -> list[Case]:
     largest = max((case.elements for case in cases if case.ok), default=0)
     return [case for case in cases if case.ok and case.elements == largest]
 
@@ -125,5 +125,5 @@ def _baseline(case: Case, host_cases: list[Case]) -> Case | None:
     same_size = fastest(other for other in host_cases if other.size == case.size)
     if same_size:
         return same_size
-    largest = fastest(_at_largest_size(host_cases))
+    largest = fastest(at_largest_size(host_cases))
     return largest if largest and same_rate_at_any_size(case, largest) else None

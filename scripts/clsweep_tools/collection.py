@@ -1,0 +1,169 @@
+"""Validates the collection in results/ and regenerates the Markdown that is made from it."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from . import cli, escape, summary, views
+from .files import MIB, read_limited, write_atomic
+from .load import label_devices, parse_result
+from .model import Case, Device, Result
+from .render import render
+from .strict_json import read_json
+from .summary_tables import devices_of, peaks_table
+from .tables import Cell, Table, measured_cell
+from .text import counted, shorten
+
+COMMAND = "collect.py"
+BEGIN, END = "<!-- results:begin -->", "<!-- results:end -->"
+GENERATED = "<!-- Made by scripts/collect.py from the JSON files. Do not edit. -->"
+
+
+def main() -> int:
+    parser = cli.Parser(
+        COMMAND,
+        "Validate results/, and regenerate its index, its tables and the README's headline table.",
+        "cp run.json results/my-machine.json && python3 scripts/collect.py",
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="change nothing; exit 1 if a file is out of date"
+    )
+    parser.add_argument(
+        "--root",
+        type=Path,
+        default=Path(__file__).resolve().parents[2],
+        metavar="DIR",
+        help="the folder that holds README.md and results/ (default: this checkout)",
+    )
+    options = parser.parse_args()
+    cli.require("jsonschema")
+    wanted = generated_files(options.root)
+    stale = [path for path, text in wanted.items() if _read(path) != text]
+    for path in stale:
+        name, text = path.relative_to(options.root), wanted[path]
+        if options.check:
+            cli.warn(COMMAND, f"{name} differs from the JSON; run python3 scripts/collect.py")
+        elif text is None:
+            path.unlink()
+            cli.warn(COMMAND, f"removed {name}")
+        else:
+            write_atomic(path, text)
+            cli.warn(COMMAND, f"wrote {name}")
+    return 1 if stale and options.check else 0
+
+
+def generated_files(root: Path) -> dict[Path, str | None]:
+    """What each generated file should hold; None for the tables of a run that is gone."""
+    folder = root / "results"
+    validate = _validator(folder / "schema.json")
+    runs = [validate(path) for path in sorted(folder.rglob("*.json")) if path != folder / "schema.json"]
+    ranked = [run for run in runs if run.path.parent == folder]
+    if not ranked:
+        raise cli.UserError(f"{folder}: no result file; copy one there from `clsweep run`")
+    files: dict[Path, str | None] = {
+        path: None for path in sorted(folder.glob("*.md")) if (_read(path) or "").startswith(GENERATED)
+    }
+    for run in ranked:
+        if run.path.stem.casefold() == "readme":
+            raise cli.UserError(f"{run.path}: its tables would replace the index; name it after its machine")
+        files[run.path.with_suffix(".md")] = _run_page(run)
+    label_devices(ranked)
+    files[folder / "README.md"] = _index(ranked, [run for run in runs if run not in ranked], folder)
+    files[root / "README.md"] = _with_headline(root / "README.md", ranked)
+    return files
+
+
+def _validator(schema_path: Path) -> Callable[[Path], Result]:
+    import jsonschema
+
+    validator = jsonschema.Draft202012Validator(json.loads(read_limited(schema_path, MIB)))
+
+    def validate(path: Path) -> Result:
+        document = read_json(path)
+        result = parse_result(path, document)
+        for error in validator.iter_errors(document):
+            where = "/".join(map(str, error.absolute_path)) or "the top level"
+            raise cli.UserError(
+                f"{path}: breaks the schema at {where}: {shorten(error.message, 120)}; repeat the run"
+            )
+        for case in result.cases:
+            _check_rates(path, case)
+        return result
+
+    return validate
+
+
+def _check_rates(path: Path, case: Case) -> None:
+    """The ranking is by the stored rates, so they must follow from the stored times."""
+    for rate, amount in ((case.gb_per_s, case.bytes), (case.gops, case.ops)):
+        if rate is not None and abs(rate * 1e9 * case.median - amount) > 1e-3 * amount:
+            raise cli.UserError(
+                f"{path}: the rate of {case.name} does not follow from its time; repeat the run"
+            )
+
+
+def _read(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    return read_limited(path, 64 * MIB).decode(errors="replace").replace("\r\n", "\n")
+
+
+def _run_page(run: Result) -> str:
+    source = f"[{escape.markdown(run.path.name)}]({quote(run.path.name)})"
+    about = f"Tables from {source}, measured on {escape.markdown(run.date[:10])}."
+    blocks = [GENERATED, f"# {escape.markdown(run.name)}", about]
+    if run.command:
+        blocks.append(f"    {run.command}")
+    if run.advice:
+        blocks += ["### Advice", "\n".join(f"- {escape.markdown_line(line)}" for line in run.advice)]
+    tables = views.for_people("summary", [run])
+    for view in ("sizes", "local", "problems"):
+        tables += [table for table in views.detail(view, [run]) if table.rows]
+    return "\n\n".join([*blocks, render(tables, "markdown")])
+
+
+def _index(ranked: Sequence[Result], others: Sequence[Result], folder: Path) -> str:
+    def listed(run: Result) -> str:
+        target = run.path.with_suffix(".md") if run in ranked else run.path
+        name = run.name if run in ranked else run.path.relative_to(folder).as_posix()
+        link = f"[{escape.markdown(name)}]({quote(target.relative_to(folder).as_posix())})"
+        ok = sum(case.ok for case in run.cases)
+        return f"- {link}: {escape.markdown(run.date[:10])}, {ok} of {counted(len(run.cases), 'case')} ok"
+
+    peaks = [(run, device, summary.peaks(device)) for run in ranked for device in run.devices]
+    compute = _ranking("f32 GFLOPS", [(r, d, p.gflops, p.fma.get("f32")) for r, d, p in peaks])
+    memory = _ranking("memory GB/s", [(r, d, p.gb_per_s, p.memory) for r, d, p in peaks])
+    memory.notes += views.warnings(ranked)
+    blocks = [
+        GENERATED,
+        "# Results",
+        "To add a machine, run `clsweep run --out results/NAME.json` and then `python3 scripts/collect.py`.",
+        "## Rankings",
+        render([compute, memory], "markdown").rstrip(),
+        "## Runs",
+        "\n".join(map(listed, ranked)),
+    ]
+    if others:
+        blocks += ["## Further runs, not ranked", "\n".join(map(listed, others))]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _ranking(unit: str, entries: list[tuple[Result, Device, float | None, Case | None]]) -> Table:
+    ordered = sorted((entry for entry in entries if entry[2]), key=lambda entry: -(entry[2] or 0))
+    rows: list[list[Cell | str]] = [
+        [Cell(str(rank), rank), measured_cell(rate, case), device.title, run.name]
+        for rank, (run, device, rate, case) in enumerate(ordered, 1)
+    ]
+    return Table(f"By {unit}", ["rank", unit, "device", "run"], rows)
+
+
+def _with_headline(readme: Path, ranked: Sequence[Result]) -> str:
+    before, begin, rest = (_read(readme) or "").partition(BEGIN)
+    _, end, after = rest.partition(END)
+    if not (begin and end):
+        raise cli.UserError(f"{readme}: no place for the table; add the lines {BEGIN} and {END}")
+    devices = sorted(devices_of(ranked), key=lambda device: -(summary.peaks(device).gb_per_s or 0))
+    table = peaks_table(devices)
+    table.title = ""
+    return f"{before}{BEGIN}\n{render([table], 'markdown')}{END}{after}"

@@ -1,0 +1,1 @@
+"""Finds what really changed between two sets of runs."""

@@ -1,0 +1,88 @@
+"""clsweep compare: what really changed?"""
+
+import argparse
+import math
+import re
+from pathlib import Path
+
+from .. import cli
+from ..load import label_devices, load_results
+from ..model import Result
+from ..summary_tables import doubts
+
+COMMAND = "clsweep compare"
+
+
+def main() -> int:
+    options = _parser().parse_args()
+    cli.require("scipy")  # before any input is read, since it may restart the command
+    old, new = _load_side(options.old), _load_side(options.new)
+    from . import comparison, matching, output  # these import SciPy
+
+    sides = matching.subjects(old, options.old_device), matching.subjects(new, options.new_device)
+    drift = None if options.drift is None else math.log1p(options.drift)
+    found = comparison.compare(*sides, options.threshold, drift)
+    if not found.devices and not found.stopped_being_ok and not found.became_ok:
+        raise cli.UserError(
+            f"{options.old} and {options.new} have no measured case in common; "
+            "run both with the same options, or pair devices with --old-device and --new-device"
+        )
+    warnings = [
+        f"Warning ({side}): {doubt}"
+        for side, results in (("old", old), ("new", new))
+        for doubt in dict.fromkeys(doubt for result in results for doubt in doubts(result))
+    ]
+    text = output.as_json(found, warnings) if options.json else output.as_text(found, warnings, options.all)
+    cli.write_stdout(text)
+    return 1 if found.slowdown else 0
+
+
+def _parser() -> cli.Parser:
+    parser = cli.Parser(
+        COMMAND,
+        "Say what really changed between two runs. Exits 1 on a real slowdown.",
+        f"{COMMAND} before.json after.json --threshold 10",
+    )
+    for side in ("old", "new"):
+        parser.add_argument(
+            side, type=Path, metavar=side.upper(), help="a result file, or a folder of repeated runs"
+        )
+    parser.add_argument(
+        "--threshold",
+        type=_percent,
+        default=0.05,
+        metavar="PERCENT",
+        help="the least change that counts (default: 5)",
+    )
+    parser.add_argument(
+        "--drift",
+        type=_percent,
+        metavar="PERCENT",
+        help="how much two identical runs typically differ (default: by the kind of device)",
+    )
+    for side in ("old", "new"):
+        parser.add_argument(
+            f"--{side}-device",
+            metavar="DEVICE",
+            help=f"take one device of {side.upper()}: an id, a kind or part of a name",
+        )
+    parser.add_argument("--all", action="store_true", help="list every case, changed or not")
+    parser.add_argument("--json", action="store_true", help="print everything as JSON")
+    return parser
+
+
+def _percent(text: str) -> float:
+    match = re.fullmatch(r"\s*(\d{1,4}(?:[.,]\d+)?)\s*(%?)\s*", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a percentage such as 5 or 2.5%')
+    percent = float(match[1].replace(",", "."))
+    if 0 < percent < 1 and not match[2]:
+        raise argparse.ArgumentTypeError(f'"{text}" is ambiguous: write {percent:g}% or {100 * percent:g}%')
+    return percent / 100
+
+
+def _load_side(path: Path) -> list[Result]:
+    results = load_results([path])
+    for result in results:
+        label_devices([result])  # repeats of one run: the file's name is no part of a device's
+    return results

@@ -1,0 +1,72 @@
+"""A chart as values, before anything is drawn."""
+
+from dataclasses import dataclass, field
+
+from ..model import Case
+from ..tables import Cell
+
+
+@dataclass(slots=True)
+class Point:
+    x: float
+    y: float
+    low: float
+    high: float
+
+    @classmethod
+    def of_rate(cls, x: float, rate: float, case: Case) -> "Point":
+        """A rate's interval is its time's, turned over."""
+        if not case.median:
+            return cls(x, rate, rate, rate)
+        return cls(x, rate, rate * (case.median / case.high), rate * (case.median / case.low))
+
+
+@dataclass(slots=True)
+class Series:
+    label: str
+    points: list[Point]
+    joined: bool = True
+    guide: list[tuple[float, float]] = field(default_factory=list)  # a dashed line of the same colour
+
+
+@dataclass(slots=True)
+class LineChart:
+    title: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+    x_is_bytes: bool = False
+    log_y: bool = False
+    caches: dict[str, int] = field(default_factory=dict)  # bytes by name
+    memory_from: int = 0  # bytes
+
+
+@dataclass(slots=True)
+class Bar:
+    label: str
+    text: str
+    point: Point
+    kind: str = ""  # of device, which gives the colour
+
+
+@dataclass(slots=True)
+class BarChart:
+    title: str
+    unit: str
+    bars: list[Bar]
+
+
+@dataclass(slots=True)
+class HeatMap:
+    title: str
+    x_label: str
+    y_label: str
+    scale_label: str
+    columns: list[str]
+    rows: list[str]
+    cells: dict[
+        tuple[int, int], tuple[Cell, float | None]
+    ]  # by column and row: the figure, its share of the best
+
+
+Chart = LineChart | BarChart | HeatMap

@@ -1,0 +1,61 @@
+"""clsweep report: one self-contained page with plots."""
+
+from pathlib import Path
+
+from .. import cli
+from ..files import check_output, write_atomic
+from ..load import load_results
+from ..specs.catalog import load_catalog
+from ..summary_tables import devices_of
+from ..table_command import add_inputs
+from ..text import plain
+
+COMMAND = "clsweep report"
+PLOTTED_RUNS = 4
+
+
+def main() -> int:
+    parser = cli.Parser(
+        COMMAND,
+        "Write one self-contained HTML page with plots and tables.",
+        f"{COMMAND} desktop.json server.json --out report.html --figures figures",
+    )
+    add_inputs(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="PAGE.html", help="the page to write")
+    parser.add_argument("--figures", type=Path, metavar="DIR", help="also save each plot as SVG, PNG and PDF")
+    parser.add_argument("--title", type=plain, metavar="TEXT", help="the page's heading")
+    parser.add_argument(
+        "--plot-runs",
+        type=int,
+        default=PLOTTED_RUNS,
+        metavar="N",
+        help=f"plot the devices of the first N files; tables cover them all (default: {PLOTTED_RUNS})",
+    )
+    options = parser.parse_intermixed_args()
+    if options.plot_runs < 1:
+        parser.error("--plot-runs must be at least 1")
+    if options.out.suffix.lower() == ".json":
+        parser.error(f"--out {options.out} would replace a result file with a page: end it in .html")
+    cli.require("jinja2", "matplotlib")  # before any input is read, since it may restart the command
+
+    results = load_results(options.files)
+    catalog = load_catalog(options.specs, devices_of(results)) if options.specs else None
+    if options.figures:
+        _make_folder(options.figures)
+    check_output(options.out, filter(None, [*options.files, options.specs]))
+    from .page import page
+
+    write_atomic(options.out, page(results, catalog, options.title, options.plot_runs, options.figures))
+    for note in catalog.notes if catalog else []:
+        cli.warn(COMMAND, note)
+    cli.warn(COMMAND, f"wrote {options.out}")
+    return 0
+
+
+def _make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cli.UserError(
+            f"{path}: cannot make this folder: {error.strerror}; choose another path"
+        ) from None

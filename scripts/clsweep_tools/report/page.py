@@ -1,0 +1,150 @@
+"""Assembles the page."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from .. import summary_tables, views
+from ..figures import byte_size
+from ..model import Fact, Result, fact_text
+from ..render import lay_out
+from ..specs.catalog import Catalog
+from ..specs.value import value_tables
+from ..tables import Table
+from ..text import counted
+from . import curves, heat_maps
+from .charts import Chart
+from .pictures import picture
+
+TEMPLATES = Path(__file__).with_name("templates")
+MOST_CHARTS_PER_RUN = 12  # in each section
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    id: str
+    title: str
+    caption: str
+    options: str  # of `clsweep run`, to measure it
+    charts: Callable[[Result], Iterator[Chart]]
+
+
+TOPICS = (
+    Topic(
+        "bandwidth",
+        "Bandwidth against size",
+        "Small arrays wait for the launch, and middling ones fit a cache (blue bands). Only a working set of "
+        "four times the last cache or more (orange band) measures memory. Each point is the best local size.",
+        "--workloads multiply --sizes 2^10..2^26",
+        curves.bandwidth,
+    ),
+    Topic(
+        "local",
+        "Local size and array size",
+        "The plain kernel at each local size; auto is the driver's choice. Bold is the best of a column.",
+        "--workloads multiply --sizes 2^16..2^24 --local all",
+        heat_maps.local_sizes,
+    ),
+    Topic(
+        "shapes",
+        "2D group shapes",
+        "Groups with equally many work-items lie on a diagonal. Bold is the best shape.",
+        "--workloads group_index --local all",
+        heat_maps.group_shapes,
+    ),
+    Topic(
+        "roofline",
+        "Roofline",
+        "Dashed roofs join each device's measured peaks of bandwidth and arithmetic. Left of the ridge a "
+        "kernel is bound by memory, and right of it by arithmetic. Points are the roofline workload.",
+        "--workloads roofline,fma,triad",
+        curves.roofline,
+    ),
+    Topic(
+        "transfers",
+        "Transfers",
+        "Copies between the host and the device. A map that moves nothing has no bandwidth and is left out.",
+        "--workloads transfer",
+        curves.transfers,
+    ),
+    Topic(
+        "threads",
+        "Thread scaling",
+        "Arithmetic grows with the cores, while memory bandwidth is shared among them.",
+        "--devices openmp --workloads fma,triad --threads 1,2,4",
+        curves.thread_scaling,
+    ),
+)
+
+
+def page(
+    results: Sequence[Result], catalog: Catalog | None, title: str | None, plotted: int, figures: Path | None
+) -> str:
+    """Tables cover every run; the plots of single devices cover the first `plotted` runs."""
+    devices = summary_tables.devices_of(results)
+
+    def pictures(topic_id: str, charts: Sequence[Chart]) -> list[Markup]:
+        names = (f"{topic_id}-{number}-{_slug(chart.title)}" for number, chart in enumerate(charts, 1))
+        return [Markup(picture(chart, name, figures)) for chart, name in zip(charts, names, strict=True)]
+
+    sections = []
+    for topic in TOPICS:
+        by_run = [list(islice(topic.charts(result), MOST_CHARTS_PER_RUN + 1)) for result in results[:plotted]]
+        shown = [chart for charts in by_run for chart in charts[:MOST_CHARTS_PER_RUN]]
+        sections.append((topic, pictures(topic.id, shown), len(shown) < sum(map(len, by_run))))
+
+    script = (TEMPLATES / "tables.js").read_text(encoding="utf-8")
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(lay_out=lay_out, counted=counted, conditions=_conditions)
+    return environment.get_template("page.html").render(
+        title=title or (results[0].name if len(results) == 1 else counted(len(results), "run")),
+        results=results,
+        devices=devices,
+        ok_count=sum(case.ok for result in results for case in result.cases),
+        case_count=sum(len(result.cases) for result in results),
+        warnings=views.warnings(results),
+        bars=pictures("peaks", list(curves.peak_bars(devices))),
+        peaks=summary_tables.peaks_table(devices) if any(map(views.has_peaks, devices)) else None,
+        values=value_tables(catalog) if catalog else [],
+        workloads=summary_tables.workloads_table(results)[0],
+        legend=summary_tables.devices_table(devices),
+        problems=summary_tables.problems_table(results),
+        sections=sections,
+        plotted=plotted,
+        most_charts=MOST_CHARTS_PER_RUN,
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _conditions(result: Result) -> Table:
+    owners = [("run", {"date": result.date} | result.facts)]
+    owners += [(device.label, device.facts) for device in result.devices if device.cases]
+    rows = [
+        [owner, name.replace("_", " "), _fact(name, value)]
+        for owner, facts in owners
+        for name, value in facts.items()
+    ]
+    return Table("", ["of", "condition", "value"], rows)
+
+
+def _fact(name: str, value: Fact) -> str:
+    is_size = name.endswith("bytes") and isinstance(value, int) and 0 < value < 2**64
+    return byte_size(float(value)) if is_size else fact_text(value)
+
+
+def _slug(title: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:60]

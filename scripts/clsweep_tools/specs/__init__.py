@@ -1,0 +1,1 @@
+"""Prices and datasheet peaks from a CSV file, set against measured peaks."""

@@ -1,0 +1,83 @@
+"""The size and local-size views: one figure in each cell."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from .cells import MICROSECONDS, device_cell, figure_cell, size_cell, unit_of
+from .figures import exact_extent
+from .model import Case, Device, Extent
+from .summary import RowKey, grouped, representative, row_key
+from .summary_tables import TIMER_NOTE
+from .tables import Cell, Table, mark_best
+
+NOT_RUN_NOTE = "An empty cell was not part of the run."
+
+
+def sizes_table(devices: Sequence[Device]) -> Table:
+    """A row for each size and a column for each device, which shows its best local size."""
+    curves: dict[tuple[RowKey, str], dict[Extent, dict[Device, Case]]] = defaultdict(
+        lambda: defaultdict(dict)
+    )
+    for device in devices:
+        for (key, size), cases in grouped(device.cases, lambda c: ((row_key(c), c.variant), c.size)).items():
+            curves[key][size][device] = representative(cases)
+    rows: list[list[Cell | str]] = []
+    for curve in curves.values():
+        cases = [case for by_device in curve.values() for case in by_device.values()]
+        unit, first = unit_of(cases), cases[0]
+        lead = [Cell(first.title), Cell(first.type), Cell(first.variant)]
+        for size, by_device in sorted(curve.items(), key=lambda item: size_cell(item[0]).value or 0):
+            figures = _figures(unit, [by_device.get(device) for device in devices])
+            rows.append([*lead, size_cell(size), unit, *figures])
+    headers: list[Cell | str] = ["workload", "type", "variant", "size", "unit", *map(device_cell, devices)]
+    notes = [f"Each cell is the fastest local size tried. {NOT_RUN_NOTE}", TIMER_NOTE]
+    return Table("By size", headers, rows, notes)
+
+
+def local_sweeps(devices: Sequence[Device]) -> Iterator[tuple[Device, dict[Extent | None, Case]]]:
+    """Each set of plain cases that differ in local size alone, where a local size was given."""
+    for device in devices:
+        plain = (case for case in device.cases if case.variant == "plain")
+        for cases in grouped(plain, lambda case: (row_key(case), case.size)).values():
+            if any(case.local for case in cases):
+                yield device, {case.local: case for case in cases}
+
+
+def local_tables(devices: Sequence[Device]) -> list[Table]:
+    """A column for each local width. A shape of more dimensions takes a row for each height."""
+    sweeps = list(local_sweeps(devices))
+    linear = [sweep for sweep in sweeps if not has_shapes(sweep[1])]
+    shaped = [sweep for sweep in sweeps if has_shapes(sweep[1])]
+    tables = [_local_table("By local size", linear)] if linear else []
+    if shaped:
+        tables.append(_local_table("By group shape (columns: local width)", shaped))
+        tables[-1].best_means = "the best shape"
+    hint = "No case has a local size; measure some with `clsweep run --local all`."
+    return tables or [Table("By local size", ["workload", "type", "device", "size"], [], [hint])]
+
+
+def has_shapes(sweep: dict[Extent | None, Case]) -> bool:
+    return any(local and len(local) > 1 for local in sweep)
+
+
+def _local_table(title: str, sweeps: list[tuple[Device, dict[Extent | None, Case]]]) -> Table:
+    auto = 0
+    widths = sorted({local[0] if local else auto for _, sweep in sweeps for local in sweep})
+    rows: list[list[Cell | str]] = []
+    for device, sweep in sweeps:
+        cases = list(sweep.values())
+        unit, first = unit_of(cases), cases[0]
+        heights: dict[Extent, dict[int, Cell]] = defaultdict(dict)
+        for local, cell in zip(sweep, _figures(unit, cases), strict=True):
+            heights[local[1:] if local else ()][local[0] if local else auto] = cell
+        lead: list[Cell | str] = [first.title, first.type, device_cell(device), size_cell(first.size), unit]
+        for height, cells in sorted(heights.items()):
+            rows.append([*lead, exact_extent(height), *(cells.get(width, "") for width in widths)])
+    headers = ["workload", "type", "device", "size", "unit", "local height"]
+    return Table(title, headers + [str(width or "auto") for width in widths], rows, [NOT_RUN_NOTE])
+
+
+def _figures(unit: str, cases: Sequence[Case | None]) -> list[Cell]:
+    cells = [figure_cell(unit, case) if case else Cell() for case in cases]
+    mark_best(cells, lowest=unit == MICROSECONDS)
+    return cells
