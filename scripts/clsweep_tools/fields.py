@@ -55,10 +55,10 @@ def extent(source: Json, key: str) -> Extent:
     value = source.get(key)
     if type(value) is list and 1 <= len(value) <= 3:
         for side in value:
-            if type(side) is not int or not 0 < side < _LARGEST:
+            if type(side) not in (int, float) or not 0 < side < _LARGEST or side % 1:
                 break
         else:
-            return tuple(value)
+            return tuple(map(int, value))  # some tools write 256 as 256.0
     raise FieldError(key, "a list of 1 to 3 positive whole numbers")
 
 

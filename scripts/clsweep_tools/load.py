@@ -8,7 +8,7 @@ from typing import TypeVar
 from . import fields
 from .cli import UserError
 from .fields import FieldError, Json
-from .model import GROUPS, HOST_NAMES, Case, Device, Fact, Result
+from .model import FAILURES, GROUPS, HOST_NAMES, Case, Device, Fact, Result
 from .strict_json import read_json
 from .text import plain, shorten
 
@@ -36,7 +36,7 @@ def load_results(paths: Iterable[Path]) -> list[Result]:
 
 
 def parse_result(path: Path, document: object) -> Result:
-    if not isinstance(document, dict) or type(document.get("format")) is not int:
+    if not isinstance(document, dict) or type(document.get("format")) not in (int, float):
         raise UserError(f"{path}: not a clsweep result file; use one written by `clsweep run`")
     if document["format"] > FORMAT:
         raise UserError(
@@ -182,6 +182,8 @@ def _case(source: Json) -> Case:
     )
     if case.ok:  # whatever the file says, any other case gets no rate
         _add_measurement(case, source)
+    elif case.status not in ("skipped", *FAILURES):
+        raise FieldError("status", f"one of ok, skipped, {', '.join(FAILURES)}")
     return case
 
 

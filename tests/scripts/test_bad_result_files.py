@@ -29,6 +29,7 @@ BAD = {
     "NaN": TEXT.replace('"seed": 1', '"seed": NaN'),
     "32 levels": "[" * 1_000_000,
     'cases[0], "size"': json.dumps(document([GPU], [case(GPU, 100) | {"size": "big"}])),
+    '"status" must': TEXT.replace('"ok"', '"fine"'),
     "unknown device": json.dumps(GOOD | {"devices": []}),
 }
 
@@ -72,7 +73,9 @@ def test_the_nesting_limit_is_exact_and_ignores_brackets_in_text(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_on_windows_reads_the_same(tmp_path, encoding):
     expected = output("table", save(tmp_path / "run.json", GOOD))
-    (tmp_path / "run.json").write_text(json.dumps(GOOD, indent=1), encoding=encoding, newline="\r\n")
+    (tmp_path / "run.json").write_text(
+        json.dumps(json.loads(TEXT, parse_int=float), indent=1), encoding=encoding, newline="\r\n"
+    )
     assert output("table", tmp_path / "run.json") == expected
 
 

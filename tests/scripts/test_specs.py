@@ -39,6 +39,8 @@ def arguments(tmp_path):
         HEADER + 'Acme G100,"PLN 1,100",zł,"25,000","1,250.5"\n',
         "note;peak_gb_per_s;price;device;peak_gflops\nx;1.250,5;1.100,- zł;Acme G100;25.000\n",
         CLEAN + CLEAN,
+        f"```csv\n{CLEAN}# list prices\n```\n",
+        f"no.,{HEADER}#1,{CLEAN.removeprefix(HEADER)}",
     ],
 )
 def test_every_spelling_gives_the_same_values(tmp_path, content):
@@ -51,6 +53,7 @@ def test_every_spelling_gives_the_same_values(tmp_path, content):
         ("a,1.100", 'line 2, column price: "1.100" is ambiguous'),
         ('a,"1,100"\nb,1.5\nc,"2,5"', 'line 2, column price: "1,100" is ambiguous'),
         ("a,5\nb,cheap", 'line 3, column price: "cheap" is not a positive number'),
+        ("a,#DIV/0!", "not a positive number"),
         ("a,-5", "not a positive number"),
         ("a,0", "out of range"),
         ("a,1.2.3", "not a positive number"),

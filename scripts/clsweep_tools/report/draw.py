@@ -72,7 +72,7 @@ def _bars(axes: Axes, chart: BarChart) -> float:
     longest = max(bar.point.high for bar in chart.bars)
     for row, bar in enumerate(chart.bars):
         axes.barh(row, bar.point.y, height=0.62, color=KIND_COLOURS.get(bar.kind, COLOURS[-1]))
-        axes.plot([bar.point.low, bar.point.high], [row, row], color=INK, linewidth=1)
+        axes.plot([bar.point.low, bar.point.high], [row, row], color=INK, linewidth=1, solid_capstyle="butt")
         axes.text(bar.point.high + 0.02 * longest, row, bar.text, va="center")
     axes.set_yticks(range(len(labels)), labels)
     axes.tick_params(axis="y", length=0, labelcolor=INK)

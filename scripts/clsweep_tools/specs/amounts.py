@@ -79,7 +79,7 @@ def currency_codes(entry: Entry, written: str) -> tuple[str, ...]:
 def _split(entry: Entry) -> dict[str, str]:
     text = unicodedata.normalize("NFKC", entry.text).removeprefix("'").removeprefix("=").strip('"')
     match = _AMOUNT.fullmatch(re.sub(r"(?i)^(kr|fr)\.", r"\1", text)) if len(text) <= 60 else None
-    if not match:
+    if not match or text.startswith("#"):  # a spreadsheet's error, such as #DIV/0!
         raise _not_a_number(entry)
     return match.groupdict("")
 

@@ -54,7 +54,11 @@ def read_sheet(path: Path) -> Sheet:
     rows = []
     for line, record in records[1:]:
         cells = [_clean(cell) for cell in record]
-        if not any(cells) or cells[0].startswith("#") or [_column(cell) for cell in cells] == columns:
+        if (
+            not any(cells)
+            or cells[0].startswith(("# ", "```"))
+            or [_column(cell) for cell in cells] == columns
+        ):
             continue
         if any(
             "\n" in cell.strip() and delimiter in cell for cell, c in zip(record, columns, strict=False) if c
