@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace clsweep {
+
+// Sampling stops when the median's interval lies within this share of it; wider is "noisy".
+constexpr double wanted_precision = 0.01;
+
+// The fewest samples whose order statistics give a 95% interval for the median.
+constexpr size_t samples_for_interval = 6;
+
+struct Estimate {
+  double median = 0;
+  double min = 0;
+  double low = 0;
+  double high = 0;
+  std::vector<double> samples;
+
+  // The farther end of the interval, as a share of the median.
+  [[nodiscard]] double uncertainty() const;
+  [[nodiscard]] bool precise() const;
+};
+
+double median_of(std::vector<double> values);
+
+// The median with its distribution-free 95% interval; the whole range where there are too few samples.
+Estimate estimate(std::vector<double> samples);
+
+// Whether warm-up times have stopped falling.
+bool settled(std::span<const double> times);
+
+// Whether two timings cannot be told apart: their intervals meet, or their medians are within 1%.
+bool tied(const Estimate& a, const Estimate& b);
+
+// How many significant digits of `value` an error of `uncertainty` (a share of it) leaves: 2 to 5.
+int supported_digits(double value, double uncertainty);
+
+}  // namespace clsweep

@@ -1,0 +1,59 @@
+// The small closed sets of the result format, with the names that users type and read.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace clsweep {
+
+enum class Type { i32, f32, f64, f16 };
+enum class Variant { plain, tuned };
+enum class Group { basic, memory, compute, transfer, user };
+enum class Kind { gpu, accelerator, cpu_opencl, openmp, serial };
+enum class Status { ok, skipped, wrong, error, crashed, timeout };
+enum class Check { verified, sampled, consistent };
+enum class Timer { event, wall };
+enum class Regime { launch, cache, memory };
+
+constexpr auto names(Type /*tag*/) { return std::array{"i32", "f32", "f64", "f16"}; }
+constexpr auto names(Variant /*tag*/) { return std::array{"plain", "tuned"}; }
+constexpr auto names(Group /*tag*/) { return std::array{"basic", "memory", "compute", "transfer", "user"}; }
+constexpr auto names(Kind /*tag*/) {
+  return std::array{"gpu", "accelerator", "cpu-opencl", "openmp", "serial"};
+}
+constexpr auto names(Status /*tag*/) {
+  return std::array{"ok", "skipped", "wrong", "error", "crashed", "timeout"};
+}
+constexpr auto names(Check /*tag*/) { return std::array{"verified", "sampled", "consistent"}; }
+constexpr auto names(Timer /*tag*/) { return std::array{"event", "wall"}; }
+constexpr auto names(Regime /*tag*/) { return std::array{"launch", "cache", "memory"}; }
+
+template <class E>
+concept Named = requires(E value) {
+  names(value);
+};
+
+template <Named E>
+constexpr std::string_view name_of(E value) {
+  return names(value)[static_cast<size_t>(value)];
+}
+
+template <Named E>
+constexpr std::optional<E> from_name(std::string_view name) {
+  const auto all = names(E{});
+  const auto found = std::find(all.begin(), all.end(), name);
+  if (found == all.end()) return std::nullopt;
+  return static_cast<E>(found - all.begin());
+}
+
+constexpr uint64_t size_of(Type type) { return type == Type::f64 ? 8 : type == Type::f16 ? 2 : 4; }
+
+template <class Range, class Value>
+bool contains(const Range& range, const Value& value) {
+  return std::find(range.begin(), range.end(), value) != range.end();
+}
+
+}  // namespace clsweep
