@@ -1,0 +1,45 @@
+// The pieces from which a workload puts its job together.
+#pragma once
+
+#include "core/errors.hpp"
+#include "core/workload.hpp"
+#include "reference/loops.hpp"
+#include "reference/random.hpp"
+
+namespace clsweep {
+
+// Calls body(T{}) with the C++ type of `type`.
+template <class Body>
+auto with_type(Type type, const Body& body) {
+  if (type == Type::f16) throw Unsupported("C++20 has no half-precision arithmetic.");
+  if (type == Type::f32) return body(float{});
+  if (type == Type::f64) return body(double{});
+  return body(int32_t{});
+}
+
+// The sequence element(0), element(1), ...
+template <class Element>
+Generator generator_of(Element element) {
+  return [element](void* out, uint64_t first, uint64_t count) {
+    reference::generate(static_cast<decltype(element(0))*>(out), first, count, element);
+  };
+}
+
+Array input_array(std::string name, Type type, uint64_t length, Generator contents);
+Array output_array(std::string name, Type type, uint64_t length, std::vector<Generator> answers);
+
+// A job with the workload's kernel in the requested form, its range, and its byte and operation counts.
+// The caller adds the arguments and the host loop.
+Job begin_job(const Workload& workload, const Request& request);
+
+// A 2D array of i32 as a sequence, from a function that writes a piece of one row.
+using RowWriter = std::function<void(int32_t* out, uint64_t x, uint64_t y, uint64_t count)>;
+Generator generator_of_rows(uint64_t width, RowWriter write_row);
+
+// A host loop whose only array, of i32, is that sequence.
+HostBody host_body_of(Generator sequence);
+
+// Candidates for kernels that stream through memory.
+std::vector<Form> streaming_forms(const DeviceInfo& device, Type type);
+
+}  // namespace clsweep

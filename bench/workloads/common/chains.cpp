@@ -1,0 +1,129 @@
+#include "workloads/common/chains.hpp"
+
+#include <memory>
+#include <mutex>
+
+#include "reference/fma.hpp"
+
+namespace clsweep {
+namespace {
+
+using reference::Half;
+using reference::Rounding;
+
+// Each element draws its start from this many, so the reference runs a few chains and still checks all.
+constexpr uint32_t distinct_starts = 256;
+
+template <class T>
+using Table = std::array<T, distinct_starts>;
+
+template <class T>
+Table<T> starts(uint64_t seed) {
+  const reference::Random random(seed, 1);
+  Table<T> table{};
+  for (uint32_t k = 0; k < distinct_starts; ++k) {
+    if constexpr (std::is_same_v<T, Half>) {
+      table[k] = Half::of(0.5 + random.unit<float>(k));
+    } else if constexpr (std::is_integral_v<T>) {
+      table[k] = random.bits(k) | 1;
+    } else {
+      table[k] = random.bounded<T>(k);
+    }
+  }
+  return table;
+}
+
+template <class T>
+Generator draw_from(const Table<T>& table, uint64_t seed, std::optional<uint32_t> shift = std::nullopt) {
+  return [=, random = reference::Random(seed, 0)](void* out, uint64_t first, uint64_t count) {
+    for (uint64_t i = first; i < first + count; ++i) {
+      T value = table[random.bits(i) % distinct_starts];
+      if constexpr (std::is_floating_point_v<T>) value = shift && (i >> *shift) % 2 == 1 ? -value : value;
+      static_cast<T*>(out)[i - first] = value;
+    }
+  };
+}
+
+// The chains run at the first check: most of the tuner's candidates never get one.
+template <class T>
+Generator ends(uint64_t seed, uint64_t steps, Rounding rounding, std::optional<uint32_t> shift) {
+  struct Lazy {
+    std::once_flag once;
+    Generator generate;
+  };
+  return [=, lazy = std::make_shared<Lazy>()](void* out, uint64_t first, uint64_t count) {
+    std::call_once(lazy->once, [&] {
+      Table<T> table = starts<T>(seed);
+      reference::run_chains(std::span<T>(table), steps, rounding);
+      lazy->generate = draw_from(table, seed, shift);
+    });
+    lazy->generate(out, first, count);
+  };
+}
+
+template <class T>
+HostBody host_body(const Form& form, uint64_t steps) {
+  return [=](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
+    const auto run = form.items == 12  ? reference::host_chains<12, T>
+                     : form.items == 6 ? reference::host_chains<6, T>
+                                       : reference::host_chains<1, T>;
+    run(static_cast<const T*>(arrays[0]) + begin, static_cast<T*>(arrays[1]) + begin, end - begin, steps,
+        form.streaming);
+  };
+}
+
+template <class T>
+Job typed_job(const Workload& workload, const Request& request, uint64_t steps,
+              std::optional<uint32_t> shift) {
+  const uint64_t n = request.count();
+  const uint64_t seed = request.seed;
+  std::vector<Generator> answers = {ends<T>(seed, steps, Rounding::fused, shift)};
+  if (!std::is_integral_v<T>) answers.push_back(ends<T>(seed, steps, Rounding::separate, shift));
+  if (std::is_same_v<T, Half>) answers.push_back(ends<T>(seed, steps, Rounding::through_float, shift));
+
+  Job job = begin_job(workload, request);
+  job.arguments = {input_array("in", request.spec.type, n, draw_from(starts<T>(seed), seed)),
+                   output_array("out", request.spec.type, n, std::move(answers)),
+                   Scalar::of(std::is_integral_v<T> ? 0.0F : reference::chain_constant<T>),
+                   Scalar::of(static_cast<uint32_t>(steps))};
+  if (shift) job.arguments.emplace_back(Scalar::of(*shift));
+  job.arguments.emplace_back(Scalar::of(n));
+  job.ops = n * steps * 2;
+  job.conclude = [steps] { return Findings{.metrics = {{"steps", static_cast<double>(steps)}}}; };
+  if constexpr (!std::is_same_v<T, Half>) job.host.body = host_body<T>(request.form, steps);
+  return job;
+}
+
+}  // namespace
+
+Job chain_job(const Workload& workload, const Request& request, uint64_t steps,
+              std::optional<uint32_t> shift) {
+  const Type type = request.spec.type;
+  if (type == Type::f16 && !request.device.is_host()) return typed_job<Half>(workload, request, steps, shift);
+  return with_type(type, [&]<class T>(T /*tag*/) {
+    return typed_job<std::conditional_t<std::is_integral_v<T>, uint32_t, T>>(workload, request, steps, shift);
+  });
+}
+
+std::vector<Form> chain_forms(const DeviceInfo& device, Type type) {
+  if (device.is_host()) return {{.tuned = true, .items = 12}, {.tuned = true, .items = 6}};
+  // A CPU needs about ten registers of independent chains, and has sixteen or thirty-two. Integer and half
+  // chains take two each.
+  if (device.is_cpu()) {
+    const uint64_t width = std::min<uint64_t>(64 / size_of(type), 16);
+    const bool pairs = type == Type::i32 || type == Type::f16;
+    return {{.tuned = true, .width = width, .items = pairs ? 3U : 6U, .contiguous = true, .local = {8}},
+            {.tuned = true, .width = width, .items = 12, .contiguous = true, .local = {8}}};
+  }
+  const uint64_t packed = type == Type::f16 ? 2 : 1;
+  return {{.tuned = true, .width = packed, .items = 8},
+          {.tuned = true, .width = packed, .items = 4},
+          {.tuned = true, .width = packed, .items = 2},
+          {.tuned = true, .width = 4 * packed, .items = 2}};
+}
+
+uint64_t chain_count(const DeviceInfo& device, Type /*type*/, const Params& /*params*/) {
+  return device.compute_units * (device.is_cpu() ? 48 * KiB : 256 * KiB);
+}
+
+}  // namespace clsweep

@@ -1,0 +1,18 @@
+#include "reference/fill.hpp"
+
+#include "workloads/common/elementwise.hpp"
+
+namespace clsweep {
+
+Workload declare_fill() {
+  return {.name = "fill",
+          .group = Group::basic,
+          .summary = "out[i] = x, a scalar argument",
+          .types = {Type::i32, Type::f32, Type::f64},
+          .accesses = 1,
+          .ops = 0,
+          .forms = streaming_forms,
+          .job = Elementwise<reference::Fill, 0, ScalarArgument::random>::job};
+}
+
+}  // namespace clsweep

@@ -1,0 +1,21 @@
+#include "workloads/common/chains.hpp"
+
+namespace clsweep {
+
+Workload declare_fma() {
+  return {.name = "fma",
+          .group = Group::compute,
+          .summary = "the peak multiply-add rate: each element runs a long chain",
+          .types = {Type::f32, Type::f64, Type::i32, Type::f16},
+          .accesses = 2,
+          .ops = std::nullopt,
+          .kernel_name = "multiply_add",
+          .steps = 16384,
+          .default_size = chain_count,
+          .forms = chain_forms,
+          .job = [](const Workload& self, const Request& request) {
+            return chain_job(self, request, request.steps);
+          }};
+}
+
+}  // namespace clsweep

@@ -1,0 +1,31 @@
+#include "reference/fill.hpp"
+#include "workloads/common/elementwise.hpp"
+
+namespace clsweep {
+namespace {
+
+Job make_job(const Workload& workload, const Request& request) {
+  Job job = Elementwise<reference::Fill, 0, ScalarArgument::random>::job(workload, request);
+  job.timer = Timer::wall;
+  if (request.spec.params.at("mode") == "enqueued") job.queue_depth = 256;
+  return job;
+}
+
+bool offered(const DeviceInfo& device, const Params& params) {
+  return !device.is_host() || (device.kind == Kind::openmp && params.at("mode") == "round-trip");
+}
+
+}  // namespace
+
+Workload declare_latency() {
+  return {.name = "latency",
+          .group = Group::transfer,
+          .summary = "an empty launch: in a full queue, or waited for",
+          .types = {Type::i32},
+          .groups = Groups::none,
+          .axes = {{"mode", {"round-trip", "enqueued"}}},
+          .offered = offered,
+          .job = make_job};
+}
+
+}  // namespace clsweep

@@ -1,0 +1,17 @@
+#include "reference/triad.hpp"
+
+#include "workloads/common/elementwise.hpp"
+
+namespace clsweep {
+
+Workload declare_triad() {
+  return {.name = "triad",
+          .group = Group::memory,
+          .summary = "c[i] = a[i] + s * b[i]",
+          .accesses = 3,
+          .ops = 2,
+          .forms = streaming_forms,
+          .job = Elementwise<reference::Triad, 2, ScalarArgument::three>::job};
+}
+
+}  // namespace clsweep

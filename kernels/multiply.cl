@@ -1,0 +1,12 @@
+// The range is rounded up to whole work-groups, so the last work-items may lie past n.
+kernel void multiply(global const T* a, global const T* b, global T* c, ulong n) {
+  const size_t i = get_global_id(0);
+  if (i < n) c[i] = a[i] * b[i];
+}
+
+#ifdef WIDTH
+kernel void multiply_tuned(global const T* restrict a, global const T* restrict b, global T* restrict c, ulong n) {
+  EACH_VECTOR(v, n) STORE(c, v, LOAD(a, v) * LOAD(b, v));
+  EACH_LEFTOVER(i, n) c[i] = a[i] * b[i];
+}
+#endif

@@ -1,0 +1,110 @@
+// The multiply-add chains of kernels/fma.cl.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "reference/half.hpp"
+#include "reference/simd.hpp"
+
+namespace clsweep::reference {
+
+// x * x - 1.9 is chaotic and stays within ±1.9. In half precision the constant is the angle of a turn.
+template <class T>
+constexpr float chain_constant = std::is_same_v<T, Half> ? 0.3F : -1.9F;
+
+// A compiler may round x * y + z once or twice, and may do half arithmetic in float.
+enum class Rounding { fused, separate, through_float };
+
+// The ends of the chains that start at `values`, in place. `steps` is even.
+inline void run_chains(std::span<uint32_t> values, uint64_t steps, Rounding /*rounding*/) {
+  std::vector<uint32_t> partners(values.begin(), values.end());
+  for (uint64_t step = 0; step < steps; step += 2) {
+    for (size_t k = 0; k < values.size(); ++k) {
+      partners[k] += values[k] * values[k];
+      values[k] += partners[k] * partners[k];
+    }
+  }
+}
+
+template <std::floating_point T>
+void run_chains(std::span<T> values, uint64_t steps, Rounding rounding) {
+  const T c = chain_constant<T>;
+  with_best_isa([&](auto /*isa*/) {
+    for (uint64_t step = 0; step < steps; ++step) {
+      for (T& x : values) x = rounding == Rounding::fused ? std::fma(x, x, c) : x * x + c;
+    }
+  });
+}
+
+inline void run_chains(std::span<Half> values, uint64_t steps, Rounding rounding) {
+  // Products and sums of halves are exact in a double.
+  const auto multiply_add = [&](double a, double b, double z) {
+    const double exact = (rounding == Rounding::separate ? round_to_half(a * b) : a * b) + z;
+    return round_to_half(rounding == Rounding::through_float ? static_cast<float>(exact) : exact);
+  };
+  const double c = round_to_half(chain_constant<Half>);
+  std::vector<double> x(values.size());
+  std::transform(values.begin(), values.end(), x.begin(), [](Half half) { return half.value(); });
+  std::vector<double> y = x;
+  for (uint64_t step = 0; step < steps; step += 2) {
+    for (size_t k = 0; k < x.size(); ++k) {
+      y[k] = multiply_add(x[k], -c, y[k]);
+      x[k] = multiply_add(y[k], c, x[k]);
+    }
+  }
+  std::transform(x.begin(), x.end(), values.begin(), Half::of);
+}
+
+// Runs `Chains` vectors of chains side by side, in registers.
+template <size_t Chains, class T, class Isa>
+CLSWEEP_INLINE inline void run_block(const T* in, T* out, uint64_t steps, bool streaming, Isa isa) {
+  using V = Vector<T, Isa>;
+  constexpr size_t lanes = Isa::bytes / sizeof(T);
+  V x[Chains];  // NOLINT(*-avoid-c-arrays): a template argument would lose the vector attribute
+  V y[Chains];  // NOLINT(*-avoid-c-arrays)
+#pragma GCC unroll 16
+  for (size_t k = 0; k < Chains; ++k) {
+    std::memcpy(&y[k], in + k * lanes, sizeof(V));
+    x[k] = y[k];
+  }
+  for (uint64_t step = 0; step < steps; step += 2) {
+    if constexpr (std::is_integral_v<T>) {
+#pragma GCC unroll 16
+      for (size_t k = 0; k < Chains; ++k) y[k] += x[k] * x[k];
+#pragma GCC unroll 16
+      for (size_t k = 0; k < Chains; ++k) x[k] += y[k] * y[k];
+    } else {
+      const V c = V{} + static_cast<T>(chain_constant<T>);
+#pragma GCC unroll 32
+      for (size_t k = 0; k < 2 * Chains; ++k) isa.square_add(x[k % Chains], c);
+    }
+  }
+#pragma GCC unroll 16
+  for (size_t k = 0; k < Chains; ++k) {
+    const V result = x[k];
+    streaming ? isa.stream(out + k * lanes, &result) : void(std::memcpy(out + k * lanes, &result, sizeof(V)));
+  }
+}
+
+// The contestant.
+template <size_t Chains, class T>
+void host_chains(const T* in, T* out, uint64_t count, uint64_t steps, bool streaming) {
+  with_best_isa([&](auto isa) {
+    constexpr size_t block = Chains * decltype(isa)::bytes / sizeof(T);
+    uint64_t done = 0;
+    for (; done + block <= count; done += block)
+      run_block<Chains>(in + done, out + done, steps, streaming, isa);
+    if (done == count) return;
+    std::array<T, block> rest{};
+    std::copy(in + done, in + count, rest.begin());
+    run_block<Chains>(rest.data(), rest.data(), steps, false, isa);
+    std::copy_n(rest.begin(), count - done, out + done);
+  });
+  finish_streaming();
+}
+
+}  // namespace clsweep::reference
