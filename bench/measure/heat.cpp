@@ -1,0 +1,114 @@
+#include "measure/heat.hpp"
+
+#include "core/errors.hpp"
+#include "measure/round.hpp"
+#include "measure/trial.hpp"
+
+namespace clsweep {
+namespace {
+
+class HeatRunner {
+ public:
+  HeatRunner(const Arena& arena, std::span<const Case> cases, const HeatListener& listener)
+      : arena_(arena), listener_(listener) {
+    for (const Case& spec : cases) trials_.push_back(std::make_unique<Trial>(arena, spec));
+  }
+
+  bool run() {
+    for (const size_t position : alive()) attempt(position, [](Trial& trial) { trial.prepare(); });
+    for (size_t round = 0; sample_round(round);) ++round;
+    for (const size_t position : alive()) attempt(position, [](Trial& trial) { trial.conclude(); });
+    const bool trust_events = events_hold();
+    for (const size_t position : alive())
+      listener_.finished(position, trials_[position]->finish(trust_events));
+    return driver_works_;
+  }
+
+ private:
+  [[nodiscard]] std::vector<size_t> alive() const {
+    std::vector<size_t> positions;
+    for (size_t position = 0; position < trials_.size() && driver_works_; ++position) {
+      if (trials_[position]) positions.push_back(position);
+    }
+    return positions;
+  }
+
+  // A step that throws ends its case.
+  void attempt(size_t position, const std::function<void(Trial&)>& step) {
+    if (!driver_works_) return;
+    listener_.working_on(position);
+    try {
+      return step(*trials_[position]);
+    } catch (const DriverFailure&) {
+      driver_works_ = false;
+      listener_.finished(position, result_of_exception(trials_[position]->result()));
+    } catch (const std::exception&) {
+      listener_.finished(position, result_of_exception(trials_[position]->result()));
+    }
+    trials_[position].reset();
+  }
+
+  // All cases go on while any needs to, so that all see the same stretch of time.
+  bool sample_round(size_t round) {
+    std::vector<Turn> turns;
+    bool needed = false;
+    for (const size_t position : alive()) {
+      Trial& trial = *trials_[position];
+      if (trial.exhausted()) continue;
+      needed = needed || !trial.precise();
+      turns.push_back(
+          {trial.result().spec.name, trial.launches_per_sample(), [this, position](uint64_t launches) {
+             double seconds = 0;
+             attempt(position, [&](Trial& running) { seconds = running.sample(launches).total_wall; });
+             return seconds;
+           }});
+    }
+    if (!needed) return false;
+    // No case always follows the same neighbour.
+    if (round % 2 == 1) std::reverse(turns.begin(), turns.end());
+    run_round(turns);
+    return true;
+  }
+
+  // One verdict for the heat: cases that are ranked against each other need the same clock.
+  bool events_hold() {
+    bool probed = false;
+    bool hold = true;
+    for (const size_t position : alive()) {
+      attempt(position, [&](Trial& trial) {
+        if (!hold || !trial.wants_events()) return;
+        hold = trial.events_hold() && (probed || arena_.executor.event_clock_holds());
+        probed = true;
+      });
+    }
+    return hold;
+  }
+
+  const Arena& arena_;
+  const HeatListener& listener_;
+  std::vector<std::unique_ptr<Trial>> trials_;
+  bool driver_works_ = true;
+};
+
+}  // namespace
+
+bool measure_heat(const Arena& arena, std::span<const Case> cases, const HeatListener& listener) {
+  return HeatRunner(arena, cases, listener).run();
+}
+
+Result result_of_exception(Result so_far) {
+  try {
+    throw;
+  } catch (const Unsupported& error) {
+    so_far.fail(Status::skipped, error.what());
+  } catch (const WrongOutput& error) {
+    so_far.fail(Status::wrong, error.what());
+  } catch (const std::bad_alloc&) {
+    so_far.fail(Status::error, "The host ran out of memory.");
+  } catch (const std::exception& error) {
+    so_far.fail(Status::error, error.what());
+  }
+  return so_far;
+}
+
+}  // namespace clsweep

@@ -1,0 +1,155 @@
+#include "measure/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/schedule.hpp"
+#include "measure/tuner.hpp"
+#include "measure/verify.hpp"
+
+namespace clsweep {
+namespace {
+
+TunedForm describe(const Search& search) {
+  TunedForm form{.name = search.winner->form().name(), .candidates = search.candidates};
+  if (const auto& kernel = search.winner->job().kernel) {
+    form.kernel = kernel->name;
+    form.build_options = kernel->build_options;
+    form.global = kernel->global;
+  }
+  return form;
+}
+
+}  // namespace
+
+void Trial::prepare() {
+  Case& spec = result_.spec;
+  if (spec.variant == Variant::tuned) {
+    Search search = search_forms(arena_, spec);
+    result_.form = describe(search);
+    result_.notes = search.notes;
+    contestant_ = std::move(search.winner);
+    spec.local = contestant_->form().local;
+  } else {
+    contestant_ = std::make_unique<Contestant>(arena_, spec, Form{.local = spec.local});
+  }
+  const Job& job = contestant_->job();
+  result_.bytes = job.bytes;
+  result_.ops = job.ops;
+  result_.working_set_bytes = job.working_set_bytes();
+  checked_launch();
+  result_.zero_copy = contestant_->launcher().zero_copy();
+  empty_launch_ = arena_.executor.empty_launch(job);
+  warm_up();
+}
+
+Timing Trial::checked_launch() {
+  contestant_->launcher().reset();
+  const Timing timing = contestant_->launch(1);
+  const Findings findings = verify_outputs(contestant_->job(), contestant_->launcher());
+  result_.ops = findings.ops.value_or(result_.ops);
+  result_.metrics = findings.metrics;
+  checked_ += timing;
+  return timing;
+}
+
+// Also finds how many launches make a sample long enough for any timer to resolve.
+void Trial::warm_up() {
+  const Sampling& sampling = arena_.sampling;
+  const double longest = sampling_seconds(result_.spec, sampling) / 4;
+  const Stopwatch watch;
+  std::vector<double> times;
+  uint64_t batch = 1;
+  do {
+    // Not the launch's own time: emptying caches and filling queues take time too.
+    const Stopwatch batch_watch;
+    const Timing timing = contestant_->launch(batch);
+    const double seconds = std::max(batch_watch.seconds(), 1e-9) / static_cast<double>(batch);
+    times.push_back(timing.wall());
+    result_.launches_per_sample =
+        static_cast<uint64_t>(std::clamp(std::ceil(sampling.sample_seconds / seconds), 1.0, 1e9));
+    batch = std::min(result_.launches_per_sample, static_cast<uint64_t>(2e-3 / seconds) + 1);
+  } while (watch.seconds() < sampling.warm_up_seconds || (!settled(times) && watch.seconds() < longest));
+  if (sampling.launches_per_sample > 0) result_.launches_per_sample = sampling.launches_per_sample;
+}
+
+Timing Trial::sample(uint64_t launches) {
+  const Stopwatch watch;
+  samples_.push_back(contestant_->launch(launches));
+  seconds_spent_ += watch.seconds();
+  return samples_.back();
+}
+
+std::vector<double> Trial::times(bool from_events) const {
+  std::vector<double> times(samples_.size());
+  std::transform(samples_.begin(), samples_.end(), times.begin(),
+                 [&](const Timing& sample) { return from_events ? sample.event() : sample.wall(); });
+  return times;
+}
+
+bool Trial::precise() const {
+  // An interval that is looked at after every sample is sometimes narrow by luck, less so with more samples.
+  return arena_.sampling.repetitions == 0 && samples_.size() >= 2 * samples_for_interval &&
+         estimate(times(wants_events() && events_hold())).precise();
+}
+
+bool Trial::exhausted() const {
+  constexpr size_t most_samples = 200;
+  if (arena_.sampling.repetitions > 0) return samples_.size() >= arena_.sampling.repetitions;
+  const double allowed = sampling_seconds(result_.spec, arena_.sampling);
+  // An interval is worth overrunning the case's time for, but not without limit.
+  if (samples_.size() < samples_for_interval) {
+    return samples_.size() >= 3 && seconds_spent_ > 5 * std::max(allowed, 2 * arena_.sampling.sample_seconds);
+  }
+  return seconds_spent_ >= allowed || samples_.size() >= most_samples;
+}
+
+void Trial::conclude() {
+  result_.conditions = arena_.executor.conditions();
+  checked_launch();
+  if (arena_.device.is_host()) return;
+
+  // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
+  const auto doubtful = [&](const Timing& sample) { return implausibly_fast(sample, checked_.fastest_wall); };
+  std::vector<Timing> retaken;
+  while (retaken.size() < samples_for_interval && std::any_of(samples_.begin(), samples_.end(), doubtful)) {
+    retaken.push_back(checked_launch());
+  }
+  const size_t wanted = samples_.size();
+  const size_t dropped = std::erase_if(samples_, doubtful);
+  if (dropped == 0) return;
+  while (arena_.sampling.repetitions > 0 && retaken.size() < dropped) retaken.push_back(checked_launch());
+  samples_.insert(samples_.end(), retaken.begin(), retaken.end());
+  samples_.resize(std::min(samples_.size(), wanted));
+  result_.notes.push_back(
+      fmt::format("{} of {} samples were implausibly fast, and gave way to launches on a poisoned output.",
+                  dropped, wanted));
+}
+
+bool Trial::wants_events() const {
+  return !arena_.device.is_host() && contestant_->job().timer == Timer::event;
+}
+
+bool Trial::events_hold() const {
+  Timing all;
+  for (const Timing& sample : samples_) all += sample;
+  return clocks_agree(all, 0.9, 4 * empty_launch_.wall() + 200e-6);
+}
+
+Result Trial::finish(bool trust_events) {
+  const Job& job = contestant_->job();
+  const bool from_events = wants_events() && trust_events;
+  if (wants_events() && !trust_events) result_.notes.emplace_back(wall_clock_note);
+  result_.check = job.check;
+  result_.timer = from_events ? Timer::event : Timer::wall;
+  result_.seconds = estimate(times(from_events));
+  result_.wall_seconds = median_of(times(false));
+  if (!job.transfer && arena_.workload.steps == 0 && job.bytes > 0) {
+    result_.regime = regime_of(*result_.wall_seconds, empty_launch_.fastest_wall, result_.working_set_bytes,
+                               arena_.device.cache_bytes);
+  }
+  return result_;
+}
+
+}  // namespace clsweep

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/result.hpp"
+#include "measure/contestant.hpp"
+
+namespace clsweep {
+
+// One case on its way to a result: prepare, sample in rounds, conclude.
+// Any step may throw, and the caller turns that into the case's status.
+class Trial {
+ public:
+  Trial(const Arena& arena, const Case& spec) : arena_(arena), result_{.spec = spec} {}
+
+  // Tunes, builds, verifies a first launch and warms up.
+  void prepare();
+
+  [[nodiscard]] uint64_t launches_per_sample() const { return result_.launches_per_sample; }
+
+  // Takes one sample and returns its time.
+  Timing sample(uint64_t launches);
+
+  [[nodiscard]] bool precise() const;
+  [[nodiscard]] bool exhausted() const;
+
+  // Verifies again, and retakes samples that are too fast to believe.
+  void conclude();
+
+  // Whether the samples were to be timed by events, and whether the wall clock bears them out.
+  [[nodiscard]] bool wants_events() const;
+  [[nodiscard]] bool events_hold() const;
+
+  // Fills in the times, from events if `trust_events`.
+  Result finish(bool trust_events);
+
+  Result& result() { return result_; }
+
+ private:
+  Timing checked_launch();
+  void warm_up();
+  [[nodiscard]] std::vector<double> times(bool from_events) const;
+
+  const Arena& arena_;
+  Result result_;
+  std::unique_ptr<Contestant> contestant_;
+  std::vector<Timing> samples_;
+  Timing checked_;  // launches that are known to have done their work
+  Timing empty_launch_;
+  double seconds_spent_ = 0;
+};
+
+}  // namespace clsweep
