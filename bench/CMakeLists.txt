@@ -1,0 +1,53 @@
+# Outputs are checked bit for bit, so the compiler may not fuse a multiply and an add of its own accord.
+set(numeric_flags -ffp-contract=off -fno-math-errno)
+
+add_library(clsweep_settings INTERFACE)
+target_include_directories(clsweep_settings INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/bench")
+target_link_libraries(clsweep_settings INTERFACE fmt::fmt OpenMP::OpenMP_CXX)
+target_compile_definitions(clsweep_settings INTERFACE _FILE_OFFSET_BITS=64)
+target_compile_options(clsweep_settings INTERFACE
+  ${numeric_flags} -Wall -Wextra -Wpedantic
+  -Wno-missing-field-initializers  # designated initialisers leave out what has a default
+  $<$<BOOL:${CLSWEEP_WERROR}>:-Werror>)
+
+function(sources_in out)
+  list(TRANSFORM ARGN APPEND "/*.cpp")
+  file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+  set(${out} ${found} PARENT_SCOPE)
+endfunction()
+
+# The workloads: the only code whose speed is measured, or that touches every element.
+clsweep_registry(workload_sources)
+sources_in(common_sources workloads/common)
+add_library(clsweep_workloads OBJECT ${workload_sources} ${common_sources} host/host_executor.cpp)
+target_link_libraries(clsweep_workloads PUBLIC clsweep_settings)
+target_precompile_headers(clsweep_workloads PRIVATE workloads/common/building.hpp <fmt/format.h>)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
+string(JOIN " " CLSWEEP_RECORDED_FLAGS
+       ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${configuration}} ${numeric_flags} ${OpenMP_CXX_FLAGS})
+file(RELATIVE_PATH CLSWEEP_SCRIPTS_FROM_PROGRAM
+     "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clsweep/scripts")
+configure_file(cmake/build_info.cpp.in "${PROJECT_BINARY_DIR}/generated/build_info.cpp" @ONLY)
+
+# Everything else only organises, and at -O1 compiles in little more than half the time.
+sources_in(harness_sources core system host opencl measure advice tune report app)
+list(FILTER harness_sources EXCLUDE REGEX "/(main|host_executor)\\.cpp$")
+add_library(clsweep_harness STATIC ${harness_sources} "${PROJECT_BINARY_DIR}/generated/build_info.cpp")
+target_compile_options(clsweep_harness PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(clsweep_harness
+  PUBLIC clsweep_settings
+  PRIVATE clsweep_workloads benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json clsweep::clhpp
+          clsweep::hwloc ${CMAKE_DL_LIBS})
+target_precompile_headers(clsweep_harness PRIVATE
+  <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <variant> <vector>
+  <fmt/format.h> <fmt/ranges.h>)
+
+add_executable(clsweep app/main.cpp)
+target_link_libraries(clsweep PRIVATE clsweep_harness)
+set_target_properties(clsweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# The program looks for the Python commands beside itself.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_BINARY_DIR}/scripts" SYMBOLIC)
+endif()

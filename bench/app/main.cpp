@@ -1,0 +1,25 @@
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/worker_link.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "host/topology.hpp"
+
+int main(int argc, char** argv) {
+  using namespace clsweep;
+  const auto complain = [](const std::exception& error, int status) {
+    print_note("clsweep: " + printable(error.what(), true));
+    return status;
+  };
+  try {
+    if (argc == 2 && std::string_view(argv[1]) == "worker") worker_command();
+    undo_openmp_pinning();
+    return run_command_line({argv + 1, argv + argc});
+  } catch (const Interrupted&) {
+    return 128 + interrupt_signal();
+  } catch (const UsageError& error) {
+    return complain(error, 2);
+  } catch (const std::exception& error) {
+    return complain(error, 1);
+  }
+}
