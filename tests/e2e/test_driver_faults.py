@@ -32,6 +32,13 @@ def test_the_layer_by_itself_harms_nothing(clsweep, memory):
     assert run.result["devices"][0]["kind"] == ("gpu" if memory else "cpu-opencl")
 
 
+def test_each_sort_of_workload_is_right_without_unified_memory(clsweep):
+    run = clsweep.run(*select("dot,fma,transfer", "f32", devices="gpu", local="auto"), faults=[AS_GPU])
+    assert run.status == 0 and {"dot", "fma", "upload"} <= {c["workload"] for c in run.where(status="ok")}, (
+        run
+    )
+
+
 @MEMORY_KINDS
 @WRONG_ANSWERS
 @pytest.mark.parametrize("after", [0, 1, 5])
