@@ -12,7 +12,9 @@ def significant(value: float, digits: int) -> str:
     """Rounds to so many significant digits, without an exponent: 4383 to 2 is 4400."""
     if value == 0:
         return "0"
-    rounded = f"{value:.{digits - 1}e}"
+    rounded = f"{value:#.{digits}g}"
+    if "e" not in rounded:
+        return rounded.removesuffix(".")
     decimals = digits - 1 - int(rounded.partition("e")[2])
     return f"{float(rounded):.{max(decimals, 0)}f}"
 

@@ -1,5 +1,6 @@
 """Loads result files. Only the fields that every version writes are required."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -25,7 +26,7 @@ T = TypeVar("T")
 
 def load_result(path: Path) -> Result:
     """Raises UserError, naming the file and the cause, for anything but a result file."""
-    return parse_result(path, read_json(path))
+    return parse_result(path, read_json(path, _abridged))
 
 
 def load_results(paths: Iterable[Path]) -> list[Result]:
@@ -60,6 +61,12 @@ def label_devices(results: Sequence[Result]) -> None:
             device.machine = result.name if len(results) > 1 else ""
             label = name if uses[name] == 1 else f"{name} ({device.id})"
             device.label = f"{device.machine}: {label}" if device.machine else label
+
+
+def _abridged(data: bytes) -> bytes:
+    """Google Benchmark's rows and the samples are most of a file. All that is used is whether there are six."""
+    data = re.sub(rb'"samples": ?\[(?:[^\],]*,){5}[^\]]*\]', b'"samples":[0,0,0,0,0,0]', data)
+    return re.sub(rb'"benchmarks": ?\[[^\]]*\]', b'"benchmarks":[]', data, count=1)
 
 
 def _make_names_unique(results: Sequence[Result]) -> None:
@@ -195,7 +202,7 @@ def _add_measurement(case: Case, source: Json) -> None:
     case.median = median
     case.low = min(fields.number(seconds, "low") or median, median)
     case.high = max(fields.number(seconds, "high") or median, median)
-    case.sample_count = len(fields.items(seconds, "samples"))
+    case.sample_count = min(len(fields.items(seconds, "samples")), 6)
     case.wall_seconds = fields.number(source, "wall_seconds") or 0.0
     case.gb_per_s = fields.number(source, "gb_per_s")
     case.gops = fields.number(source, "gops")

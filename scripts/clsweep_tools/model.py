@@ -47,7 +47,7 @@ class Case:
     median: float = 0.0
     low: float = 0.0
     high: float = 0.0
-    sample_count: int = 0
+    sample_count: int = 0  # up to 6, from which low..high is a 95% interval
     wall_seconds: float = 0.0
     gb_per_s: float | None = None
     gops: float | None = None

@@ -60,7 +60,9 @@ def lay_out(table: Table, best_mark: str = "Bold") -> Layout:
     return Layout(
         title=plain(table.title),
         headers=[plain(as_cell(header).text) for header in table.headers],
-        numeric=[any(row[i].value is not None for row in rows) for i in range(len(table.headers))],
+        numeric=[
+            any(row[i].value is not None or row[i].why for row in rows) for i in range(len(table.headers))
+        ],
         rows=rows,
         notes=[plain(note) for note in notes + table.notes],
     )

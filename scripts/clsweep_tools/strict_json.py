@@ -1,8 +1,10 @@
 """Reads a JSON file within stated limits, and says in one line what is wrong with a bad one."""
 
+import contextlib
 import gc
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,14 +13,24 @@ from .files import MIB, read_limited
 
 MAX_BYTES = 512 * MIB
 MAX_DEPTH = 32
+ABRIDGE_ABOVE_BYTES = 8 * MIB
 
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _FIX = "use a file written by `clsweep run`"
 
 
-def read_json(path: Path) -> object:
-    text = _read_text(path)
+def read_json(path: Path, abridge: Callable[[bytes], bytes] | None = None) -> object:
+    """abridge may cut from a large file what the caller will not use. If that spoils it, all is read."""
+    data = read_limited(path, MAX_BYTES)
+    if abridge and len(data) > ABRIDGE_ABOVE_BYTES:
+        with contextlib.suppress(UserError):
+            return _parse(path, abridge(data))
+    return _parse(path, data)
+
+
+def _parse(path: Path, data: bytes) -> object:
+    text = _decode(path, data)
     if not text or text.isspace():
         raise UserError(f"{path}: the file is empty; {_FIX}")
     collecting = gc.isenabled()
@@ -38,8 +50,7 @@ def read_json(path: Path) -> object:
             gc.enable()
 
 
-def _read_text(path: Path) -> str:
-    data = read_limited(path, MAX_BYTES)
+def _decode(path: Path, data: bytes) -> str:
     encoding = json.detect_encoding(data)  # PowerShell's > writes UTF-16
     try:
         text = data.decode(encoding)

@@ -1,5 +1,6 @@
 """The size and local-size views: one figure in each cell."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +11,11 @@ from .summary import RowKey, grouped, representative, row_key
 from .summary_tables import TIMER_NOTE
 from .tables import Cell, Table, mark_best
 
+Sweep = dict[Extent | None, Case]  # by local size
+
+MOST_SHAPE_COLUMNS = 12
 NOT_RUN_NOTE = "An empty cell was not part of the run."
+_NOT_RUN = Cell()
 
 
 def sizes_table(devices: Sequence[Device]) -> Table:
@@ -25,16 +30,17 @@ def sizes_table(devices: Sequence[Device]) -> Table:
     for curve in curves.values():
         cases = [case for by_device in curve.values() for case in by_device.values()]
         unit, first = unit_of(cases), cases[0]
+        unit_cell = Cell(unit)
         lead = [Cell(first.title), Cell(first.type), Cell(first.variant)]
-        for size, by_device in sorted(curve.items(), key=lambda item: size_cell(item[0]).value or 0):
+        for size, by_device in sorted(curve.items(), key=lambda item: math.prod(item[0])):
             figures = _figures(unit, [by_device.get(device) for device in devices])
-            rows.append([*lead, size_cell(size), unit, *figures])
+            rows.append([*lead, size_cell(size), unit_cell, *figures])
     headers: list[Cell | str] = ["workload", "type", "variant", "size", "unit", *map(device_cell, devices)]
     notes = [f"Each cell is the fastest local size tried. {NOT_RUN_NOTE}", TIMER_NOTE]
     return Table("By size", headers, rows, notes)
 
 
-def local_sweeps(devices: Sequence[Device]) -> Iterator[tuple[Device, dict[Extent | None, Case]]]:
+def local_sweeps(devices: Sequence[Device]) -> Iterator[tuple[Device, Sweep]]:
     """Each set of plain cases that differ in local size alone, where a local size was given."""
     for device in devices:
         plain = (case for case in device.cases if case.variant == "plain")
@@ -44,40 +50,45 @@ def local_sweeps(devices: Sequence[Device]) -> Iterator[tuple[Device, dict[Exten
 
 
 def local_tables(devices: Sequence[Device]) -> list[Table]:
-    """A column for each local width. A shape of more dimensions takes a row for each height."""
+    """A column for each local size. Many 2D shapes make a grid instead, with a row for each height."""
     sweeps = list(local_sweeps(devices))
     linear = [sweep for sweep in sweeps if not has_shapes(sweep[1])]
     shaped = [sweep for sweep in sweeps if has_shapes(sweep[1])]
-    tables = [_local_table("By local size", linear)] if linear else []
-    if shaped:
-        tables.append(_local_table("By group shape (columns: local width)", shaped))
+    tables = [_local_table("By local size", linear, as_grid=False)] if linear else []
+    if len({local for _, sweep in shaped for local in sweep}) > MOST_SHAPE_COLUMNS:
+        tables.append(_local_table("By group shape (columns: local width)", shaped, as_grid=True))
         tables[-1].best_means = "the best shape"
+    elif shaped:
+        tables.append(_local_table("By group shape", shaped, as_grid=False))
     hint = "No case has a local size; measure some with `clsweep run --local all`."
     return tables or [Table("By local size", ["workload", "type", "device", "size"], [], [hint])]
 
 
-def has_shapes(sweep: dict[Extent | None, Case]) -> bool:
+def has_shapes(sweep: Sweep) -> bool:
     return any(local and len(local) > 1 for local in sweep)
 
 
-def _local_table(title: str, sweeps: list[tuple[Device, dict[Extent | None, Case]]]) -> Table:
-    auto = 0
-    widths = sorted({local[0] if local else auto for _, sweep in sweeps for local in sweep})
+def _local_table(title: str, sweeps: list[tuple[Device, Sweep]], as_grid: bool) -> Table:
+    split = 1 if as_grid else 3  # the dimensions that choose the column; the rest choose the row
+    columns = sorted({(local or ())[:split] for _, sweep in sweeps for local in sweep})
     rows: list[list[Cell | str]] = []
     for device, sweep in sweeps:
         cases = list(sweep.values())
         unit, first = unit_of(cases), cases[0]
-        heights: dict[Extent, dict[int, Cell]] = defaultdict(dict)
+        heights: dict[Extent, dict[Extent, Cell]] = defaultdict(dict)
         for local, cell in zip(sweep, _figures(unit, cases), strict=True):
-            heights[local[1:] if local else ()][local[0] if local else auto] = cell
+            heights[(local or ())[split:]][(local or ())[:split]] = cell
         lead: list[Cell | str] = [first.title, first.type, device_cell(device), size_cell(first.size), unit]
         for height, cells in sorted(heights.items()):
-            rows.append([*lead, exact_extent(height), *(cells.get(width, "") for width in widths)])
-    headers = ["workload", "type", "device", "size", "unit", "local height"]
-    return Table(title, headers + [str(width or "auto") for width in widths], rows, [NOT_RUN_NOTE])
+            figures = [cells.get(column, _NOT_RUN) for column in columns]
+            rows.append([*lead, exact_extent(height), *figures] if as_grid else [*lead, *figures])
+    headers = ["workload", "type", "device", "size", "unit", *["local height"] * as_grid]
+    return Table(
+        title, headers + [exact_extent(column) or "auto" for column in columns], rows, [NOT_RUN_NOTE]
+    )
 
 
 def _figures(unit: str, cases: Sequence[Case | None]) -> list[Cell]:
-    cells = [figure_cell(unit, case) if case else Cell() for case in cases]
+    cells = [figure_cell(unit, case) if case else _NOT_RUN for case in cases]
     mark_best(cells, lowest=unit == MICROSECONDS)
     return cells

@@ -79,6 +79,16 @@ def test_a_file_saved_again_on_windows_reads_the_same(tmp_path, encoding):
     assert output("table", tmp_path / "run.json") == expected
 
 
+@pytest.mark.parametrize("name", ["plain", "with ] a bracket"])
+def test_a_large_file_gives_what_a_small_one_does(tmp_path, monkeypatch, name):
+    content = machine('"samples": [1, 2, 3, 4, 5, 6, 7]') | {"benchmarks": [{"name": name}]}
+    content["cases"][0]["seconds"]["samples"] = [1, 2, 3]
+    path = save(tmp_path / "run.json", content)
+    whole = repr(load_result(path))
+    monkeypatch.setattr(strict_json, "ABRIDGE_ABOVE_BYTES", 0)
+    assert repr(load_result(path)) == whole
+
+
 def test_any_value_in_any_field_is_used_or_refused(tmp_path):
     def places(node):
         for key in range(len(node)) if isinstance(node, list) else node:

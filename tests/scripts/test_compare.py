@@ -101,6 +101,19 @@ def test_a_drifting_cpu_raises_few_alarms_but_half_the_speed_always_does():
     assert alarms <= 5
 
 
+def test_a_run_that_is_slower_and_erratic_is_unclear(compare):
+    found = compare(sweep(CPU), slowed(sweep(CPU, spread=0.2), 2))
+    assert not found["slowdown"] and set(verdicts(found)) == {"unclear"}
+
+
+@pytest.mark.parametrize(("device", "slowdown"), [(CPU, False), (GPU, True)])
+def test_a_tiny_event_time_may_jump_on_a_cpu(device, slowdown):
+    old, new = sweep(device), sweep(device)
+    for content, median in ((old, 1e-6), (new, 6e-6)):
+        content["cases"].append(case(device, None, size=256, median=median, launch=3e-5))
+    assert judge([old], [new]).slowdown == slowdown
+
+
 def test_half_of_a_gpus_cases_slowing_down_is_not_taken_for_noise():
     old = sweep(GPU)
     new = slowed(repeated(old, random.Random(3), 0.003, 0.003), lambda one: 1.2 if one["size"][0] % 2 else 1)

@@ -151,8 +151,14 @@ def test_local_view_orders_by_size_and_keeps_shapes_apart(tmp_path):
         "",
     ]
     assert rows[0]["notes"] == "best: 256; 2048: skipped: above the limit of 1024"
-    by_height = {row["local height"]: row for row in rows[1:]}
-    assert (by_height["4"]["16"], by_height["16"]["4"]) == ("484.0", "136.0")
+    assert (rows[1]["16x4"], rows[1]["4x16"], rows[1]["notes"]) == ("484.0", "136.0", "best: 16x16")
+
+
+def test_many_shapes_make_a_grid(run):
+    sides = (1, 2, 4, 8)
+    cases = [case(GPU, 200 + 10 * w + h, "group_index", [64, 64], [w, h]) for w in sides for h in sides]
+    rows = csv_rows(run([GPU], cases), "--view", "local")
+    assert [(row["local height"], row["8"]) for row in rows] == [(str(h), f"{280 + h}.0") for h in sides]
 
 
 def test_the_lowest_latency_is_best_and_a_zero_copy_map_has_no_rate(run):

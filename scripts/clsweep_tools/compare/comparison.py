@@ -10,7 +10,7 @@ from .significance import Estimate
 
 # Facts that always move a little, and how far they must move to be worth a line.
 _NOTABLE_SHARE = 0.1
-_NOTABLE_LOAD = 1.0
+_NOTABLE_LOAD = 0.5
 
 
 @dataclass(slots=True)
@@ -111,7 +111,7 @@ def _differing(
 def _alike(name: str, one: Fact, other: Fact) -> bool:
     if isinstance(one, str | bool) or isinstance(other, str | bool):
         return one == other
-    if "load" in name:
+    if name in ("load_average", "busy_cores"):
         return abs(one - other) < _NOTABLE_LOAD
     fluctuates = any(word in name for word in ("temperature", "available", "free", "draw", "current"))
     return abs(one - other) <= _NOTABLE_SHARE * max(one, other) if fluctuates else one == other

@@ -10,7 +10,7 @@ from ..text import counted, shorten
 from .comparison import Comparison
 from .significance import Estimate
 
-MOST_ROWS = 30  # of each list, without --all
+MOST_ROWS = 15  # of each list, without --all
 
 _ESTIMATE_HEADERS = ["new/old time", "low", "high", "verdict"]
 
@@ -85,11 +85,16 @@ def _devices_table(comparison: Comparison) -> Table:
     rows = []
     for device in comparison.devices:
         verdicts = Counter(estimate.verdict(comparison.threshold) for _, _, estimate in device.cases)
-        counts = [Cell(str(n), n) for n in (len(device.cases), verdicts["slower"], verdicts["faster"])]
+        counts = [
+            Cell(str(n), n)
+            for n in (len(device.cases), verdicts["slower"], verdicts["faster"], verdicts["unclear"])
+        ]
         rows.append([Cell(device.label), *_estimate_cells(device.overall, comparison.threshold), *counts])
     note = "Above 1 is slower. low..high allows for drift between runs and for the number of comparisons."
-    headers = ["device", *_ESTIMATE_HEADERS, "cases", "slower", "faster"]
-    return Table("The typical case of each device", headers, rows, [note])
+    headers = ["device", *_ESTIMATE_HEADERS, "cases", "slower", "faster", "unclear"]
+    unclear = "Unclear: beyond the threshold but within the noise. Folders of repeated runs can settle it."
+    notes = [note, unclear] if comparison.count("unclear") else [note]
+    return Table("The typical case of each device", headers, rows, notes)
 
 
 def _cases_table(comparison: Comparison, everything: bool) -> Table:
@@ -97,7 +102,7 @@ def _cases_table(comparison: Comparison, everything: bool) -> Table:
         (device, case, estimate)
         for device in comparison.devices
         for _, case, estimate in device.cases
-        if everything or estimate.verdict(comparison.threshold) != "same"
+        if everything or estimate.verdict(comparison.threshold) in ("slower", "faster")
     ]
     shown.sort(key=lambda item: -item[2].log_ratio)
     rows = [[Cell(d.new.label), Cell(c.name), *_estimate_cells(e, comparison.threshold)] for d, c, e in shown]

@@ -32,6 +32,11 @@ SCATTER_TAILS = 2.0
 # Ratios that differ by more than this many drifts do so because something changed.
 MOST_SCATTER = 2.0
 
+# Other programs take more from a run than its intervals show.
+DISTURBANCE_PER_WIDTH = 2.0
+# On a CPU, this share of a launch's cost lands inside the event time in one run and outside it in the next.
+LAUNCH_LEAK = 0.1
+
 SHORT_TRANSFER_SECONDS = 100e-6
 _Z95 = 1.96
 
@@ -51,8 +56,10 @@ class Estimate:
         return math.exp(self.log_ratio - margin), math.exp(self.log_ratio + margin)
 
     def verdict(self, threshold: float) -> str:
-        if abs(self.log_ratio) <= max(self.margin, math.log1p(threshold)):
+        if abs(self.log_ratio) <= math.log1p(threshold):
             return "same"
+        if abs(self.log_ratio) <= self.margin:
+            return "unclear"
         return "slower" if self.log_ratio > 0 else "faster"
 
 
@@ -62,6 +69,8 @@ class _Difference:
     sides: tuple[dict[int, float], dict[int, float]]  # log time by run
     log_ratio: float
     sampling_variance: float
+    widths: tuple[float, float]  # of each side's intervals
+    launch_cost: float  # wall time beyond the case's own, as a multiple of it
 
 
 @dataclass(slots=True)
@@ -97,7 +106,8 @@ def estimate_device(
     for difference in differences:
         own = noise[_is_host_paced(difference.case)]
         scatter = max(SCATTER_TAILS * own.scatter, _standard_error(difference))
-        margin = strict * math.sqrt(difference.sampling_variance + own.drift**2 + scatter**2)
+        leak = 0 if _are_gpus(devices) else math.log1p(LAUNCH_LEAK * difference.launch_cost)
+        margin = strict * math.sqrt(difference.sampling_variance + own.drift**2 + scatter**2 + leak**2)
         if shifted and difference.log_ratio * overall.log_ratio > 0:
             # The device's shift has passed the strict test; what is left is whether this case shares it.
             margin = min(margin, _Z95 * math.sqrt(difference.sampling_variance + own.scatter**2))
@@ -112,15 +122,19 @@ def _quantile(tests: int) -> float:
 
 def _difference(old: Series, new: Series) -> _Difference:
     timers = {case.timer for series in (old, new) for case in series.ok.values()}
-    sides, variance = [], 0.0
+    sides, widths, variance = [], [], 0.0
     for series in (old, new):
         cases = series.ok
         # Event time leaves out the launch, so it is never set against wall time.
         seconds = {run: c.wall_seconds if len(timers) > 1 else c.median for run, c in cases.items()}
         sides.append({run: math.log((seconds[run] or c.median) / c.work) for run, c in cases.items()})
         variance += sum(map(_sampling_variance, cases.values())) / len(cases) ** 2
+        widths.append(statistics.fmean(math.log(case.high / case.low) for case in cases.values()))
     log_ratio = statistics.fmean(sides[1].values()) - statistics.fmean(sides[0].values())
-    return _Difference(old.case, (sides[0], sides[1]), log_ratio, variance)
+    launch_cost = max(0.0, *(case.wall_seconds / case.median - 1 for case in (old.case, new.case)))
+    return _Difference(
+        old.case, (sides[0], sides[1]), log_ratio, variance, (widths[0], widths[1]), launch_cost
+    )
 
 
 def _sampling_variance(case: Case) -> float:
@@ -138,8 +152,12 @@ def _is_host_paced(case: Case) -> bool:
     return case.regime == "launch"
 
 
+def _are_gpus(devices: tuple[Device, Device]) -> bool:
+    return all(device.kind in ("gpu", "accelerator") for device in devices)
+
+
 def _usual_drift(devices: tuple[Device, Device], host_paced: bool) -> float:
-    if all(device.kind in ("gpu", "accelerator") for device in devices):
+    if _are_gpus(devices):
         return GPU_HOST_PACED_DRIFT if host_paced else GPU_DRIFT
     return CPU_DRIFT
 
@@ -152,7 +170,7 @@ def _noise(members: list[_Difference], assumed: float, same_product: bool) -> _N
         freedom += len(shifts) - 1
         weight += 1 / len(shifts)
     run_variance = (squares + ASSUMPTION_WEIGHT * assumed**2 / 2) / (freedom + ASSUMPTION_WEIGHT)
-    drift = math.sqrt(run_variance * weight)
+    drift = math.hypot(math.sqrt(run_variance * weight), _disturbance(members))
     if freedom:
         # Repeated runs show the scatter directly, and no real change can inflate it.
         variances = [_repeat_variance(member) for member in members]
@@ -160,6 +178,16 @@ def _noise(members: list[_Difference], assumed: float, same_product: bool) -> _N
     if len(members) < FEWEST_FOR_SCATTER or not same_product:
         return _Noise(drift, assumed / 2)
     return _Noise(drift, min(_spread([member.log_ratio for member in members]), MOST_SCATTER * assumed))
+
+
+def _disturbance(members: list[_Difference]) -> float:
+    """How much wider the slower side's intervals are.
+
+    Other programs slow a run and make its samples erratic at once, whereas a real slowdown only scales them.
+    """
+    old, new = np.median([member.widths for member in members], axis=0)
+    new_is_slower = statistics.median(member.log_ratio for member in members) > 0
+    return DISTURBANCE_PER_WIDTH * max(0.0, float(new - old if new_is_slower else old - new))
 
 
 def _run_shifts(cases: list[dict[int, float]]) -> list[float]:

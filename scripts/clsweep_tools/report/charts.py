@@ -27,6 +27,7 @@ class Series:
     points: list[Point]
     joined: bool = True
     guide: list[tuple[float, float]] = field(default_factory=list)  # a dashed line of the same colour
+    kind: str = ""  # of device, where the series is one
 
 
 @dataclass(slots=True)

@@ -105,12 +105,14 @@ def _roof(device: Device, type_name: str) -> Series | None:
     peak = best.fma[type_name].gops if type_name in best.fma else None
     name = device.label.removeprefix(f"{device.machine}: ")
     if not peak or not best.gb_per_s:
-        return Series(name, points) if points else None
+        return Series(name, points, kind=device.kind) if points else None
     ridge = peak / best.gb_per_s
     left = min([1 / 8, ridge / 2, *(point.x for point in points)])
     right = max([256, ridge * 2, *(point.x for point in points)])
     guide = [(left, left * best.gb_per_s), (ridge, peak), (right, peak)]
-    return Series(f"{name}: ridge at {significant(ridge, 2)}", points, joined=False, guide=guide)
+    return Series(
+        f"{name}: ridge at {significant(ridge, 2)}", points, joined=False, guide=guide, kind=device.kind
+    )
 
 
 def _points(cases: Iterable[Case], unit: str, position: Callable[[Case], float]) -> list[Point]:

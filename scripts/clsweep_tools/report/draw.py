@@ -19,7 +19,7 @@ from .charts import BarChart, Chart, HeatMap, LineChart
 
 WIDTH_INCHES = 4.4
 
-# The page replaces these three with its own, which follow the reader's light or dark setting.
+# The page replaces these with its own, which follow the reader's light or dark setting.
 INK, FAINT_INK, RULE = "#1c2128", "#5b6470", "#d8dde3"
 
 # Okabe and Ito's palette for colour-blind readers, with grey for black so that it shows on dark.
@@ -85,7 +85,9 @@ def _bars(axes: Axes, chart: BarChart) -> float:
 
 def _lines(axes: Axes, chart: LineChart) -> float:
     handles = []
-    for series, colour, marker in zip(chart.series, COLOURS, MARKERS, strict=False):
+    by_kind = [KIND_COLOURS.get(series.kind, "") for series in chart.series]
+    colours = by_kind if all(by_kind) and len(set(by_kind)) == len(by_kind) else list(COLOURS)
+    for series, colour, marker in zip(chart.series, colours, MARKERS, strict=False):
         xs = [point.x for point in series.points]
         look: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.5}
         axes.plot(xs, [point.y for point in series.points], linestyle="-" if series.joined else "", **look)

@@ -7,11 +7,9 @@ from ..cells import figure_cell, unit_of
 from ..figures import exact_extent, short_extent
 from ..model import Case, Device, Extent, Result
 from ..summary import RowKey, fastest, row_key
-from ..sweep_tables import has_shapes, local_sweeps
+from ..sweep_tables import Sweep, has_shapes, local_sweeps
 from ..tables import Cell
 from .charts import Chart, HeatMap
-
-Sweep = dict[Extent | None, Case]
 
 MOST_COLUMNS = 32
 

@@ -55,7 +55,7 @@ TOPICS = (
     Topic(
         "shapes",
         "2D group shapes",
-        "Groups with equally many work-items lie on a diagonal. Bold is the best shape.",
+        "The same kernel with work-groups of each width and height. Bold is the best shape.",
         "--workloads group_index --local all",
         heat_maps.group_shapes,
     ),
@@ -63,7 +63,7 @@ TOPICS = (
         "roofline",
         "Roofline",
         "Dashed roofs join each device's measured peaks of bandwidth and arithmetic. Left of the ridge a "
-        "kernel is bound by memory, and right of it by arithmetic. Points are the roofline workload.",
+        "kernel is bound by memory, and right of it by arithmetic. Points, if any, are the roofline workload.",
         "--workloads roofline,fma,triad",
         curves.roofline,
     ),

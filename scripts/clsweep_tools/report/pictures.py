@@ -14,7 +14,12 @@ from ..files import write_atomic
 from . import draw
 from .charts import Chart
 
-_PAGE_COLOURS = {draw.INK: "var(--ink)", draw.FAINT_INK: "var(--faint)", draw.RULE: "var(--rule)"}
+_PAGE_COLOURS = {
+    draw.INK: "var(--ink)",
+    draw.FAINT_INK: "var(--faint)",
+    draw.RULE: "var(--rule)",
+    draw.COLOURS[0]: "var(--blue)",
+}
 # Without a date in them, the same results give the same files.
 _FILE_METADATA: dict[str, dict[str, None]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
 
