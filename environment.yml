@@ -1,0 +1,29 @@
+# All that clsweep needs, without root. run.sh and test.sh create it in build-conda/env where they need it.
+name: clsweep
+channels: [conda-forge, nodefaults]
+dependencies:
+  - cxx-compiler
+  - cmake >=3.22
+  - make
+  - benchmark >=1.7
+  - cli11 >=2.1
+  - fmt >=9
+  - libhwloc
+  - nlohmann_json >=3.11
+  - clhpp
+  - opencl-headers
+  - ocl-icd
+  - ocl-icd-system  # shows the system's drivers too, and so the GPU
+  - pocl-cpu
+  # table, report, compare and fleet
+  - python >=3.11
+  - jinja2
+  - matplotlib-base
+  - scipy
+  # tests
+  - gtest
+  - gmock
+  - jsonschema
+  - markdown-it-py
+  - pytest
+  - selenium

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+set -euo pipefail
+# shellcheck source=tools/setup.sh
+source "$(dirname "$(readlink -f "$0")")/tools/setup.sh"
+cd "$root"
+
+suites=(tests/scripts tests/e2e)
+packages=("${test_packages[@]}")
+unit_tests=$(($# == 0))
+case ${1:-} in
+  -h | --help)
+    cat <<'END'
+Installs what is missing, builds clsweep and tests it.
+
+  ./test.sh                         the unit tests, then tests/scripts and tests/e2e
+  ./test.sh PYTEST_ARG...           a part of the last two, such as -k install
+  ./test.sh --slow [PYTEST_ARG...]  tests/slow, which needs root and a conda tool
+END
+    exit
+    ;;
+  --slow)
+    shift
+    suites=(tests/slow)
+    packages=("${slow_test_packages[@]}")
+    ;;
+esac
+
+provide "${packages[@]}"
+if [[ $build_dir == "$conda_build_dir" ]]; then
+  say "the tests that use Chromium, LaTeX, Oclgrind or Google Benchmark's tools need them from the system"
+fi
+build all -DCLSWEEP_TESTS=ON
+
+status=0
+if ((unit_tests)); then
+  ctest --test-dir "$build_dir" --output-on-failure --no-tests=error --parallel "$(job_count)" || status=$?
+fi
+options=(-o "testpaths=${suites[*]}")
+# A snap cannot read the pages that tests write under /tmp.
+[[ -e /snap/bin/chromium ]] && options+=(--basetemp "$build_dir/pytest")
+CLSWEEP=$build_dir/clsweep "$python" -m pytest "${options[@]}" "$@" || status=$?
+exit "$status"

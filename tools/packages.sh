@@ -1,0 +1,32 @@
+# shellcheck shell=bash disable=SC2034  # the scripts that source this file use the lists
+# The packages of Debian 12 and Ubuntu 24.04 that each job needs. environment.yml is conda-forge's list.
+
+run_packages=(
+  g++ make cmake python3
+  libbenchmark-dev libcli11-dev libfmt-dev libhwloc-dev nlohmann-json3-dev
+  opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd
+)
+
+test_packages=(
+  "${run_packages[@]}"
+  git libgtest-dev libgmock-dev libbenchmark-tools oclgrind
+  python3-pytest python3-jsonschema python3-numpy python3-scipy python3-matplotlib python3-jinja2
+  python3-markdown-it python3-selenium
+  texlive-latex-base poppler-utils groff-base
+)
+# Ubuntu has Chromium only as a snap, so any other chromedriver is preferred.
+if ! command -v chromedriver >/dev/null; then
+  if grep -qsx 'ID=ubuntu' /etc/os-release; then
+    test_packages+=(chromium-chromedriver)
+  else
+    test_packages+=(chromium chromium-driver)
+  fi
+fi
+
+slow_test_packages=(
+  "${test_packages[@]}"
+  time iproute2 munge slurmctld slurmd slurm-client
+  debootstrap dpkg-dev file clang libomp-dev qemu-user g++-aarch64-linux-gnu g++-arm-linux-gnueabihf
+)
+
+ci_packages=("${test_packages[@]}" clang libomp-dev clang-format clang-tidy shellcheck python3-venv)
