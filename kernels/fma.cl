@@ -1,6 +1,7 @@
 // Each element starts a chain of dependent multiply-adds; also the `roofline` workload. Every chain stays
 // finite, cannot be folded by a compiler, and ends somewhere else if a step is left out.
-// They are written x * y + z because PoCL does not fuse mad().
+// They are written x * y + z because PoCL does not fuse mad(). The constants are literals because a third
+// register operand costs an H100 a third of its half-precision rate.
 #if T_IS(int)
 // Squaring alone dies out in integers. A pair that takes turns is invertible. Unsigned, so that it may wrap.
 #define LINK uint
@@ -8,48 +9,49 @@
 #elif T_IS(half)
 // The chaotic map below falls into a short cycle in half precision, so a pair goes round a circle instead.
 #define LINK half
-#define TWO_STEPS(x, y) y = x * minus_c + y, x = y * c + x
+#define TWO_STEPS(x, y) y = x * (half)-0.3f + y, x = y * (half)0.3f + x
 #else
 #define LINK T
-#define TWO_STEPS(x, y) x = x * x + c, x = x * x + c
+#define TWO_STEPS(x, y) x = x * x + (T)-1.9f, x = x * x + (T)-1.9f
 #endif
 
-LINK chain(LINK x, LINK c, uint steps) {
-  const LINK minus_c = -c;
+LINK chain(LINK x, uint steps) {
   LINK y = x;
   for (uint step = 0; step < steps; step += 2) TWO_STEPS(x, y);
   return x;
 }
 
-kernel void multiply_add(global const LINK* in, global LINK* out, float constant_term, uint steps, ulong n) {
+kernel void multiply_add(global const LINK* in, global LINK* out, uint steps, ulong n) {
   const size_t i = get_global_id(0);
-  if (i < n) out[i] = chain(in[i], (LINK)constant_term, steps);
+  if (i < n) out[i] = chain(in[i], steps);
 }
 
 #ifdef WIDTH
 #undef V
 #define V VECTOR_OF(LINK)
 
-// A GPU spends an issue slot on loop control, so its loop is long. A CPU has other ports for that.
-#ifdef CONTIGUOUS
+// Where a GPU can start a multiply-add in every issue slot, loop control must be rare. Elsewhere there are
+// slots to spare, and a long integer chain takes NVIDIA's compiler half a minute.
+#if defined(CONTIGUOUS)
 #define UNROLLED_STEPS 4
+#elif T_IS(float) || T_IS(half)
+#define UNROLLED_STEPS (512 / ITEMS / (WIDTH > 2 ? 4 : 1))
 #else
-#define UNROLLED_STEPS (1024 / ITEMS)
+#define UNROLLED_STEPS 16
 #endif
 
 // ITEMS independent chains hide the latency of each other's steps.
-kernel void multiply_add_tuned(global const LINK* restrict in, global LINK* restrict out, float constant_term,
-                               uint steps, ulong n) {
-  const V c = (V)((LINK)constant_term), minus_c = -c;
+kernel void multiply_add_tuned(global const LINK* restrict in, global LINK* restrict out, uint steps, ulong n) {
   V x[ITEMS], y[ITEMS];
   EACH_ITEM(k) y[k] = x[k] = VECTOR_INDEX(k) < n / WIDTH ? LOAD(in, VECTOR_INDEX(k)) : (V)(0);
   uint left = steps;
+#pragma unroll 1
   for (; left >= UNROLLED_STEPS; left -= UNROLLED_STEPS) {
 #pragma unroll
     for (uint step = 0; step < UNROLLED_STEPS; step += 2) EACH_ITEM(k) TWO_STEPS(x[k], y[k]);
   }
   for (; left > 0; left -= 2) EACH_ITEM(k) TWO_STEPS(x[k], y[k]);
   EACH_VECTOR(v, n) STORE(out, v, x[item]);
-  EACH_LEFTOVER(i, n) out[i] = chain(in[i], (LINK)constant_term, steps);
+  EACH_LEFTOVER(i, n) out[i] = chain(in[i], steps);
 }
 #endif

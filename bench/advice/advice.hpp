@@ -45,7 +45,7 @@ struct PortableAdvice {
 
 // A device against a host, wall against wall, over the sizes that both ran.
 struct Crossover {
-  std::optional<uint64_t> from;  // the size from which it always wins; nothing: never in the range
+  std::optional<uint64_t> from;  // the size from which it always clearly wins; nothing: never in the range
   uint64_t smallest = 0;
   uint64_t largest = 0;
   double speed_up = 0;  // at the largest size

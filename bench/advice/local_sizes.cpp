@@ -19,9 +19,7 @@ std::vector<Ranked> ranking(const std::vector<const Result*>& results) {
   for (const Result* result : results) {
     const Estimate& seconds = *result->seconds;
     const double scale = cost_of(*result, one_clock ? 1 : *result->wall_seconds / seconds.median);
-    ranked.push_back(
-        {result,
-         {.median = seconds.median * scale, .low = seconds.low * scale, .high = seconds.high * scale}});
+    ranked.push_back({result, seconds.scaled(scale)});
   }
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](auto& a, auto& b) { return a.cost.median < b.cost.median; });

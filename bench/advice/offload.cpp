@@ -7,7 +7,12 @@ namespace clsweep {
 namespace {
 
 // The least wall time at each size, whatever the variant, local size, threads or transfer mode.
-using Curve = std::map<uint64_t, double>;
+using Curve = std::map<uint64_t, Estimate>;
+
+// The wall time has no interval of its own, and borrows that of the case's own clock.
+Estimate wall_time(const Result& result) {
+  return result.seconds->scaled(*result.wall_seconds / result.seconds->median);
+}
 
 std::optional<Crossover> crossover(const Curve& device, const Curve& host, std::optional<double> fraction) {
   std::optional<Crossover> found;
@@ -15,8 +20,8 @@ std::optional<Crossover> crossover(const Curve& device, const Curve& host, std::
     if (!host.contains(size)) continue;
     if (!found) found = Crossover{.smallest = size};
     found->largest = size;
-    found->speed_up = host.at(size) / seconds;
-    if (found->speed_up <= 1) {
+    found->speed_up = host.at(size).median / seconds.median;
+    if (found->speed_up <= 1 || tied(seconds, host.at(size))) {
       found->from.reset();
     } else if (!found->from) {
       found->from = size;
@@ -27,10 +32,11 @@ std::optional<Crossover> crossover(const Curve& device, const Curve& host, std::
 }
 
 // One trip of the data and n launches beat n runs on the host from this n on.
-std::optional<uint64_t> launches_to_repay(double end_to_end, double resident, double host) {
-  if (resident >= host) return std::nullopt;
-  return static_cast<uint64_t>(
-      std::clamp(std::ceil((end_to_end - resident) / (host - resident) - 1e-9), 1.0, 1e18));
+std::optional<uint64_t> launches_to_repay(const Estimate& end_to_end, const Estimate& resident,
+                                          const Estimate& host) {
+  if (resident.median >= host.median || tied(resident, host)) return std::nullopt;
+  return static_cast<uint64_t>(std::clamp(
+      std::ceil((end_to_end.median - resident.median) / (host.median - resident.median) - 1e-9), 1.0, 1e18));
 }
 
 }  // namespace
@@ -41,9 +47,9 @@ void advise_on_offloading(const Run& run, uint64_t file, Advice& advice) {
   std::map<decltype(series({})), Curve> curves;
   for (const auto& results : groups) {
     for (const Result* result : results) {
-      const auto [point, is_new] =
-          curves[series(result->spec)].emplace(count_of(result->spec.size), *result->wall_seconds);
-      point->second = std::min(point->second, *result->wall_seconds);
+      const Estimate wall = wall_time(*result);
+      Estimate& least = curves[series(result->spec)].emplace(count_of(result->spec.size), wall).first->second;
+      if (wall.median < least.median) least = wall;
     }
   }
   for (const auto& results : groups) {

@@ -12,6 +12,12 @@ void keep_faster(const Result*& best, const Result& other, std::optional<double>
   if ((other.*rate)() > (best != nullptr ? (best->*rate)() : std::nullopt)) best = &other;
 }
 
+// A small transfer can be served from a cache, so size counts before speed.
+void keep_larger(const Result*& best, const Result& other) {
+  const auto rank = [](const Result& result) { return std::pair(result.bytes, result.gb_per_s()); };
+  if (other.gb_per_s() && (best == nullptr || rank(other) > rank(*best))) best = &other;
+}
+
 template <class Test>
 const Result* fastest(const Results& results, const Test& wanted) {
   const Result* best = nullptr;
@@ -55,12 +61,13 @@ std::vector<Peaks> peaks_of(const Run& run) {
       const Case& spec = result->spec;
       if (spec.cold() || spec.group == Group::user) continue;
       if (spec.workload == "fma") keep_faster(peaks.arithmetic[spec.type], *result, &Result::gops);
-      if (spec.workload == "upload") keep_faster(peaks.upload, *result, &Result::gb_per_s);
-      if (spec.workload == "download") keep_faster(peaks.download, *result, &Result::gb_per_s);
+      if (spec.workload == "upload") keep_larger(peaks.upload, *result);
+      if (spec.workload == "download") keep_larger(peaks.download, *result);
       if (contains(reads_and_writes, spec.workload) && result->regime == Regime::memory) {
         keep_faster(peaks.memory, *result, &Result::gb_per_s);
       }
-      const bool round_trip = spec.workload == "latency" && spec.params.at("mode") == "round-trip";
+      const bool round_trip =
+          spec.workload == "latency" && contains(spec.params, Params::value_type{"mode", "round-trip"});
       if (round_trip && (peaks.latency == nullptr || cost(*result) < cost(*peaks.latency)))
         peaks.latency = result;
     }

@@ -28,7 +28,9 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
       ++counts[fmt::format("the device was throttling ({})", why)];
     }
     if (device.theoretical && beyond_hardware(result, *device.theoretical)) {
-      ++counts["the rate is above the theoretical peak, so a cache helped or the clocks are misreported"];
+      ++counts
+          ["the rate is above the theoretical peak, so a cache helped or the real clock is above the "
+           "reported one"];
     }
     if (result.ok() && result.form && !result.notes.empty() && result.notes[0].starts_with("The form")) {
       ++counts["a form failed to build, so the search was incomplete"];

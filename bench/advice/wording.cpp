@@ -42,9 +42,12 @@ std::vector<std::string> offload_sentences(const Advice& advice, const DeviceKey
   }
   std::vector<std::string> sentences;
   for (const auto& [host, entry] : widest) {
-    std::string text = fmt::format("{} beats {} {}", subject_text(entry->subject),
-                                   host == "openmp" ? "OpenMP" : host, crossover_text(entry->resident));
-    if (entry->with_transfers) text += "; with transfers, " + crossover_text(*entry->with_transfers);
+    std::string text =
+        fmt::format("{} {} {} {}", subject_text(entry->subject),
+                    entry->resident.from ? "beats" : "never beats", host == "openmp" ? "OpenMP" : host,
+                    entry->resident.from ? crossover_text(entry->resident) : "in the range measured");
+    if (entry->with_transfers && entry->resident.from)
+      text += "; with transfers, " + crossover_text(*entry->with_transfers);
     sentences.push_back(text);
   }
   return sentences;

@@ -72,6 +72,8 @@ std::vector<Extent> sparse_local_sizes(const Workload& workload, const DeviceInf
   } else {
     shapes = {{1}, {32}, {64}, {128}, {256}, {512}, {1024}};
     if (quick) shapes = {{32}, {256}, {1024}};
+    // Groups of one are by far the slowest to measure, and one workload is enough to show them.
+    if (workload.name != "multiply") std::erase(shapes, Extent{1});
   }
   std::erase_if(shapes, [&](const Extent& shape) { return !device.admits(shape); });
   return shapes;

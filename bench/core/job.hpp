@@ -73,8 +73,8 @@ using HostBody = std::function<void(std::span<void* const> arrays, uint64_t begi
 struct HostLoop {
   HostBody body;
   uint64_t items = 0;
-  uint64_t grain = 64;  // threads split the items at multiples of this
-  bool uneven = false;  // items differ in cost, so threads take them in turn
+  uint64_t grain = 64;    // threads split the items at multiples of this
+  bool balanced = false;  // threads take a grain at a time, not one stretch each
   uint64_t threads = 1;
 };
 

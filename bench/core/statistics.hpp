@@ -21,6 +21,11 @@ struct Estimate {
   // The farther end of the interval, as a share of the median.
   [[nodiscard]] double uncertainty() const;
   [[nodiscard]] bool precise() const;
+
+  // In another unit, without the samples.
+  [[nodiscard]] Estimate scaled(double factor) const {
+    return {median * factor, min * factor, low * factor, high * factor};
+  }
 };
 
 double median_of(std::vector<double> values);

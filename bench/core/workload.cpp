@@ -14,7 +14,8 @@ std::string Form::name() const {
   std::string text = "tuned";
   if (width > 1) text += fmt::format(", width {}", width);
   if (items > 1) text += fmt::format(", {} vectors at a time", items);
-  return streaming ? text + ", streaming stores" : text;
+  if (streaming) text += ", streaming stores";
+  return balanced ? text + ", dynamic schedule" : text;
 }
 
 uint64_t Request::threads() const {
@@ -48,9 +49,11 @@ const Workload& find_workload(const Workloads& workloads, std::string_view name)
 uint64_t memory_sized(const DeviceInfo& device, Type type, uint64_t arrays) {
   // GPU drivers misreport their caches, and the plan may not rest on a measurement. A GPU's speed and
   // cache both grow with its compute units.
-  uint64_t bytes =
-      std::bit_ceil(device.is_cpu() ? std::max(ceil_div(4 * device.cache_bytes, arrays), 16 * MiB)
-                                    : std::clamp(device.compute_units * 7 * MiB, 128 * MiB, GiB));
+  const uint64_t least = device.is_cpu() ? std::max(ceil_div(4 * device.cache_bytes, arrays), 16 * MiB)
+                                         : std::clamp(device.compute_units * 7 * MiB, 128 * MiB, GiB);
+  uint64_t bytes = std::bit_ceil(least);
+  // Past a huge CPU cache, the next power of two would cost the run many seconds.
+  if (device.is_cpu() && least > 256 * MiB) bytes = ceil_div(least, bytes / 8) * (bytes / 8);
   while (bytes > KiB &&
          (bytes * arrays > device.memory_bytes / 3 || bytes + 4 * KiB > device.max_alloc_bytes)) {
     bytes /= 2;

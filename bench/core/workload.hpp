@@ -14,6 +14,7 @@ struct Form {
   uint64_t items = 1;       // vectors for each work-item; for fma, independent chains
   bool contiguous = false;  // a work-item's vectors lie side by side, not a work-group apart
   bool streaming = false;   // stores bypass the cache
+  bool balanced = false;    // OpenMP threads take short stretches in turn, so that none waits for a slow one
   Extent local;
 
   [[nodiscard]] std::string name() const;

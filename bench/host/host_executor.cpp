@@ -28,7 +28,7 @@ struct OpenMpTeam {
       if (first < last) body(first * loop.grain, std::min(last * loop.grain, loop.items));
     };
 #pragma omp parallel num_threads(loop.threads)
-    if (loop.uneven) {
+    if (loop.balanced) {
 #pragma omp for schedule(dynamic) nowait
       for (uint64_t grain = 0; grain < grains; ++grain) run(grain, grain + 1);
     } else {

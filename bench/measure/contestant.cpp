@@ -1,5 +1,7 @@
 #include "measure/contestant.hpp"
 
+#include <bit>
+
 #include "core/errors.hpp"
 
 namespace clsweep {
@@ -9,26 +11,17 @@ Contestant::Contestant(const Arena& arena, const Case& spec, Form form, Extent o
   if (spec.type == Type::f64 && !arena.device.fp64) {
     throw Unsupported("The device lacks fp64: it does not list cl_khr_fp64.");
   }
-  uint64_t steps = arena.workload.steps;
-  if (steps > 0) {
-    // A display's watchdog kills long launches, so a short one is timed first and the steps are halved to
-    // fit.
-    constexpr double longest_launch_seconds = 0.06;
-    const uint64_t few = std::max<uint64_t>(steps / 256, 2);
-    uint64_t tried = few;
-    double seconds = 0;
-    for (;; tried *= 8) {
-      build(spec, tried, offset);
-      if (tried == few) launcher_->launch(1);
-      seconds = launcher_->launch(2).fastest_wall;
-      if (seconds > longest_launch_seconds / 32 || tried * 8 > steps) break;
-    }
-    while (steps > 2 &&
-           seconds * static_cast<double>(steps) > longest_launch_seconds * static_cast<double>(tried)) {
-      steps /= 2;
-    }
+  // A display's watchdog kills long launches, so the steps grow from a few, each time by no more than the
+  // last launch shows to be safe.
+  constexpr double longest_launch_seconds = 0.06;
+  const uint64_t wanted = arena.workload.steps;
+  for (uint64_t steps = wanted == 0 ? 0 : std::max<uint64_t>(wanted / 256, 2);;) {
+    build(spec, steps, offset);
+    if (steps == wanted) return;
+    const double room = longest_launch_seconds / launcher_->launch(2).fastest_wall;
+    if (room < 2) return;
+    steps = std::min(wanted, steps * std::bit_floor(static_cast<uint64_t>(std::min(room, 256.0))));
   }
-  build(spec, steps, offset);
 }
 
 void Contestant::build(const Case& spec, uint64_t steps, const Extent& offset) {

@@ -32,9 +32,10 @@ std::vector<Extent> local_sizes(const Workload& workload, const DeviceInfo& devi
                                 bool short_search) {
   if (device.is_host()) return {{}};
   std::vector<Extent> locals = {{256}, {128}, {512}, {1024}, {64}};
-  if (device.is_cpu()) locals = {{form.tuned ? 256U : 1024U}, {form.tuned ? 32U : 128U}};
+  if (device.is_cpu()) locals = {{form.tuned ? 256U : 1024U}, {32}};
   if (device.is_cpu() && (short_search || workload.steps > 0 || workload.group != Group::basic))
     locals.resize(1);
+  if (!device.is_cpu() && workload.steps > 0) locals = {{512}, {128}};
   if (!form.local.empty()) locals = {form.local};
   std::erase_if(locals, [&](const Extent& local) { return !device.admits(local); });
   if (locals.empty()) locals = {default_shape(device, 1)};
@@ -79,6 +80,7 @@ void race(std::vector<Entry>& entries, bool per_operation, double seconds) {
 std::vector<Form> candidate_forms(const Workload& workload, const DeviceInfo& device, Type type,
                                   bool short_search) {
   std::vector<Form> forms = workload.forms(device, type);
+  for (Form& form : forms) form.balanced &= device.kind == Kind::openmp;
   if (short_search && forms.size() > 2) forms.resize(2);
   forms.emplace_back();
   std::vector<Form> candidates;

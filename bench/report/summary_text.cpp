@@ -65,7 +65,7 @@ std::string peaks_text(const Run& run) {
 }
 
 std::string rows_text(const Run& run) {
-  TextTable table({"workload", "type", "device", ">size", "bound by", "form", ">GB/s", ">GFLOPS", ">GOP/s",
+  TextTable table({"workload", "type", "device", ">size", "regime", "form", ">GB/s", ">GFLOPS", ">GOP/s",
                    ">time", ">best local", ">vs serial", ">vs OpenMP"});
   const auto ratio = [](std::optional<double> value) { return value ? significant(*value, 2) + "x" : ""; };
   for (const SummaryRow& row : summary_rows(run)) {
@@ -81,9 +81,11 @@ std::string rows_text(const Run& run) {
     table.add({trim(spec.workload + " " + params_text(spec.params)), std::string(name_of(spec.type)),
                spec.device, short_extent_text(spec.size),
                result.regime ? std::string(name_of(*result.regime)) : "", std::string(name_of(spec.variant)),
-               result.zero_copy ? "zero-copy" : bandwidth(&result), is_integer ? "" : arithmetic(&result),
-               is_integer ? arithmetic(&result) : "", time_of(&result), extent_text(row.best_local),
-               spec.device == "serial" ? "" : ratio(row.over_serial),
+               result.zero_copy                                 ? "zero-copy"
+               : spec.group == Group::compute && !result.regime ? ""
+                                                                : bandwidth(&result),
+               is_integer ? "" : arithmetic(&result), is_integer ? arithmetic(&result) : "", time_of(&result),
+               extent_text(row.best_local), spec.device == "serial" ? "" : ratio(row.over_serial),
                spec.device == "openmp" ? "" : ratio(row.over_openmp)});
   }
   return table.empty() ? "" : table.text() + "\n";

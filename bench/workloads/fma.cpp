@@ -10,7 +10,7 @@ Workload declare_fma() {
           .accesses = 2,
           .ops = std::nullopt,
           .kernel_name = "multiply_add",
-          .steps = 16384,
+          .steps = 8192,
           .default_size = chain_count,
           .forms = chain_forms,
           .job = [](const Workload& self, const Request& request) {

@@ -45,7 +45,7 @@ Job typed_job(const Workload& workload, const Request& request) {
                    Scalar::of(height)};
   job.host.body = host_body_of(in_vectors);
   job.host.grain = KiB;
-  job.host.uneven = true;
+  job.host.balanced = true;
   job.conclude = [in_vectors, pixels = request.count()] {
     const uint64_t iterations = total_iterations(in_vectors, pixels);
     return Findings{iterations * reference::Mandelbrot<T>::ops_per_iteration,

@@ -19,6 +19,7 @@ std::vector<Form> forms(const DeviceInfo& device, Type type) {
   if (!device.is_cpu()) return {forms.front(), forms.back()};
   // Streaming stores lift the memory-bound end and cost the other end nothing.
   forms.push_back(forms.front());
+  forms.front().balanced = false;
   for (size_t k = 0; k + 1 < forms.size(); ++k) forms[k].streaming = true;
   return forms;
 }

@@ -51,6 +51,8 @@ Job begin_job(const Workload& workload, const Request& request) {
   if (!request.device.is_host()) job.kernel = kernel_of(workload, request);
   job.host.items = request.count();
   job.host.threads = request.threads();
+  job.host.balanced = request.form.balanced;
+  if (request.form.balanced) job.host.grain = 128 * KiB;
   job.bytes = request.count() * size_of(request.spec.type) * workload.accesses;
   job.ops = request.count() * workload.ops.value_or(0);
   return job;
@@ -75,23 +77,25 @@ HostBody host_body_of(Generator sequence) {
 std::vector<Form> streaming_forms(const DeviceInfo& device, Type type) {
   const auto lanes = [&](uint64_t bytes) { return bytes / size_of(type); };
   if (device.is_host()) {
-    if (!reference::has_streaming_stores) return {};
-    return {{.tuned = true, .streaming = true},
-            {.tuned = true, .items = 2, .streaming = true},
-            {.tuned = true, .items = 4, .streaming = true}};
+    std::vector<Form> forms;
+    if (reference::has_streaming_stores) forms.push_back({.tuned = true, .streaming = true});
+    if (device.kind == Kind::openmp) {
+      forms.push_back({.tuned = true, .streaming = reference::has_streaming_stores, .balanced = true});
+    }
+    return forms;
   }
   // A CPU wants whole cache lines; a GPU wants 8 or 16 bytes from each of many neighbouring work-items.
   if (device.is_cpu()) {
     return {{.tuned = true, .width = lanes(64), .contiguous = true, .streaming = true},
-            {.tuned = true, .width = lanes(64), .items = 4, .streaming = true},
+
             {.tuned = true, .width = lanes(64), .contiguous = true}};
   }
   return {{.tuned = true, .width = lanes(16)},
           {.tuned = true, .width = lanes(8)},
           {.tuned = true, .width = lanes(16), .streaming = true},
-          {.tuned = true, .width = lanes(16), .items = 2},
+
           {.tuned = true, .width = lanes(8), .items = 2},
-          {.tuned = true, .width = lanes(16), .items = 4}};
+          {.tuned = true, .width = lanes(16), .items = 2}};
 }
 
 }  // namespace clsweep

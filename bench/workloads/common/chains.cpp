@@ -84,11 +84,13 @@ Job typed_job(const Workload& workload, const Request& request, uint64_t steps,
   Job job = begin_job(workload, request);
   job.arguments = {input_array("in", request.spec.type, n, draw_from(starts<T>(seed), seed)),
                    output_array("out", request.spec.type, n, std::move(answers)),
-                   Scalar::of(std::is_integral_v<T> ? 0.0F : reference::chain_constant<T>),
+
                    Scalar::of(static_cast<uint32_t>(steps))};
   if (shift) job.arguments.emplace_back(Scalar::of(*shift));
   job.arguments.emplace_back(Scalar::of(n));
   job.ops = n * steps * 2;
+  // Whole blocks of every form, and few enough that taking the next costs nothing.
+  job.host.grain = 192 * std::max<uint64_t>(16 * KiB / steps, 1);
   job.conclude = [steps] { return Findings{.metrics = {{"steps", static_cast<double>(steps)}}}; };
   if constexpr (!std::is_same_v<T, Half>) job.host.body = host_body<T>(request.form, steps);
   return job;
@@ -106,7 +108,8 @@ Job chain_job(const Workload& workload, const Request& request, uint64_t steps,
 }
 
 std::vector<Form> chain_forms(const DeviceInfo& device, Type type) {
-  if (device.is_host()) return {{.tuned = true, .items = 12}, {.tuned = true, .items = 6}};
+  if (device.is_host())
+    return {{.tuned = true, .items = 12, .balanced = true}, {.tuned = true, .items = 6, .balanced = true}};
   // A CPU needs about ten registers of independent chains, and has sixteen or thirty-two. Integer and half
   // chains take two each.
   if (device.is_cpu()) {
@@ -118,7 +121,7 @@ std::vector<Form> chain_forms(const DeviceInfo& device, Type type) {
   const uint64_t packed = type == Type::f16 ? 2 : 1;
   return {{.tuned = true, .width = packed, .items = 8},
           {.tuned = true, .width = packed, .items = 4},
-          {.tuned = true, .width = packed, .items = 2},
+
           {.tuned = true, .width = 4 * packed, .items = 2}};
 }
 

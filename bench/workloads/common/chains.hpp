@@ -5,7 +5,7 @@
 
 namespace clsweep {
 
-// The kernel's arguments are (in, out, constant, steps, [shift,] n). With `shift`, the elements change sign
+// The kernel's arguments are (in, out, steps, [shift,] n). With `shift`, the elements change sign
 // every 2^shift. `steps` is even.
 Job chain_job(const Workload& workload, const Request& request, uint64_t steps,
               std::optional<uint32_t> shift = std::nullopt);

@@ -14,7 +14,7 @@ reference::SumOrder sum_order(const Request& request, Summing purpose) {
 
 std::vector<Form> reducing_forms(const DeviceInfo& device, Type type) {
   const auto lanes = [&](uint64_t bytes) { return bytes / size_of(type); };
-  if (device.is_host()) return {{.tuned = true}};
+  if (device.is_host()) return {{.tuned = true, .balanced = true}};
   // Barriers are dear on a CPU, so there one work-item takes a long stretch.
   if (device.is_cpu()) {
     return {{.tuned = true, .width = lanes(64), .items = 2048, .contiguous = true, .local = {1}},

@@ -60,7 +60,7 @@ class Reducing {
     job.arguments.emplace_back(Scalar::of(order.n));
 
     job.host.items = order.groups();
-    job.host.grain = 1;
+    job.host.grain = request.form.balanced ? 8 : 1;
     job.host.body = [order](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
       const std::array<const T*, Inputs> in = {static_cast<const T*>(arrays[K])...};
       const auto term = [=](uint64_t i) { return Reference::term(in[K][i]...); };
