@@ -19,6 +19,7 @@ include(Dependencies)
 include(Registry)
 
 add_subdirectory(bench)
+include(Packaging)
 
 if(CLSWEEP_TESTS)
   enable_testing()

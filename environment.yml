@@ -22,7 +22,6 @@ dependencies:
   - scipy
   # tests
   - gtest
-  - gmock
   - jsonschema
   - markdown-it-py
   - pytest

@@ -47,7 +47,11 @@ install_with_apt() {
 
 conda_tool() {
   # conda and mamba are often shell functions, which a script does not inherit; they export these variables.
-  type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1 | grep .
+  local tool
+  for tool in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
+    type -P "$tool" && return
+  done
+  return 1
 }
 
 # conda_environment FILE FOLDER: makes FOLDER the environment that FILE describes, unless it is already.
