@@ -1,0 +1,58 @@
+"""A user without root gets the main job through conda-forge, and so its newest GCC and Google Benchmark."""
+
+import os
+import pwd
+import shutil
+
+import pytest
+from workbench import clone, expect_no_warnings, kinds_measured, run, verified_run, workspace
+
+
+@pytest.fixture(scope="module")
+def home():
+    assert os.geteuid() == 0, "run this as root: it becomes the user nobody"
+    with workspace("conda") as folder:
+        shutil.chown(folder, "nobody")
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def as_nobody(home):
+    """Keywords for `run`. The system's packages are made to look missing, whatever this machine has."""
+    tool = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    assert tool, "install micromamba, mamba or conda where every user can run it"
+    (home / "no-packages").mkdir(exist_ok=True)
+    env = {
+        "HOME": str(home),
+        "PATH": f"/usr/bin:/bin:{os.path.dirname(tool)}",
+        "DPKG_ADMINDIR": str(home / "no-packages"),
+        "MAMBA_ROOT_PREFIX": str(home / "mamba"),
+    }
+    nobody = pwd.getpwnam("nobody")
+    return {"env": env, "user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+@pytest.fixture(scope="module")
+def main_job(home, as_nobody):
+    checkout = clone(home, **as_nobody)
+    return run(checkout / "run.sh", "--out", "run.json", cwd=home, **as_nobody)
+
+
+def test_the_main_job_runs_on_condas_pocl(home, main_job):
+    result = verified_run(home / "run.json")
+    assert kinds_measured(result) >= {"cpu-opencl", "openmp", "serial"}
+    (pocl,) = (home / "clsweep/build-conda/env/conda-meta").glob("pocl-core-*.json")
+    assert pocl.name.split("-")[2] in {device["driver"] for device in result["devices"]}
+    assert (home / "run.json").owner() == "nobody"
+
+
+def test_the_build_has_no_warnings(main_job):
+    expect_no_warnings(main_job)
+
+
+def test_the_python_commands_work_with_the_environment_on_the_path(home, as_nobody, main_job):
+    built = home / "clsweep/build-conda"
+    keywords = {**as_nobody, "cwd": home, "env": {**as_nobody["env"], "PATH": str(built / "env/bin")}}
+    run(built / "clsweep", "report", "run.json", "--out", "page.html", **keywords)
+    assert "multiply" in (home / "page.html").read_text()
+    run(built / "clsweep", "compare", "run.json", "run.json", **keywords)

@@ -1,0 +1,66 @@
+"""The default plan on real drivers, none of which is installed for the system.
+
+With CLSWEEP_SLOW_DIR set, drivers/NAME.json in it is the run that docs/drivers.md describes.
+"""
+
+import os
+import shutil
+
+import pytest
+from workbench import ROOT, conda_environment, run, unpack_debian_packages, verified_run, workspace
+
+BINARY = os.environ.get("CLSWEEP", ROOT / "build/clsweep")
+
+
+# Each of these returns the driver's library and the variables that it needs.
+def system_pocl(folder):
+    with open("/etc/OpenCL/vendors/pocl.icd") as icd:
+        return icd.read().strip(), {}
+
+
+def pocl_7(folder):
+    prefix = conda_environment(folder / "env", "pocl-cpu=7")
+    return (prefix / "etc/OpenCL/vendors/pocl.icd").read_text().strip(), {}
+
+
+def intel_cpu(folder):
+    libraries = conda_environment(folder / "env", "intel-opencl-rt") / "lib"
+    return next(libraries.rglob("libintelocl.so")), {"LD_LIBRARY_PATH": str(libraries)}
+
+
+def rusticl(folder):
+    root = unpack_debian_packages(folder, "mesa-opencl-icd")
+    library = next(root.rglob("libRusticlOpenCL.so.1"))
+    env = {"RUSTICL_ENABLE": "llvmpipe", "LP_CL": "1", "LD_LIBRARY_PATH": f"{library.parent}:{root}/usr/lib"}
+    return library, env
+
+
+DRIVERS = {
+    "pocl-system": (system_pocl, "Portable Computing Language"),
+    "pocl-7": (pocl_7, "PoCL 7"),
+    "intel-cpu": (intel_cpu, "Intel(R) OpenCL"),
+    "rusticl": (rusticl, "rusticl"),
+}
+
+
+@pytest.mark.parametrize("name", DRIVERS)
+def test_the_default_plan_gives_right_answers_only(name):
+    obtain, platform = DRIVERS[name]
+    with workspace("drivers") as drivers:
+        folder = drivers / name
+        folder.mkdir(exist_ok=True)
+        library, env = obtain(folder)
+        (folder / "only.icd").write_text(f"{library}\n")
+        shutil.rmtree(folder / "cache/kernels", ignore_errors=True)
+        env |= {"OCL_ICD_VENDORS": str(folder), "XDG_CACHE_HOME": str(folder / "cache/kernels")}
+        options = ("--devices", "cl0.0", "--label", name, "--out", f"{name}.json")
+        output = run(BINARY, "run", *options, env=env, cwd=drivers, statuses=(0, 1))
+        result = verified_run(drivers / f"{name}.json")
+
+    (device,) = (device for device in result["devices"] if device["id"] == "cl0.0")
+    assert platform in f"{device['platform']['name']} {device['platform']['version']}"
+    assert not result["run"]["problems"], output
+    good = [case for case in result["cases"] if case["status"] == "ok"]
+    assert {case["workload"] for case in good} >= {"multiply", "index", "fill", "group_index", "fma"}
+    # Mesa 22 reports 1 ns for every event. No CPU moves 20 TB/s, so such a time was not believed.
+    assert max(case["gb_per_s"] or 0 for case in good) < 20_000

@@ -1,0 +1,114 @@
+"""The README's two commands and the packages, each alone in a fresh Debian 12. Needs root."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import time
+
+import pytest
+from workbench import ROOT, expect_no_warnings, kinds_measured, run, verified_run, workspace
+
+# The mounts are private and the processes have a namespace of their own, so both end with the command.
+ENTER = """
+mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" && mount --rbind /sys "$0/sys" &&
+chroot "$0" env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive sh -ec "$1"
+"""
+
+
+def inside(system, script):
+    return run("unshare", "--mount", "--pid", "--fork", "--kill-child", "bash", "-c", ENTER, system, script)
+
+
+def debian_mirror():
+    mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian")
+    assert mirrors, "apt knows no Debian mirror here; run this on Debian, after apt-get update"
+    return mirrors.split()[0]
+
+
+@pytest.fixture(scope="module")
+def fresh_system():
+    """Makes a new copy of the smallest Debian 12 that can clone a repository."""
+    assert os.geteuid() == 0, "run this as root: it uses debootstrap and chroot"
+    with workspace("fresh") as folder:
+        base = folder / "base"
+        if not base.exists():
+            run("debootstrap", "--variant=minbase", "--include=git", "bookworm", base, debian_mirror())
+            # The mirror may be known to this machine alone; waiting for the disk would double the time.
+            shutil.copy("/etc/hosts", base / "etc/hosts")
+            (base / "etc/dpkg/dpkg.cfg.d/unsafe-io").write_text("force-unsafe-io\n")
+
+        def copy(name):
+            run("rm", "-rf", "--one-file-system", folder / name)
+            run("cp", "-a", base, folder / name)
+            return folder / name
+
+        yield copy
+
+
+@pytest.fixture(scope="module")
+def git_url():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    options = ["--export-all", f"--base-path={ROOT}", "--listen=127.0.0.1", f"--port={port}"]
+    daemon = f"{run('git', '--exec-path').strip()}/git-daemon"  # `git daemon` would outlive its wrapper
+    url = f"git://127.0.0.1:{port}/.git"
+    with subprocess.Popen([daemon, *options]) as server:
+        try:
+            deadline = time.monotonic() + 30
+            while subprocess.run(["git", "ls-remote", url], capture_output=True).returncode:
+                assert time.monotonic() < deadline, "git daemon does not answer"
+                time.sleep(0.1)
+            yield url
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def built(fresh_system, git_url):
+    """A system in which ./run.sh has run, and what that printed."""
+    system = fresh_system("run")
+    return system, inside(system, f"git clone {git_url} clsweep; cd clsweep; ./run.sh --out /run.json")
+
+
+@pytest.fixture(scope="module")
+def packages(built):
+    system, _ = built
+    inside(system, "apt-get install -y --no-install-recommends dpkg-dev file; cd clsweep/build; cpack")
+    return system / "clsweep/build"
+
+
+def test_run_sh_works_alone_and_says_what_it_installs(built):
+    system, output = built
+    assert re.search(r"missing packages: g\+\+ .*pocl-opencl-icd", output)
+    assert kinds_measured(verified_run(system / "run.json")) == {"cpu-opencl", "openmp", "serial"}
+    expect_no_warnings(output.split("building in")[1])
+
+
+def test_run_sh_leaves_apt_alone_the_second_time(built):
+    output = inside(built[0], "clsweep/run.sh --dry-run")
+    assert output.startswith("run.sh: building in")
+
+
+def test_the_deb_brings_its_dependencies(fresh_system, packages):
+    system = fresh_system("deb")
+    shutil.copy(next(packages.glob("clsweep_*.deb")), system / "clsweep.deb")
+    inside(system, "apt-get update; apt-get install -y --no-install-recommends /clsweep.deb")
+    inside(system, "clsweep run --quick --out quick.json; clsweep report quick.json --out page.html")
+    inside(system, "clsweep compare quick.json quick.json")
+    assert kinds_measured(verified_run(system / "quick.json")) == {"cpu-opencl", "openmp", "serial"}
+    assert "multiply" in (system / "page.html").read_text()
+
+
+def test_the_archive_works_where_it_is_unpacked(built, packages):
+    script = "tar -xf clsweep/build/clsweep-*.tar.gz -C /opt; /opt/clsweep-*/bin/clsweep table /run.json"
+    assert "multiply" in inside(built[0], script)
+
+
+def test_test_sh_works_alone(fresh_system, git_url):
+    system = fresh_system("test")
+    output = inside(system, f"git clone {git_url} clsweep; cd clsweep; ./test.sh")
+    assert "100% tests passed" in output
+    assert re.search(r"\d+ passed", output.splitlines()[-1])
