@@ -9,12 +9,11 @@ from typing import TypeVar
 from . import fields
 from .cli import UserError
 from .fields import FieldError, Json
-from .model import FAILURES, GROUPS, HOST_NAMES, Case, Device, Fact, Result
+from .model import FAILURES, GROUPS, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result
 from .strict_json import read_json
 from .text import plain, shorten
 
 FORMAT = 1
-NOISY_ABOVE = 0.01
 LABEL_LENGTH = 32
 
 _GROUP_OF = {workload: group for group, workloads in GROUPS.items() for workload in workloads}
@@ -26,7 +25,7 @@ T = TypeVar("T")
 
 def load_result(path: Path) -> Result:
     """Raises UserError, naming the file and the cause, for anything but a result file."""
-    return parse_result(path, read_json(path, _abridged))
+    return parse_result(path, read_json(path, _abridged, _early_case))
 
 
 def load_results(paths: Iterable[Path]) -> list[Result]:
@@ -64,9 +63,17 @@ def label_devices(results: Sequence[Result]) -> None:
 
 
 def _abridged(data: bytes) -> bytes:
-    """Google Benchmark's rows and the samples are most of a file. All that is used is whether there are six."""
+    """Cuts Google Benchmark's rows, and each case's samples to 6 zeros: most of a file, and unused."""
     data = re.sub(rb'"samples": ?\[(?:[^\],]*,){5}[^\]]*\]', b'"samples":[0,0,0,0,0,0]', data)
     return re.sub(rb'"benchmarks": ?\[[^\]]*\]', b'"benchmarks":[]', data, count=1)
+
+
+def _early_case(source: Json) -> Json | Case:
+    """Makes a case at once, so that its JSON is freed. A bad one stays, to be reported with its position."""
+    try:
+        return _case(source) if "status" in source else source
+    except FieldError:
+        return source
 
 
 def _make_names_unique(results: Sequence[Result]) -> None:
@@ -103,22 +110,24 @@ def _damaged(path: Path, cause: str) -> UserError:
     return UserError(f"{path}: damaged result file: {cause}; copy it again or repeat the run")
 
 
-def _parse_each(path: Path, document: Json, key: str, parse: Callable[[Json], T]) -> list[T]:
+def _parse_each(path: Path, document: Json, key: str, kind: type[T], parse: Callable[[Json], T]) -> list[T]:
     if document.get(key) is None:
         raise FieldError(key, "a list")
     parsed: list[T] = []
-    sources = fields.objects(document, key)
+    sources = fields.items(document, key)
     try:
         for source in sources:
-            parsed.append(parse(source))
+            if type(source) not in (dict, kind):
+                raise FieldError(key, "a list of objects")
+            parsed.append(source if type(source) is kind else parse(source))
     except FieldError as error:
         raise _damaged(path, f"in {key}[{len(parsed)}], {error}") from None
     return parsed
 
 
 def _result(path: Path, document: Json) -> Result:
-    devices = _parse_each(path, document, "devices", _device)
-    cases = _parse_each(path, document, "cases", _case)
+    devices = _parse_each(path, document, "devices", Device, _device)
+    cases = _parse_each(path, document, "cases", Case, _case)
     by_id = {device.id: device for device in devices}
     if len(by_id) < len(devices):
         raise _damaged(path, "two devices have the same id")
@@ -206,7 +215,6 @@ def _add_measurement(case: Case, source: Json) -> None:
     case.wall_seconds = fields.number(source, "wall_seconds") or 0.0
     case.gb_per_s = fields.number(source, "gb_per_s")
     case.gops = fields.number(source, "gops")
-    case.check = fields.text(source, "check")
     case.timer = fields.text(source, "timer")
     case.regime = fields.text(source, "regime")
     case.noisy = fields.flag(source, "noisy", case.uncertainty > NOISY_ABOVE)

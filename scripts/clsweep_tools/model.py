@@ -8,6 +8,7 @@ Extent = tuple[int, ...]
 Fact = str | int | float | bool
 Params = tuple[tuple[str, Fact], ...]
 
+NOISY_ABOVE = 0.01
 HOST_NAMES = {"openmp": "OpenMP", "serial": "serial"}
 FAILURES = ("wrong", "error", "crashed", "timeout")
 GROUPS = {
@@ -41,7 +42,6 @@ class Case:
     ops: int = 0
     working_set_bytes: int = 0
     # The rest describes a measurement, and keeps these defaults unless the case is ok.
-    check: str = ""
     timer: str = ""
     regime: str = ""
     median: float = 0.0
@@ -78,8 +78,12 @@ class Case:
 
     @property
     def uncertainty(self) -> float:
-        """The wider side of the median's interval, as a share of the median."""
-        return max(self.high - self.median, self.median - self.low) / self.median if self.median else 0.0
+        """The wider side of the median's interval, as a share of the median.
+
+        A few samples can agree by chance, so a noisy case is never taken as better than 1%.
+        """
+        side = max(self.high - self.median, self.median - self.low) / self.median if self.median else 0.0
+        return max(side, NOISY_ABOVE) if self.noisy else side
 
     @property
     def ops_unit(self) -> str:

@@ -54,7 +54,7 @@ def lay_out(table: Table, best_mark: str = "Bold") -> Layout:
     if any(cell.best for row in rows for cell in row):
         marks.append(f"{best_mark} marks {table.best_means}.")
     if any(cell.noisy for row in rows for cell in row):
-        marks.append("~ marks a noisy figure: its 95% interval is wider than 1%.")
+        marks.append("~ marks a noisy figure: one that is not known to within 1%.")
     notes = [" ".join(marks)] if marks else []
     notes += [f"[{number}] {shorten(why, LONGEST_REASON)}" for why, number in reasons.items()]
     return Layout(
@@ -140,9 +140,11 @@ def _csv(tables: Sequence[Table]) -> str:
             record, notes = [""] * len(columns), []
             for position, name, item in zip(positions, table_names, row, strict=True):
                 cell = as_cell(item)
+                if not cell.text and not cell.full:
+                    continue
                 if cell.why:
                     notes.append(f"{name}: {cell.text}: {cell.why}")
-                elif cell.text or cell.full:
+                else:
                     record[position] = escape.spreadsheet(_csv_text(cell))
                 if cell.best:
                     notes.append(f"best: {name}")

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .cli import UserError
 from .files import MIB, read_limited
@@ -20,23 +20,32 @@ _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _FIX = "use a file written by `clsweep run`"
 
 
-def read_json(path: Path, abridge: Callable[[bytes], bytes] | None = None) -> object:
-    """abridge may cut from a large file what the caller will not use. If that spoils it, all is read."""
+Convert = Callable[[dict[str, Any]], object]
+
+
+def read_json(
+    path: Path, abridge: Callable[[bytes], bytes] | None = None, convert: Convert | None = None
+) -> object:
+    """Two aids speed up a large file, and a small one is read without them.
+
+    abridge cuts what the caller will not use; if that spoils the file, all of it is read.
+    convert replaces each object as soon as it is parsed.
+    """
     data = read_limited(path, MAX_BYTES)
     if abridge and len(data) > ABRIDGE_ABOVE_BYTES:
         with contextlib.suppress(UserError):
-            return _parse(path, abridge(data))
-    return _parse(path, data)
+            return _parse(path, abridge(data), convert)
+    return _parse(path, data, None)
 
 
-def _parse(path: Path, data: bytes) -> object:
+def _parse(path: Path, data: bytes, convert: Convert | None) -> object:
     text = _decode(path, data)
     if not text or text.isspace():
         raise UserError(f"{path}: the file is empty; {_FIX}")
     collecting = gc.isenabled()
     gc.disable()  # parsing makes no cycles, and looking for them doubles its time
     try:
-        return json.loads(text, parse_constant=_refuse_constant)
+        return json.loads(text, parse_constant=_refuse_constant, object_hook=convert)
     except json.JSONDecodeError as error:
         if error.msg.startswith("Unterminated") or error.pos >= len(text.rstrip()) or _is_cut_short(text):
             raise UserError(f"{path}: the file is truncated; copy it again or repeat the run") from None

@@ -1,5 +1,6 @@
 """Chooses the cases that stand for a device: its peaks, and one row for each workload."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -80,10 +81,16 @@ def peaks(device: Device) -> Peaks:
     return Peaks(
         fma={name: max(cases, key=lambda case: case.gops or 0) for name, cases in fma.items()},
         memory=most_gb_per_s(case for case in streams if case.regime == "memory"),
-        upload=most_gb_per_s(built_in.get("upload", [])),
-        download=most_gb_per_s(built_in.get("download", [])),
+        upload=largest_transfer(built_in.get("upload", [])),
+        download=largest_transfer(built_in.get("download", [])),
         latency=min(round_trips, key=lambda case: case.median, default=None),
     )
+
+
+def largest_transfer(cases: list[Case]) -> Case | None:
+    """A small transfer can be served from a cache, so size counts before speed."""
+    rated = (case for case in cases if case.gb_per_s)
+    return max(rated, key=lambda case: (math.prod(case.size), case.gb_per_s or 0), default=None)
 
 
 def rows(result: Result) -> list[Row]:

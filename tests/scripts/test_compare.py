@@ -107,10 +107,11 @@ def test_a_run_that_is_slower_and_erratic_is_unclear(compare):
 
 
 @pytest.mark.parametrize(("device", "slowdown"), [(CPU, False), (GPU, True)])
-def test_a_tiny_event_time_may_jump_on_a_cpu(device, slowdown):
+@pytest.mark.parametrize(("jump", "launch"), [(6, 3e-5), (2.3, 0)])
+def test_a_tiny_launch_may_jump_on_a_cpu(device, slowdown, jump, launch):
     old, new = sweep(device), sweep(device)
-    for content, median in ((old, 1e-6), (new, 6e-6)):
-        content["cases"].append(case(device, None, size=256, median=median, launch=3e-5))
+    for content, median in ((old, 1e-6), (new, jump * 1e-6)):
+        content["cases"].append(case(device, None, size=256, median=median, launch=launch))
     assert judge([old], [new]).slowdown == slowdown
 
 

@@ -50,6 +50,10 @@ def test_a_noisy_rate_is_rounded_and_marked(run):
     assert "noisy: GB/s" in csv_rows(path)[1]["notes"]
 
 
+def test_a_few_samples_that_agree_by_chance_earn_no_digits(run):
+    assert csv_rows(run([GPU], [case(GPU, 19.979, spread=1e-5, noisy=True)]))[0]["GB/s"] == "20.0"
+
+
 def test_summary_shows_the_fastest_case_at_the_largest_ok_size(run):
     cases = [
         case(GPU, 9000, size=1024, local=8),

@@ -36,6 +36,8 @@ MOST_SCATTER = 2.0
 DISTURBANCE_PER_WIDTH = 2.0
 # On a CPU, this share of a launch's cost lands inside the event time in one run and outside it in the next.
 LAUNCH_LEAK = 0.1
+# On a CPU, where threads and arrays happen to lie can halve the speed of a launch this short for a whole run.
+TINY_SECONDS, TINY_SCATTER = 10e-6, 0.3
 
 SHORT_TRANSFER_SECONDS = 100e-6
 _Z95 = 1.96
@@ -106,8 +108,8 @@ def estimate_device(
     for difference in differences:
         own = noise[_is_host_paced(difference.case)]
         scatter = max(SCATTER_TAILS * own.scatter, _standard_error(difference))
-        leak = 0 if _are_gpus(devices) else math.log1p(LAUNCH_LEAK * difference.launch_cost)
-        margin = strict * math.sqrt(difference.sampling_variance + own.drift**2 + scatter**2 + leak**2)
+        luck = 0 if _are_gpus(devices) else _luck_of_short_launches(difference)
+        margin = strict * math.sqrt(difference.sampling_variance + own.drift**2 + scatter**2 + luck**2)
         if shifted and difference.log_ratio * overall.log_ratio > 0:
             # The device's shift has passed the strict test; what is left is whether this case shares it.
             margin = min(margin, _Z95 * math.sqrt(difference.sampling_variance + own.scatter**2))
@@ -150,6 +152,12 @@ def _is_host_paced(case: Case) -> bool:
         pinned = str(case.param("mode")).startswith("pinned")
         return not pinned or case.median < SHORT_TRANSFER_SECONDS
     return case.regime == "launch"
+
+
+def _luck_of_short_launches(difference: _Difference) -> float:
+    leak = math.log1p(LAUNCH_LEAK * difference.launch_cost)
+    one_pair = max(leak, TINY_SCATTER if difference.case.median < TINY_SECONDS else 0)
+    return one_pair * math.sqrt(statistics.fmean(1 / len(side) for side in difference.sides))
 
 
 def _are_gpus(devices: tuple[Device, Device]) -> bool:

@@ -11,7 +11,7 @@ from ..tables import measured_cell
 from .charts import Bar, BarChart, Chart, LineChart, Point, Series
 
 MOST_BARS = 16
-MOST_SERIES = 7  # one for each colour
+MOST_SERIES = 6  # even, so that plain and tuned stay together
 MEMORY_FROM_CACHES = 4
 
 

@@ -63,7 +63,7 @@ TOPICS = (
         "roofline",
         "Roofline",
         "Dashed roofs join each device's measured peaks of bandwidth and arithmetic. Left of the ridge a "
-        "kernel is bound by memory, and right of it by arithmetic. Points, if any, are the roofline workload.",
+        "kernel is bound by memory, and right of it by arithmetic. Any points are the roofline workload.",
         "--workloads roofline,fma,triad",
         curves.roofline,
     ),

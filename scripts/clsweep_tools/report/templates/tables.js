@@ -1,6 +1,6 @@
 "use strict";
 
-const FILTER_FROM_ROWS = 8;
+const FILTER_FROM_ROWS = 12;
 const collator = new Intl.Collator("en", { numeric: true });
 
 function sortKey(cell, numeric) {
