@@ -14,7 +14,9 @@ void keep_faster(const Result*& best, const Result& other, std::optional<double>
 
 // A small transfer can be served from a cache, so size counts before speed.
 void keep_larger(const Result*& best, const Result& other) {
-  const auto rank = [](const Result& result) { return std::pair(result.bytes, result.gb_per_s()); };
+  const auto rank = [](const Result& result) {
+    return std::pair(count_of(result.spec.size), result.gb_per_s());
+  };
   if (other.gb_per_s() && (best == nullptr || rank(other) > rank(*best))) best = &other;
 }
 

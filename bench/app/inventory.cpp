@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "app/worker_link.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "core/timing.hpp"
 #include "host/topology.hpp"
 
 namespace clsweep {
@@ -25,10 +28,12 @@ void add_device(DeviceInfo device, const DeviceInfo& host, Inventory& inventory)
   inventory.devices.push_back(std::move(device));
 }
 
-void discover(double patience_seconds, const DeviceInfo& host, Inventory& inventory) {
+void discover(double patience_seconds, double budget_seconds, const DeviceInfo& host, Inventory& inventory) {
+  const Stopwatch watch;
   for (Order order{.task = Task::discover};;) {
     std::string place;
-    const auto loss = run_worker(order, patience_seconds, [&](const Message& message) {
+    const double left = std::ceil(10 * (budget_seconds - watch.seconds())) / 10;
+    const auto loss = run_worker(order, std::clamp(left, 0.5, patience_seconds), [&](const Message& message) {
       if (message.topic == Topic::entering) place = message.text;
       if (message.platform) inventory.platforms[message.text] = *message.platform;
       if (message.device) {
@@ -47,12 +52,13 @@ void discover(double patience_seconds, const DeviceInfo& host, Inventory& invent
 
 }  // namespace
 
-Inventory take_inventory(double timeout_seconds, const std::vector<std::string>& wanted) {
+Inventory take_inventory(double timeout_seconds, const std::vector<std::string>& wanted,
+                         std::optional<double> budget_seconds) {
   Inventory inventory;
   const std::vector<DeviceInfo> hosts = host_devices();
   const auto is_host = [](const std::string& item) { return item == "serial" || item == "openmp"; };
   if (wanted.empty() || !std::all_of(wanted.begin(), wanted.end(), is_host)) {
-    discover(std::clamp(timeout_seconds, 5.0, 30.0), hosts[0], inventory);
+    discover(std::clamp(timeout_seconds, 5.0, 30.0), budget_seconds.value_or(1e9), hosts[0], inventory);
     if (inventory.devices.empty() && inventory.problems.empty()) {
       inventory.hints.emplace_back(
           "No OpenCL device was found, so only the hosts can be measured. Install a driver: PoCL runs on any "

@@ -54,8 +54,8 @@ int run_command(SweepArguments arguments) {
     values = run->info.options = resumed_options(run->info.options, values);
     options = parse_options(values, workloads);
   }
-  const double patience = std::min(options.sampling.timeout_seconds, options.budget_seconds.value_or(1e9));
-  const Inventory inventory = take_inventory(patience, options.selection.devices);
+  const Inventory inventory =
+      take_inventory(options.sampling.timeout_seconds, options.selection.devices, options.budget_seconds);
   const std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
   if (run) {
     require_same_setup(*run, devices);

@@ -70,6 +70,7 @@ class Supervisor {
   void record(size_t index, const Result& result) {
     finished_[index] = true;
     campaign_.run.results.push_back(result);
+    campaign_.run.samples.erase(result.spec.name);
     journal_.append(result);
     progress_.finished(campaign_.estimated_seconds(plan_[index]));
     int& losses = losses_in_a_row_[result.spec.device];
@@ -78,6 +79,11 @@ class Supervisor {
     } else if (result.status != Status::skipped) {
       losses = 0;
     }
+  }
+
+  void keep(const std::string& case_name, const Sample& sample) {
+    campaign_.run.samples[case_name].push_back(sample);
+    journal_.append(case_name, sample);
   }
 
   void update(const DeviceInfo& device) {
@@ -92,6 +98,7 @@ class Supervisor {
     Order order{.task = Task::measure,
                 .device = campaign_.run.device(plan_[batch[0][0]].device),
                 .sampling = campaign_.options.sampling,
+                .samples = campaign_.run.samples,
                 .user = campaign_.user};
     std::vector<size_t> indices;
     for (const Heat& heat : batch) {
@@ -106,6 +113,7 @@ class Supervisor {
     Stopwatch turn;
     const auto on_message = [&](const Message& message) {
       if (message.device) update(*message.device);
+      if (message.sample) keep(plan_[indices.at(message.index)].name, *message.sample);
       if (message.result) record(indices.at(message.index), *message.result);
       if (message.topic != Topic::working_on) return;
       spent[current] += turn.seconds();

@@ -172,7 +172,8 @@ int tune_command(const TuneArguments& tune, SweepArguments arguments) {
   user.scratch = scratch.path();
   fs::create_directory_symlink(fs::absolute(user.path).parent_path(), scratch.path() / "source");
 
-  const Inventory inventory = take_inventory(options.sampling.timeout_seconds, options.selection.devices);
+  const Inventory inventory =
+      take_inventory(options.sampling.timeout_seconds, options.selection.devices, options.budget_seconds);
   std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
   std::erase_if(devices, std::mem_fn(&DeviceInfo::is_host));
   if (devices.empty())

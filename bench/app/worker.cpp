@@ -68,7 +68,12 @@ std::unique_ptr<Executor> executor_for(const DeviceInfo& device) {
 // Where the size curve has no bend, a cache as large as any GPU's is assumed.
 void measure_cache(Executor& executor, DeviceInfo& device) {
   if (device.cache_source != "driver") return;
-  const auto measured = executor.measure_cache();
+  std::optional<uint64_t> measured;
+  try {
+    measured = executor.measure_cache();
+  } catch (const DriverFailure&) {
+    measured.reset();  // a device that is short of memory can still run small cases
+  }
   device.cache_bytes = measured.value_or(std::max(device.cache_bytes, 128 * MiB));
   device.cache_source = measured ? "measured" : "assumed";
   send({.topic = Topic::device, .device = device});
@@ -81,6 +86,9 @@ void measure(Order& order) {
   for (const std::vector<Case>& cases : order.heats) {
     const HeatListener listener{
         [&](size_t position) { send({.topic = Topic::working_on, .index = first + position}); },
+        [&](size_t position, const Sample& sample) {
+          send({.topic = Topic::sample, .index = first + position, .sample = sample});
+        },
         [&](size_t position, const Result& result) {
           send({.topic = Topic::result, .index = first + position, .result = result});
         }};
@@ -94,7 +102,7 @@ void measure(Order& order) {
     }
     const Arena arena{find_workload(workloads, cases[0].workload), order.device, *executor, order.sampling,
                       machine::free_memory_bytes()};
-    if (!measure_heat(arena, cases, listener)) break;
+    if (!measure_heat(arena, cases, order.samples, listener)) break;
     executor->release_arrays();
     first += cases.size();
   }

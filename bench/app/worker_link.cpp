@@ -5,6 +5,7 @@
 
 #include "app/console.hpp"
 #include "core/text.hpp"
+#include "core/timing.hpp"
 
 namespace clsweep {
 namespace {
@@ -38,7 +39,6 @@ std::string last_words(const std::string& printed) {
 std::optional<Loss> run_worker(const Order& order, const Supervision& supervision) {
   Child child(order_line(order), environment_for(order));
   for (;;) {
-    if (interrupt_signal() != 0) throw Interrupted();
     const auto line = child.next_line();
     if (supervision.verbose) {
       if (const std::string printed = child.take_printed(); !printed.empty())
@@ -56,6 +56,9 @@ std::optional<Loss> run_worker(const Order& order, const Supervision& supervisio
       if (interrupt_signal() != 0) throw Interrupted();
       return Loss{Status::crashed, *child.ending() + last_words(child.take_printed())};
     }
+    // What has arrived is taken in before the worker is judged or stopped.
+    if (child.has_line()) continue;
+    if (interrupt_signal() != 0) throw Interrupted();
     if (const auto limit = supervision.overdue()) {
       return Loss{Status::timeout, fmt::format("had not finished after {:g} s, and was stopped", *limit)};
     }

@@ -41,7 +41,7 @@ class Executor {
   virtual void evict_caches(uint64_t bytes) = 0;
 
   // What a launch like this job's costs when it does nothing.
-  virtual Timing empty_launch(const Job& job) = 0;
+  virtual Overhead overhead(const Job& job) = 0;
 
   // Whether the device's event clock, right now, times a long launch as the wall clock does.
   virtual bool event_clock_holds() { return false; }

@@ -7,6 +7,7 @@
 
 #include "core/case.hpp"
 #include "core/statistics.hpp"
+#include "core/timing.hpp"
 
 namespace clsweep {
 
@@ -59,6 +60,15 @@ struct Result {
 
 Result failed(const Case& spec, Status status, std::string_view reason);
 
+// One sample of a case that has no result yet, kept so that a killed run need not take it again.
+struct Sample {
+  std::string work;  // the form and the length of the launch: samples of other work are of no use
+  Timing timing;
+};
+
+// By the name of the case.
+using SamplesSoFar = std::map<std::string, std::vector<Sample>>;
+
 // Options as the user typed them, by name without the dashes. A flag has an empty value.
 using OptionValues = std::map<std::string, std::string>;
 
@@ -85,6 +95,7 @@ struct Run {
   RunInfo info;
   std::vector<DeviceInfo> devices;
   std::vector<Result> results;
+  SamplesSoFar samples;  // in a journal only
 
   [[nodiscard]] const DeviceInfo& device(const std::string& id) const;
 

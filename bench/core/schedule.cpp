@@ -4,7 +4,7 @@ namespace clsweep {
 
 std::vector<Heat> make_heats(const std::vector<Case>& plan, const std::vector<size_t>& wanted,
                              bool by_priority) {
-  // A kill loses the heat in flight, so heats stay short.
+  // No case of a heat has a result until all have, so heats stay short.
   constexpr size_t largest_heat = 128;
   using Key = std::tuple<std::string, std::string, Type, Extent, Params, Priority>;
   std::map<Key, size_t> open;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/statistics.hpp"
+
 namespace clsweep {
 
 Timing Timing::of_launch(double wall, double event) {
@@ -31,10 +33,21 @@ bool clocks_agree(const Timing& timing, double share, double allowance) {
   return !timing.impossible_event && timing.fastest_event >= share * timing.fastest_wall - allowance;
 }
 
-bool implausibly_fast(const Timing& sample, double checked_wall) {
+Overhead Overhead::of(const std::vector<double>& walls) {
+  return {median_of(walls), *std::min_element(walls.begin(), walls.end())};
+}
+
+bool events_plausible(const Timing& samples, const Overhead& overhead) {
+  return clocks_agree(samples, 0.9, 4 * overhead.typical + 200e-6) &&
+         clocks_agree(samples, 0.15, 0.15 * (2 * overhead.least + 10e-6));
+}
+
+bool implausibly_fast(const Timing& sample, const Timing& checked) {
   // The first 200 µs of a launch are mostly threads waking up, which honestly varies several-fold.
-  const double waking = std::min(checked_wall, 200e-6);
-  return sample.fastest_wall < 0.1 * waking + 0.6 * (checked_wall - waking);
+  const double waking = std::min(checked.fastest_wall, 200e-6);
+  if (sample.fastest_wall < 0.1 * waking + 0.6 * (checked.fastest_wall - waking)) return true;
+  // A short launch is nearly all overhead on the wall clock, but not on the device's.
+  return !checked.impossible_event && sample.fastest_event < 0.15 * checked.fastest_event - 1e-6;
 }
 
 }  // namespace clsweep

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 namespace clsweep {
 
@@ -34,11 +35,22 @@ struct Timing {
   [[nodiscard]] double event() const { return total_event / static_cast<double>(launches); }
 };
 
+// The wall time of a launch that does nothing, in seconds.
+struct Overhead {
+  double typical = 0;
+  double least = 0;
+
+  static Overhead of(const std::vector<double>& walls);
+};
+
 // Whether the event clock accounts for `share` of the wall time, less `allowance` seconds for launching.
 // Noise only ever lengthens a launch, so the fastest on each clock are compared.
 bool clocks_agree(const Timing& timing, double share, double allowance);
 
+// The same for a case's samples: closely for long launches, roughly for short ones.
+bool events_plausible(const Timing& samples, const Overhead& overhead);
+
 // Whether a launch in `sample` was so much faster than the fastest checked one that it may not have run.
-bool implausibly_fast(const Timing& sample, double checked_wall);
+bool implausibly_fast(const Timing& sample, const Timing& checked);
 
 }  // namespace clsweep

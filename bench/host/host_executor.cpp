@@ -69,12 +69,15 @@ class HostExecutor final : public Executor {
     });
   }
 
-  Timing empty_launch(const Job& job) override {
+  Overhead overhead(const Job& job) override {
     const HostBody nothing = [](std::span<void* const> /*arrays*/, uint64_t /*begin*/, uint64_t /*end*/) {};
     const HostLoop loop{.body = nothing, .items = job.host.threads, .grain = 1, .threads = job.host.threads};
-    Timing timing;
-    for (const Stopwatch watch; timing.launches < 80 && watch.seconds() < 0.005;) timing += run(loop, {}, 16);
-    return timing;
+    std::vector<double> walls;
+    const Stopwatch watch;
+    do {
+      walls.push_back(run(loop, {}, 16).wall());
+    } while (walls.size() < 9 && watch.seconds() < 0.005);
+    return Overhead::of(walls);
   }
 
  private:

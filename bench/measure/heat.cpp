@@ -9,9 +9,14 @@ namespace {
 
 class HeatRunner {
  public:
-  HeatRunner(const Arena& arena, std::span<const Case> cases, const HeatListener& listener)
+  HeatRunner(const Arena& arena, std::span<const Case> cases, const SamplesSoFar& earlier,
+             const HeatListener& listener)
       : arena_(arena), listener_(listener) {
-    for (const Case& spec : cases) trials_.push_back(std::make_unique<Trial>(arena, spec));
+    for (const Case& spec : cases) {
+      const auto found = earlier.find(spec.name);
+      trials_.push_back(std::make_unique<Trial>(
+          arena, spec, found == earlier.end() ? std::vector<Sample>{} : found->second));
+    }
   }
 
   bool run() {
@@ -48,6 +53,16 @@ class HeatRunner {
     trials_[position].reset();
   }
 
+  double take_sample(size_t position, uint64_t launches) {
+    double seconds = 0;
+    attempt(position, [&](Trial& trial) {
+      const Sample sample = trial.sample(launches);
+      listener_.sampled(position, sample);
+      seconds = sample.timing.total_wall;
+    });
+    return seconds;
+  }
+
   // All cases go on while any needs to, so that all see the same stretch of time.
   bool sample_round(size_t round) {
     std::vector<Turn> turns;
@@ -56,12 +71,8 @@ class HeatRunner {
       Trial& trial = *trials_[position];
       if (trial.exhausted()) continue;
       needed = needed || !trial.precise();
-      turns.push_back(
-          {trial.result().spec.name, trial.launches_per_sample(), [this, position](uint64_t launches) {
-             double seconds = 0;
-             attempt(position, [&](Trial& running) { seconds = running.sample(launches).total_wall; });
-             return seconds;
-           }});
+      turns.push_back({trial.result().spec.name, trial.launches_per_sample(),
+                       [this, position](uint64_t launches) { return take_sample(position, launches); }});
     }
     if (!needed) return false;
     // No case always follows the same neighbour.
@@ -92,8 +103,9 @@ class HeatRunner {
 
 }  // namespace
 
-bool measure_heat(const Arena& arena, std::span<const Case> cases, const HeatListener& listener) {
-  return HeatRunner(arena, cases, listener).run();
+bool measure_heat(const Arena& arena, std::span<const Case> cases, const SamplesSoFar& earlier,
+                  const HeatListener& listener) {
+  return HeatRunner(arena, cases, earlier, listener).run();
 }
 
 Result result_of_exception(Result so_far) {

@@ -9,12 +9,15 @@ namespace clsweep {
 struct HeatListener {
   // Called before any work on a case, so that a crash or a hang can be laid at its door.
   std::function<void(size_t position)> working_on;
+  std::function<void(size_t position, const Sample&)> sampled;
   std::function<void(size_t position, const Result&)> finished;
 };
 
-// Measures the cases in interleaved rounds. Returns false if the driver failed: the case that it failed in
+// Measures the cases in interleaved rounds, going on from their `earlier` samples.
+// Returns false if the driver failed: the case that it failed in
 // is finished, the others may not be, and the executor must not be used again.
-bool measure_heat(const Arena& arena, std::span<const Case> cases, const HeatListener& listener);
+bool measure_heat(const Arena& arena, std::span<const Case> cases, const SamplesSoFar& earlier,
+                  const HeatListener& listener);
 
 // The result of a case that threw the exception now being handled.
 Result result_of_exception(Result so_far);

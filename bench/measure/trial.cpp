@@ -40,8 +40,20 @@ void Trial::prepare() {
   result_.working_set_bytes = job.working_set_bytes();
   checked_launch();
   result_.zero_copy = contestant_->launcher().zero_copy();
-  empty_launch_ = arena_.executor.empty_launch(job);
+  overhead_ = arena_.executor.overhead(job);
   warm_up();
+  for (const Sample& sample : earlier_) {
+    if (sample.work == work()) keep(sample.timing, sample.timing.total_wall);
+  }
+}
+
+std::string Trial::work() const {
+  return fmt::format("{}; {}; {}", contestant_->form().name(), extent_text(result_.spec.local), result_.ops);
+}
+
+void Trial::keep(const Timing& timing, double seconds_spent) {
+  sampled_ += samples_.emplace_back(timing);
+  seconds_spent_ += seconds_spent;
 }
 
 Timing Trial::checked_launch() {
@@ -74,11 +86,11 @@ void Trial::warm_up() {
   if (sampling.launches_per_sample > 0) result_.launches_per_sample = sampling.launches_per_sample;
 }
 
-Timing Trial::sample(uint64_t launches) {
+Sample Trial::sample(uint64_t launches) {
   const Stopwatch watch;
-  samples_.push_back(contestant_->launch(launches));
-  seconds_spent_ += watch.seconds();
-  return samples_.back();
+  const Timing timing = contestant_->launch(launches);
+  keep(timing, watch.seconds());
+  return {work(), timing};
 }
 
 std::vector<double> Trial::times(bool from_events) const {
@@ -111,7 +123,7 @@ void Trial::conclude() {
   if (arena_.device.is_host()) return;
 
   // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
-  const auto doubtful = [&](const Timing& sample) { return implausibly_fast(sample, checked_.fastest_wall); };
+  const auto doubtful = [&](const Timing& sample) { return implausibly_fast(sample, checked_); };
   std::vector<Timing> retaken;
   while (retaken.size() < samples_for_interval && std::any_of(samples_.begin(), samples_.end(), doubtful)) {
     retaken.push_back(checked_launch());
@@ -120,7 +132,7 @@ void Trial::conclude() {
   const size_t dropped = std::erase_if(samples_, doubtful);
   if (dropped == 0) return;
   while (arena_.sampling.repetitions > 0 && retaken.size() < dropped) retaken.push_back(checked_launch());
-  samples_.insert(samples_.end(), retaken.begin(), retaken.end());
+  for (const Timing& timing : retaken) keep(timing, 0);
   samples_.resize(std::min(samples_.size(), wanted));
   result_.notes.push_back(
       fmt::format("{} of {} samples were implausibly fast, and gave way to launches on a poisoned output.",
@@ -131,11 +143,7 @@ bool Trial::wants_events() const {
   return !arena_.device.is_host() && contestant_->job().timer == Timer::event;
 }
 
-bool Trial::events_hold() const {
-  Timing all;
-  for (const Timing& sample : samples_) all += sample;
-  return clocks_agree(all, 0.9, 4 * empty_launch_.wall() + 200e-6);
-}
+bool Trial::events_hold() const { return events_plausible(sampled_, overhead_); }
 
 Result Trial::finish(bool trust_events) {
   const Job& job = contestant_->job();
@@ -146,7 +154,7 @@ Result Trial::finish(bool trust_events) {
   result_.seconds = estimate(times(from_events));
   result_.wall_seconds = median_of(times(false));
   if (!job.transfer && arena_.workload.steps == 0 && job.bytes > 0) {
-    result_.regime = regime_of(*result_.wall_seconds, empty_launch_.fastest_wall, result_.working_set_bytes,
+    result_.regime = regime_of(*result_.wall_seconds, overhead_.typical, result_.working_set_bytes,
                                arena_.device.cache_bytes);
   }
   return result_;

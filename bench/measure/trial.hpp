@@ -9,15 +9,15 @@ namespace clsweep {
 // Any step may throw, and the caller turns that into the case's status.
 class Trial {
  public:
-  Trial(const Arena& arena, const Case& spec) : arena_(arena), result_{.spec = spec} {}
+  Trial(const Arena& arena, const Case& spec, std::vector<Sample> earlier)
+      : arena_(arena), result_{.spec = spec}, earlier_(std::move(earlier)) {}
 
   // Tunes, builds, verifies a first launch and warms up.
   void prepare();
 
   [[nodiscard]] uint64_t launches_per_sample() const { return result_.launches_per_sample; }
 
-  // Takes one sample and returns its time.
-  Timing sample(uint64_t launches);
+  Sample sample(uint64_t launches);
 
   [[nodiscard]] bool precise() const;
   [[nodiscard]] bool exhausted() const;
@@ -37,14 +37,18 @@ class Trial {
  private:
   Timing checked_launch();
   void warm_up();
+  void keep(const Timing& timing, double seconds_spent);
+  [[nodiscard]] std::string work() const;
   [[nodiscard]] std::vector<double> times(bool from_events) const;
 
   const Arena& arena_;
   Result result_;
+  std::vector<Sample> earlier_;
   std::unique_ptr<Contestant> contestant_;
   std::vector<Timing> samples_;
   Timing checked_;  // launches that are known to have done their work
-  Timing empty_launch_;
+  Timing sampled_;  // all samples, those that gave way included
+  Overhead overhead_;
   double seconds_spent_ = 0;
 };
 

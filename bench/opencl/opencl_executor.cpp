@@ -59,10 +59,11 @@ class OpenClExecutor final : public Executor {
   }
 
   void evict_caches(uint64_t bytes) override {
-    guarded([&] { probes().evict_caches(bytes); });
+    guarded([&] { probes().evict_caches(bytes); },
+            fmt::format("; emptying the caches asked for {} bytes", bytes));
   }
-  Timing empty_launch(const Job& /*job*/) override {
-    return guarded([&] { return probes().empty_launch(); });
+  Overhead overhead(const Job& /*job*/) override {
+    return guarded([&] { return probes().overhead(); });
   }
   bool event_clock_holds() override {
     return guarded([&] { return probes().event_clock_holds(); });

@@ -16,12 +16,9 @@ Probes::Probes(Session& session)
   spin_.setArg(0, out_);
   read_.setArg(1, out_);
   spin(0);
-  std::vector<Timing> launches(21);
-  std::generate(launches.begin(), launches.end(), [&] { return spin(0); });
-  const auto middle = launches.begin() + 10;
-  std::nth_element(launches.begin(), middle, launches.end(),
-                   [](auto& a, auto& b) { return a.wall() < b.wall(); });
-  empty_launch_ = *middle;
+  std::vector<double> walls(21);
+  std::generate(walls.begin(), walls.end(), [&] { return spin(0).wall(); });
+  overhead_ = Overhead::of(walls);
 }
 
 Timing Probes::spin(cl_uint steps) {
@@ -30,14 +27,14 @@ Timing Probes::spin(cl_uint steps) {
 }
 
 bool Probes::event_clock_holds() {
-  const double long_enough = std::clamp(100 * empty_launch_.wall(), 2e-3, 20e-3);
+  const double long_enough = std::clamp(100 * overhead_.typical, 2e-3, 20e-3);
   Timing timing;
   for (int attempt = 0; attempt < 30; ++attempt) {
     timing += spin(long_spin_);
     if (timing.fastest_wall < long_enough) {
       long_spin_ = std::min(long_spin_ * 2, 1U << 26);
       timing = {};
-    } else if (timing.launches >= 3 && clocks_agree(timing, 0.95, 2 * empty_launch_.wall())) {
+    } else if (timing.launches >= 3 && clocks_agree(timing, 0.95, 2 * overhead_.typical)) {
       return true;
     } else if (timing.launches == 10) {
       break;

@@ -9,7 +9,7 @@ class Probes {
  public:
   explicit Probes(Session& session);
 
-  [[nodiscard]] const Timing& empty_launch() const { return empty_launch_; }
+  [[nodiscard]] const Overhead& overhead() const { return overhead_; }
   bool event_clock_holds();
   void evict_caches(uint64_t bytes);
   std::optional<uint64_t> measure_cache();
@@ -27,7 +27,7 @@ class Probes {
   cl::Kernel read_;
   cl::Buffer out_;
   cl::Buffer data_;
-  Timing empty_launch_;
+  Overhead overhead_;
   cl_uint long_spin_ = 1 << 14;
 };
 

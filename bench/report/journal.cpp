@@ -30,11 +30,17 @@ void take_line(const Json& line, std::optional<Run>& run) {
     decode(line.at("run"), fresh.info);
     decode(line.at("devices"), fresh.devices);
     decode(line.at("cases"), fresh.results);
+    decode(line.at("samples"), fresh.samples);
     run = std::move(fresh);
   } else if (run && line.contains("case")) {
     Result result;
     decode(line.at("case"), result);
+    run->samples.erase(result.spec.name);
     run->results.push_back(std::move(result));
+  } else if (run && line.contains("sample")) {
+    Sample sample;
+    decode(line.at("sample"), sample);
+    run->samples[line.at("of")].push_back(std::move(sample));
   } else if (run) {
     DeviceInfo device;
     decode(line.at("device"), device);
@@ -87,7 +93,8 @@ void Journal::begin(const Run& run) {
   const Json line = {{"format", result_format},
                      {"run", encode(run.info)},
                      {"devices", encode(run.devices)},
-                     {"cases", encode(run.results)}};
+                     {"cases", encode(run.results)},
+                     {"samples", encode(run.samples)}};
   // The line break ends whatever a killed run left unfinished.
   write("\n" + json_text(line) + "\n");
   sync();
@@ -96,8 +103,12 @@ void Journal::begin(const Run& run) {
 void Journal::append(const Result& result) { write(line_of("case", encode(result))); }
 void Journal::append(const DeviceInfo& device) { write(line_of("device", encode(device))); }
 
-void Journal::write(std::string_view text) {
-  unsynced_ = true;
+void Journal::append(const std::string& case_name, const Sample& sample) {
+  write(json_text({{"sample", encode(sample)}, {"of", case_name}}) + "\n", since_sync_.seconds() > 1);
+}
+
+void Journal::write(std::string_view text, bool needs_sync) {
+  sync_due_ |= needs_sync;
   if (!write_all(file_.number(), text)) {
     throw std::runtime_error(fmt::format("cannot write '{}': {}; make room, then run again with --resume",
                                          path_.string(), std::strerror(errno)));
@@ -105,7 +116,9 @@ void Journal::write(std::string_view text) {
 }
 
 void Journal::sync() {
-  if (std::exchange(unsynced_, false)) fdatasync(file_.number());
+  if (!std::exchange(sync_due_, false)) return;
+  fdatasync(file_.number());
+  since_sync_ = {};
 }
 
 void Journal::discard() const {

@@ -1,4 +1,4 @@
-// The record of a run in progress: a line of JSON for the run, then one for each result as it arrives.
+// The record of a run in progress: a line of JSON for the run, then one for each sample and result.
 #pragma once
 
 #include "core/result.hpp"
@@ -27,19 +27,22 @@ class Journal {
   void begin(const Run& run);
   void append(const Result& result);
   void append(const DeviceInfo& device);
+  void append(const std::string& case_name, const Sample& sample);
 
-  // Waits until the disk has what was appended.
+  // Waits until the disk has every result. Samples alone are synced once a second, so as not to disturb
+  // the next one.
   void sync();
 
   // Once the result file holds everything.
   void discard() const;
 
  private:
-  void write(std::string_view text);
+  void write(std::string_view text, bool needs_sync = true);
 
   std::filesystem::path path_;
   Descriptor file_;
-  bool unsynced_ = false;
+  bool sync_due_ = false;
+  Stopwatch since_sync_;
 };
 
 }  // namespace clsweep

@@ -106,6 +106,17 @@ void fields(const F& field, Platform& platform) {
 }
 
 template <class F>
+void fields(const F& field, Sample& sample) {
+  field("work", sample.work);
+  field("launches", sample.timing.launches);
+  field("total_wall", sample.timing.total_wall);
+  field("total_event", sample.timing.total_event);
+  field("fastest_wall", sample.timing.fastest_wall);
+  field("fastest_event", sample.timing.fastest_event);
+  field("impossible_event", sample.timing.impossible_event);
+}
+
+template <class F>
 void fields(const F& field, Case& spec) {
   field("name", spec.name);
   field("workload", spec.workload);

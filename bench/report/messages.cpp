@@ -65,6 +65,7 @@ void fields(const F& field, Order& order) {
   field("device", order.device);
   field("sampling", order.sampling);
   field("heats", order.heats);
+  field("samples", order.samples);
   field("user", order.user);
   field("build_options", order.build_options);
   field("offset", order.offset);
@@ -75,6 +76,7 @@ void fields(const F& field, Message& message) {
   field("topic", message.topic);
   field("index", message.index);
   field("text", message.text);
+  field("sample", message.sample);
   field("result", message.result);
   field("device", message.device);
   field("platform", message.platform);

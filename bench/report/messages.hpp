@@ -19,6 +19,7 @@ struct Order {
   DeviceInfo device;
   Sampling sampling;
   std::vector<std::vector<Case>> heats;  // show: one case
+  SamplesSoFar samples;
   std::optional<UserKernel> user;
   std::vector<std::string> build_options;  // inspect
   Extent offset;                           // show
@@ -31,20 +32,22 @@ enum class Topic {
   hint,        // text: why a GPU may be missing
   signature,   // for the next build options
   working_on,  // index: a case, counted through all heats
+  sample,      // index: likewise
   result,      // index: likewise
   shown,       // text: the elements, separated by spaces; result: their check
   failure,     // text: why the task cannot go on
   done,        // the task is finished, or needs a fresh worker
 };
 constexpr auto names(Topic /*tag*/) {
-  return std::array{"entering",   "platform", "device", "hint",    "signature",
-                    "working_on", "result",   "shown",  "failure", "done"};
+  return std::array{"entering", "platform", "device", "hint",    "signature", "working_on",
+                    "sample",   "result",   "shown",  "failure", "done"};
 }
 
 struct Message {
   Topic topic = Topic::done;
   uint64_t index = 0;
   std::string text;
+  std::optional<Sample> sample;
   std::optional<Result> result;
   std::optional<DeviceInfo> device;
   std::optional<Platform> platform;

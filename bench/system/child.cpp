@@ -103,6 +103,8 @@ Child::~Child() {
 }
 
 bool Child::exchange(int wait_ms) {
+  // Waking for every line would take a core from the very sample that the line announces.
+  if (wait_ms > 0 && std::exchange(at_leisure_, false)) usleep(20'000);
   const auto to_socket = static_cast<int16_t>(sent_ < request_.size() ? POLLIN | POLLOUT : POLLIN);
   std::array<pollfd, 2> ends = {{{socket_.number(), to_socket, 0}, {output_.number(), POLLIN, 0}}};
   if (poll(ends.data(), ends.size(), socket_ ? wait_ms : std::min(wait_ms, 2)) <= 0) return false;
@@ -112,11 +114,14 @@ bool Child::exchange(int wait_ms) {
   }
   if (ends[1].revents != 0) drain(output_, printed_);
   if (printed_.size() > MiB) printed_.erase(0, printed_.size() - MiB / 2);
-  return (ends[0].revents & ~POLLOUT) != 0 && drain(socket_, received_);
+  const size_t before = received_.size();
+  const bool received = (ends[0].revents & ~POLLOUT) != 0 && drain(socket_, received_);
+  at_leisure_ = received && received_.size() - before < 16 * KiB;
+  return received;
 }
 
 std::optional<std::string> Child::next_line() {
-  if (received_.find('\n', searched_) == std::string::npos && !exchange(100)) {
+  if (!has_line() && !exchange(100)) {
     // WNOWAIT keeps the id ours until the destructor has signalled its group.
     siginfo_t end{};
     const bool ended = waitid(P_PID, static_cast<id_t>(id_), &end, WEXITED | WNOHANG | WNOWAIT) == 0;

@@ -30,6 +30,8 @@ class Child {
   // The child's next line, or nothing if none came within a moment.
   std::optional<std::string> next_line();
 
+  [[nodiscard]] bool has_line() const { return received_.find('\n', searched_) != std::string::npos; }
+
   // Once the child has ended and all its lines were taken: how, as in "was killed by SIGSEGV".
   [[nodiscard]] const std::optional<std::string>& ending() const { return ending_; }
 
@@ -44,6 +46,7 @@ class Child {
   Descriptor output_;
   std::string request_;
   size_t sent_ = 0;
+  bool at_leisure_ = false;  // the child has little to say
   std::string received_;
   size_t searched_ = 0;  // no line ends before this
   std::string printed_;
