@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(clsweep_unit_tests ${unit_sources})
+target_link_libraries(clsweep_unit_tests PRIVATE clsweep_harness GTest::gtest_main)
+target_compile_options(clsweep_unit_tests PRIVATE -O0)
+target_precompile_headers(clsweep_unit_tests PRIVATE <gtest/gtest.h> <functional> <random> <fmt/format.h>)
+add_test(NAME unit COMMAND clsweep_unit_tests)
+
+# Runs every form of every kernel once. tests/e2e runs it on PoCL and under Oclgrind.
+add_executable(clsweep_every_form forms/every_form.cpp)
+target_link_libraries(clsweep_every_form PRIVATE clsweep_harness)
+
+add_subdirectory(layer)

@@ -1,0 +1,86 @@
+// Launches and verifies every form of every kernel once, the forms for GPUs too, on the first OpenCL device.
+// A run tries only those that suit its device, and verifies only the winner.
+//
+//   clsweep_every_form SIZE all-types|first-type [WORKLOAD]
+#include <fmt/format.h>
+
+#include "core/errors.hpp"
+#include "core/plan.hpp"
+#include "core/text.hpp"
+#include "measure/tuner.hpp"
+#include "measure/verify.hpp"
+#include "opencl/discovery.hpp"
+#include "opencl/opencl_executor.hpp"
+#include "workloads/common/registry.hpp"
+
+namespace clsweep {
+namespace {
+
+DeviceInfo first_device() {
+  std::vector<DeviceInfo> devices;
+  opencl::discover({[](const std::string&) { return true; }, [](const std::string&, const Platform&) {},
+                    [&](const DeviceInfo& device) { devices.push_back(device); }});
+  return devices.at(0);
+}
+
+// With a local size that is not a power of two, unless the form has its own.
+std::vector<Form> forms_of(const Workload& workload, DeviceInfo device, Type type) {
+  std::vector<Form> forms = {{}};
+  for (const Kind kind : {Kind::gpu, Kind::cpu_opencl}) {
+    device.kind = kind;
+    if (!workload.forms) break;
+    for (const Form& form : workload.forms(device, type)) forms.push_back(form);
+  }
+  for (Form& form : forms) {
+    if (form.local.empty() && workload.groups != Groups::none)
+      form.local = reshaped({6}, workload.dimensions);
+  }
+  return forms;
+}
+
+// Prints a line for each form: ok or skipped, the case, its build options, and its bytes and operations.
+void check(const Workload& workload, Type type, uint64_t size, const DeviceInfo& device, Executor& executor) {
+  const Case spec{.workload = workload.name,
+                  .type = type,
+                  .size = reshaped({workload.accesses == 0 ? 1 : size}, workload.dimensions),
+                  .params = combinations(workload.axes).front()};
+  for (const Form& form : forms_of(workload, device, type)) {
+    // Enough steps for one pass of the longest unrolled loop, and two left over.
+    const Job job = workload.job(workload, {spec, device, form, 1, workload.steps > 0 ? 130U : 0U});
+    if (!job.kernel) continue;
+    const std::string name = fmt::format("{} {}", workload.name, job.kernel->build_options);
+    try {
+      const auto launcher = executor.prepare(job);
+      launcher->reset();
+      launcher->launch(1);
+      fmt::print("ok\t{}\t{}\t{}\n", name, job.bytes, verify_outputs(job, *launcher).ops.value_or(job.ops));
+    } catch (const Unsupported& reason) {
+      fmt::print("skipped\t{}\t{}\n", name, reason.what());
+    } catch (const std::exception& error) {
+      fmt::print("failed\t{}\t{}\n", name, printable(error.what()));
+    }
+    std::fflush(stdout);
+  }
+  executor.release_arrays();
+}
+
+}  // namespace
+}  // namespace clsweep
+
+int main(int argc, char** argv) try {
+  using namespace clsweep;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const DeviceInfo device = first_device();
+  const auto executor = opencl::make_executor(device);
+  for (const Workload& workload : built_in_workloads()) {
+    if (words.size() > 2 && words[2] != workload.name) continue;
+    for (const Type type : workload.types) {
+      check(workload, type, to_unsigned(words.at(0)).value_or(1), device, *executor);
+      if (words.at(1) == "first-type") break;
+    }
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
+}

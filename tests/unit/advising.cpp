@@ -1,0 +1,127 @@
+#include <gtest/gtest.h>
+
+#include "advice/advice.hpp"
+#include "advice/summary.hpp"
+#include "advice/warnings.hpp"
+#include "samples.hpp"
+
+namespace clsweep {
+namespace {
+
+using samples::result;
+
+Run run_of(std::vector<Result> results) {
+  return {.info = {.build_type = "Release"}, .devices = samples::machine(), .results = std::move(results)};
+}
+
+Advice advice_on(std::vector<Result> results, std::optional<double> fraction = std::nullopt) {
+  return advise(std::vector{run_of(std::move(results))}, fraction);
+}
+
+TEST(Advice, FindsTheBestItsTiesAndWhatTheDriverLoses) {
+  const Advice advice = advice_on(
+      {result("fill", "cl1.0", {MiB}, {}, 2.0), result("fill", "cl1.0", {MiB}, {64}, 4.0),
+       result("fill", "cl1.0", {MiB}, {128}, 1.05), result("fill", "cl1.0", {MiB}, {256}, 1.05, 0.1),
+       result("fill", "cl1.0", {MiB}, {512}, 1.0), result("fill", "cl1.0", {MiB}, {1024}, 1.008),
+       failed({.workload = "fill", .device = "cl1.0", .size = {MiB}, .local = {32}}, Status::wrong, "No.")});
+  ASSERT_EQ(advice.local_sizes.size(), 1U);
+  EXPECT_EQ(advice.local_sizes[0].best, Extent{512});
+  EXPECT_EQ(advice.local_sizes[0].tied, (std::vector<Extent>{{256}, {1024}}));
+  EXPECT_EQ(advice.local_sizes[0].driver_slowdown, 2.0);
+}
+
+TEST(Advice, TellsShapesApartAndMergesSizesThatAgree) {
+  std::vector<Result> results;
+  for (const uint64_t side : {64, 128, 256}) {
+    results.push_back(result("group_index", "cl1.0", {side, side}, {16, 4}, side < 256 ? 1 : 3));
+    results.push_back(result("group_index", "cl1.0", {side, side}, {4, 16}, 2));
+  }
+  const auto ranges = advice_on(results).local_sizes;
+  ASSERT_EQ(ranges.size(), 2U);
+  EXPECT_EQ(ranges[0].best, (Extent{16, 4}));
+  EXPECT_EQ(ranges[0].size_to, (Extent{128, 128}));
+  EXPECT_EQ(ranges[1].best, (Extent{4, 16}));
+}
+
+TEST(Advice, ThePortableSizeHasTheLeastWorstLossAcrossFiles) {
+  const auto sweep = [](double small, double middle, double large) {
+    return run_of({result("fill", "cl1.0", {MiB}, {32}, small), result("fill", "cl1.0", {MiB}, {128}, middle),
+                   result("fill", "cl1.0", {MiB}, {512}, large)});
+  };
+  const PortableAdvice everywhere = advise(std::vector{sweep(1, 1.2, 3), sweep(2, 1.3, 1)}).portable.back();
+  EXPECT_EQ(everywhere.device, "all");
+  EXPECT_EQ(everywhere.local, Extent{128});
+  EXPECT_DOUBLE_EQ(everywhere.worst_slowdown, 1.3);
+}
+
+TEST(Advice, FindsAKnownCrossoverOnTheWallClock) {
+  std::vector<Result> results;
+  for (uint64_t size = KiB; size <= MiB; size *= 4) {
+    const double n = static_cast<double>(size) / KiB;
+    results.push_back(result("multiply", "serial", {size}, {}, 10 * n));
+    results.push_back(result("multiply", "openmp", {size}, {}, size == KiB ? 500 : n / 2));
+    results.push_back(result("multiply", "cl1.0", {size}, {}, n));
+    results.back().wall_seconds = 100 + n;
+    results.push_back(result("multiply_end_to_end", "cl1.0", {size}, {}, 100 + 30 * n));
+    results.back().spec.group = Group::transfer;
+  }
+  const Advice advice = advice_on(results, 0.8);
+  ASSERT_EQ(advice.offload.size(), 2U);
+  const OffloadAdvice& serial = advice.offload[0];
+  EXPECT_EQ(serial.resident.from, 16 * KiB);
+  EXPECT_FALSE(serial.with_transfers.value_or(serial.resident).from);
+  EXPECT_EQ(serial.launches_to_repay, 4U);  // 29696 / 9116
+  EXPECT_NEAR(serial.resident.program_speed_up.value_or(0), 3.4745, 1e-3);
+  EXPECT_NEAR(advice.ceiling.value_or(0), 5, 1e-9);
+  EXPECT_FALSE(advice.offload[1].resident.from);  // one early win is no crossover
+  EXPECT_FALSE(advice.offload[1].launches_to_repay);
+}
+
+TEST(Advice, GivesTheCommandForWhatIsMissing) {
+  const Advice advice = advice_on({result("fill", "cl1.0", {MiB}, {}, 1)});
+  EXPECT_TRUE(advice.local_sizes.empty() && advice.offload.empty());
+  ASSERT_EQ(advice.missing.size(), 4U);
+  EXPECT_EQ(advice.missing[3].command,
+            "clsweep run --devices cl1.0,openmp,serial --workloads multiply,multiply_end_to_end");
+}
+
+TEST(Advice, TheRidgeIsWhereTheRoofsMeet) {
+  std::vector<Result> results;
+  for (const uint64_t intensity : {1, 4, 16, 64}) {
+    results.push_back(
+        result("roofline", "cl1.0", {MiB}, {}, std::max(1.0, static_cast<double>(intensity) / 10)));
+    results.back().spec.group = Group::compute;
+    results.back().ops = results.back().bytes * intensity;
+    results.back().regime = Regime::memory;
+  }
+  EXPECT_NEAR(advice_on(results).findings.at(0).value, 10, 1e-9);
+  results.resize(2);
+  EXPECT_TRUE(advice_on(results).findings.empty());
+}
+
+TEST(Summary, SpeedUpIsWallAgainstWallAndNeverCacheAgainstMemory) {
+  auto run =
+      run_of({result("multiply", "cl1.0", {4 * MiB}, {64}, 1), result("multiply", "serial", {MiB}, {}, 10)});
+  run.results[0].wall_seconds = 2;
+  run.results[0].regime = Regime::memory;
+  run.results[1].regime = Regime::cache;
+  EXPECT_FALSE(summary_rows(run)[0].over_serial);
+  EXPECT_EQ(peaks_of(run).back().memory, nullptr);
+  run.results[1].regime = Regime::memory;
+  EXPECT_EQ(summary_rows(run)[0].over_serial, 20);
+}
+
+TEST(Warnings, NameADebugBuildABusyMachineAndThrottling) {
+  auto run = run_of({result("fill", "cl1.0", {MiB}, {}, 1)});
+  run.results[0].conditions["throttle"] = "none";
+  EXPECT_TRUE(warnings_about(run).empty());
+  run.info.build_type = "Debug";
+  run.info.conditions = {{"busy_cores", "3"}, {"hardware_threads", "8"}};
+  run.results[0].conditions["throttle"] = "power cap";
+  const auto warnings = warnings_about(run);
+  ASSERT_EQ(warnings.size(), 3U);
+  EXPECT_EQ(warnings[2], "cl1.0: in 1 case the device was throttling (power cap).");
+}
+
+}  // namespace
+}  // namespace clsweep

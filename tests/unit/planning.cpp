@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/plan.hpp"
+#include "core/schedule.hpp"
+#include "samples.hpp"
+#include "workloads/common/registry.hpp"
+
+namespace clsweep {
+namespace {
+
+std::vector<Case> plan(const OptionValues& values) {
+  const Selection selection = parse_options(values, built_in_workloads()).selection;
+  return make_plan(selection, select_devices(samples::machine(), selection.devices), built_in_workloads());
+}
+
+std::set<std::string> names_in(const std::vector<Case>& cases) {
+  std::set<std::string> names;
+  for (const Case& spec : cases) names.insert(spec.name);
+  return names;
+}
+
+TEST(Plan, DefaultIsSparseAndReachesMemory) {
+  const auto names = names_in(plan({}));
+  for (const char* name :
+       {"multiply/i32/plain/cl1.0/size:256/local:auto", "multiply/i32/plain/cl1.0/size:268435456/local:1024",
+        "multiply/f32/tuned/serial/size:16777216/local:tuned", "fill/i32/plain/cl0.0/size:33554432/local:512",
+        "group_index/i32/plain/openmp/size:8192x4096/local:16x16",
+        "fma/f16/tuned/cl1.0/size:34603008/local:tuned",
+        "latency/i32/plain/cl0.0/size:1/local:none/mode:round-trip"}) {
+    EXPECT_TRUE(names.contains(name)) << name;
+  }
+  EXPECT_LT(names.size(), 200U);
+  EXPECT_EQ(plan({{"quick", ""}, {"devices", "serial"}}).size(), 4U);
+}
+
+TEST(Plan, WhatIsNamedIsAFullCrossProduct) {
+  std::mt19937 random(5);
+  const auto some = [&](std::vector<std::string> items) {
+    std::shuffle(items.begin(), items.end(), random);
+    items.resize(1 + random() % items.size());
+    return items;
+  };
+  for (int round = 0; round < 100; ++round) {
+    const std::map<std::string, std::vector<std::string>> lists = {
+        {"workloads", some({"multiply", "FILL", " triad", "dot "})},
+        {"types", some({"i32", "F32", "f64"})},
+        {"devices", some({"gpu", "cpu"})},
+        {"sizes", some({"1", "257", "1M", "7x9"})},
+        {"local", some({"1", "48", "2048"})}};
+    OptionValues values = {{"variants", "plain,tuned"}};
+    size_t product = 1;
+    for (const auto& [name, items] : lists) {
+      values[name] = fmt::format("{}", fmt::join(items, ","));
+      product *= items.size() + (name == "local" ? 1 : 0);  // tuned finds its own
+    }
+    const auto cases = plan(values);
+    EXPECT_EQ(cases.size(), product) << options_text(values);
+    EXPECT_EQ(names_in(cases).size(), product);
+  }
+}
+
+TEST(Plan, FurtherAxesEndTheName) {
+  EXPECT_EQ(names_in(plan({{"workloads", "roofline"},
+                           {"devices", "openmp"},
+                           {"sizes", "64,64"},
+                           {"threads", "2"},
+                           {"params", "intensity=0.5"},
+                           {"cold", ""}})),
+            (std::set<std::string>{
+                "roofline/f32/tuned/openmp/size:64/local:tuned/cold:true/intensity:0.5/threads:2",
+                "roofline/f32/tuned/openmp/size:64/local:tuned/intensity:0.5/threads:2"}));
+}
+
+TEST(Plan, AllLocalSizesAreThoseTheDeviceAdmits) {
+  OptionValues values = {{"workloads", "fill"}, {"devices", "gpu"}, {"variants", "plain"}, {"local", "all"}};
+  EXPECT_EQ(plan(values).size(), 11U);
+  values["workloads"] = "group_index";
+  EXPECT_EQ(plan(values).size(), 66U);
+}
+
+TEST(Plan, NothingAndTooMuchAreRefused) {
+  EXPECT_THROW(plan({{"workloads", "group_index"}, {"types", "f32"}}), UsageError);
+  std::vector<int> sizes(3000);
+  std::iota(sizes.begin(), sizes.end(), 1);
+  EXPECT_THROW(
+      plan({{"workloads", "all"}, {"local", "all"}, {"sizes", fmt::format("{}", fmt::join(sizes, ","))}}),
+      UsageError);
+}
+
+TEST(Schedule, HeatsHoldEachCaseOnceAndShareArrays) {
+  const auto cases = plan({{"workloads", "all"}});
+  std::vector<size_t> all(cases.size());
+  std::iota(all.begin(), all.end(), 0);
+  for (const bool by_priority : {false, true}) {
+    std::vector<size_t> seen;
+    const auto heats = make_heats(cases, all, by_priority);
+    for (const Heat& heat : heats) {
+      const auto arrays = [&](size_t k) {
+        return std::tie(cases[k].device, cases[k].workload, cases[k].type, cases[k].size);
+      };
+      for (const size_t index : heat) EXPECT_TRUE(arrays(index) == arrays(heat[0]));
+      seen.insert(seen.end(), heat.begin(), heat.end());
+    }
+    std::sort(seen.begin(), seen.end());
+    EXPECT_EQ(seen, all);
+    EXPECT_EQ(cases[heats[0][0]].name == "multiply/i32/plain/cl1.0/size:268435456/local:auto", by_priority);
+  }
+}
+
+TEST(Options, RandomValuesAreUsableOrRefused) {
+  const std::vector<std::string> names = {"repetitions", "min-time", "budget", "timeout",
+                                          "threads",     "seed",     "types",  "params"};
+  const std::vector<std::string> values = {"",    "0",  "-1", "3",   "0.5", "0,5",        "1e99",
+                                           "nan", "2s", "9x", "f32", "=",   "mode=pinned"};
+  std::mt19937 random(6);
+  int accepted = 0;
+  for (int round = 0; round < 3000; ++round) {
+    OptionValues given;
+    for (int k = 0; k < 2; ++k) given[names[random() % names.size()]] = values[random() % values.size()];
+    try {
+      const RunOptions options = parse_options(given, built_in_workloads());
+      EXPECT_TRUE(options.sampling.timeout_seconds > 0 && options.budget_seconds.value_or(1) > 0)
+          << options_text(given);
+      EXPECT_FALSE(contains(options.selection.threads, 0U));
+      ++accepted;
+    } catch (const UsageError&) {
+      continue;
+    }
+  }
+  EXPECT_GT(accepted, 50);
+}
+
+TEST(Options, AResumedRunKeepsItsOwn) {
+  const OptionValues stored = {{"sizes", "1M,2M"}, {"budget", "5"}};
+  EXPECT_EQ(resumed_options(stored, {}), (OptionValues{{"sizes", "1M,2M"}}));
+  EXPECT_EQ(resumed_options(stored, {{"sizes", "1m, 2m"}, {"budget", "9"}}).at("budget"), "9");
+  EXPECT_THROW(resumed_options(stored, {{"sizes", "1M"}}), UsageError);
+  EXPECT_THROW(resumed_options(stored, {{"cold", ""}}), UsageError);
+}
+
+}  // namespace
+}  // namespace clsweep
