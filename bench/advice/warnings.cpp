@@ -22,7 +22,9 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
   for (const Result& result : run.results) {
     if (result.spec.device != device.id) continue;
     if (contains(result.notes, wall_clock_note)) {
-      ++counts["event times disagreed with the wall clock, so the wall clock was used"];
+      ++counts
+          ["event times disagreed with the wall clock, so the wall clock was used (a faulty timer or a busy "
+           "machine does that)"];
     }
     if (const std::string why = fact(result.conditions, "throttle"); !why.empty() && why != "none") {
       ++counts[fmt::format("the device was throttling ({})", why)];

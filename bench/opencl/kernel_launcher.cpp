@@ -10,7 +10,8 @@ namespace {
 cl::Kernel build(Session& session, const Job& job, const Kernel& kernel) {
   try {
     return {session.program(kernel.source, kernel.build_options), kernel.name.c_str()};
-  } catch (const BuildFailure& failure) {
+  } catch (const std::exception& failure) {
+    // Some drivers refuse half as they build the program, others as they make the kernel.
     const auto arrays = job.arrays();
     const bool half = std::any_of(arrays.begin(), arrays.end(), [](auto* a) { return a->type == Type::f16; });
     if (half && !session.info.fp16) {

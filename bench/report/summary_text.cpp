@@ -13,8 +13,9 @@ namespace {
 // Only the digits that the interval supports; ~ marks a case that stayed noisy.
 std::string figure(const Result& result, std::optional<double> value) {
   if (!value) return "";
-  return (result.noisy() ? "~" : "") +
-         significant(*value, supported_digits(*value, result.seconds->uncertainty()));
+  // A few samples can agree by luck.
+  const double uncertainty = std::max(result.seconds->uncertainty(), result.noisy() ? wanted_precision : 0);
+  return (result.noisy() ? "~" : "") + significant(*value, supported_digits(*value, uncertainty));
 }
 
 std::string bandwidth(const Result* result) {

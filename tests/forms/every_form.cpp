@@ -75,6 +75,7 @@ int main(int argc, char** argv) try {
   for (const Workload& workload : built_in_workloads()) {
     if (words.size() > 2 && words[2] != workload.name) continue;
     for (const Type type : workload.types) {
+      if (type == Type::f16 && !device.fp16) continue;  // Oclgrind cannot execute half
       check(workload, type, to_unsigned(words.at(0)).value_or(1), device, *executor);
       if (words.at(1) == "first-type") break;
     }

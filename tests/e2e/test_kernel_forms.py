@@ -1,0 +1,59 @@
+"""Every form of every kernel, under Oclgrind: no races, no stray accesses, and honest counts."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from harness import BINARY
+
+EVERY_FORM = BINARY.parent / "tests/clsweep_every_form"
+ELEMENTS = 3072  # Whole work-groups for every form of the chains, so that no work-item computes in vain.
+
+
+def oclgrind(*words):
+    env = {**os.environ, "LC_ALL": "C"}
+    return subprocess.run(["oclgrind", *words], env=env, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize(("size", "types"), [("1", "first-type"), ("1003", "all-types")])
+def test_every_form_is_right_and_clean(tmp_path, size, types):
+    log = tmp_path / "log"
+    lines = oclgrind("--data-races", "--check-api", "--log", log, EVERY_FORM, size, types).splitlines()
+    assert len(lines) > 90
+    assert [line for line in lines if not line.startswith("ok\t")] == []
+    assert log.read_text() == ""
+
+
+def global_bytes(counts, access):
+    return sum(map(int, re.findall(rf"- {access} global \((\d+) bytes\)", counts)))
+
+
+def executed(counts, instruction):
+    return sum(map(int, re.findall(rf"(\d+) - (?:call )?(?:{instruction})", counts)))
+
+
+def test_declared_bytes_and_operations_are_those_executed():
+    text = oclgrind("--inst-counts", EVERY_FORM, str(ELEMENTS), "all-types")
+    launches = re.findall(r"(.*?)^ok\t(\w+) (.*?)\t(\d+)\t(\d+)$", text, re.DOTALL | re.MULTILINE)
+    assert len(launches) > 200
+    for counts, workload, options, declared_bytes, declared_ops in launches:
+        form = f"{workload} {options}"
+        reduces = workload in ("dot", "read", "sum")
+        # As in STREAM, partial sums do not count; nor does the one word that proves an empty launch.
+        moved = global_bytes(counts, "load") + (0 if reduces else global_bytes(counts, "store"))
+        assert moved == (4 if workload == "latency" else int(declared_bytes)), form
+
+        # Oclgrind counts a vector instruction once, and integer arithmetic on indices too.
+        width = int((re.findall(r"WIDTH=(\d+)", options) or [1])[0])
+        ops = width * (executed(counts, r"fadd|fsub|fmul\n") + 2 * executed(counts, r"llvm.fmuladd|_Z3fma"))
+        if "-DT=int" in options:
+            if workload == "fma":
+                assert 2 * width * executed(counts, r"mul\n") == pytest.approx(int(declared_ops), rel=0.02), form
+        elif workload == "mandelbrot":
+            assert ops == int(declared_ops) + 4 * ELEMENTS, form  # two more multiply-adds find the point
+        elif reduces:
+            # The plain tree saves one addition in a group of six; folding lanes costs a few.
+            assert 0.83 <= ops / int(declared_ops) <= (1 if width == 1 else 3), form
+        else:
+            assert ops == int(declared_ops), form

@@ -1,0 +1,191 @@
+"""The main job, on PoCL and both hosts."""
+
+import json
+import os
+import pty
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import BINARY, OUT, ROOT, select, strict_json
+
+EXECUTORS = "cpu,openmp,serial"
+ONCE = ("--repetitions", "1", "--case-time", "0.01")
+
+
+def test_awkward_sizes_are_verified_on_every_executor(clsweep):
+    options = select("basic", "i32,f32,f64", "plain", EXECUTORS, "1,255,257,1000003", "48")
+    run = clsweep.run(*options, *ONCE)
+    assert run.status == 0
+    assert len(run.cases) == (3 * 3 + 1) * 3 * 4
+    assert {(case["status"], case["check"]) for case in run.cases} == {("ok", "verified")}
+
+
+def test_every_workload_and_variant_is_verified_on_the_hosts(clsweep):
+    options = select("all", "i32,f32,f64", "plain,tuned", "openmp,serial", "1,257,70001", None)
+    run = clsweep.run(*options, "--params", "intensity=2", "--threads", "3", *ONCE)
+    assert run.statuses() == {"ok"}
+    listed = {entry["name"] for entry in strict_json(clsweep("list", "--json").stdout)["workloads"]}
+    only_opencl = {"divergence", "upload", "download", "multiply_end_to_end"}
+    assert {case["workload"] for case in run.cases} == listed - only_opencl
+
+
+def test_quick_measures_multiply_everywhere_and_its_rates_follow_from_its_times(clsweep):
+    run = clsweep("run", "--quick", "--out", OUT)
+    assert run.status == 0 and run.result["run"]["complete"]
+    assert {case["device"] for case in run.cases} == {"cl0.0", "openmp", "serial"}
+    assert {case["regime"] for case in run.where(variant="tuned")} == {"memory"}
+    for case in run.cases:
+        seconds, elements = case["seconds"], case["size"][0]
+        assert (case["workload"], case["bytes"], case["ops"]) == ("multiply", 12 * elements, elements)
+        assert 0 < seconds["min"] <= seconds["low"] <= seconds["median"] <= seconds["high"]
+        assert case["gb_per_s"] == pytest.approx(case["bytes"] / seconds["median"] / 1e9)
+        assert case["gops"] == pytest.approx(case["ops"] / seconds["median"] / 1e9)
+    assert run.result["advice"]["headline"][0] in run.stdout
+    assert "cases, about" in run.stderr and "\x1b" not in run.stdout + run.stderr
+
+    # The script selects its rows for itself, and must agree with the program.
+    table = clsweep("table", OUT).stdout
+    rows = [line.split() for line in run.stdout.splitlines() if line.startswith("multiply ")]
+    assert len(rows) == 3
+    listed = [line for line in table.splitlines() if line.startswith("multiply ")]
+    for row, line in zip(rows, listed, strict=True):
+        assert f" {row[6]}" in line, (row, table)
+
+
+def test_a_tuned_form_can_be_printed_and_used(clsweep, tmp_path):
+    run = clsweep.run(*select(variants="tuned", sizes="64K", local=None))
+    (case,) = run.cases
+    form = case["form"]
+    assert case["name"].endswith("local:tuned") and form["candidates"] >= 3
+    source = clsweep("source", "multiply", "--from", OUT).stdout
+    assert f"// build options: {form['build_options']}\n" in source
+    (tmp_path / "winner.cl").write_text(source)
+    again = clsweep(
+        *("tune", "winner.cl", "--kernel", form["kernel"], f"--build-options={form['build_options']}"),
+        *("--size", form["global"][0], "--local", case["local"][0], "--arg", "n=65536", "--out", "again.json"),
+        *(word for name in "abc" for word in ("--length", f"{name}=65536")),
+    )
+    assert again.statuses() == {"ok"}
+
+
+def test_transfers_and_latency(clsweep):
+    run = clsweep.run(*select("transfer", sizes="100003", local=None))
+    assert run.statuses() == {"ok"} and {case["timer"] for case in run.cases} == {"wall"}
+    assert len(run.cases) == 5 + 5 + 2 + 2
+    for case in run.cases:
+        mapped = case["params"]["mode"] == "mapped"
+        assert case["zero_copy"] == mapped
+        assert (case["gb_per_s"] is None) == (mapped or case["workload"] == "latency")
+    assert "zero-copy" in run.stdout
+
+
+def test_sum_tells_a_running_total_from_a_tree(clsweep):
+    run = clsweep.run(*select("sum", "f32", devices="cpu,serial", sizes="40M", local="256"), *ONCE)
+    errors = {case["device"]: case["metrics"]["relative_error"] for case in run.cases}
+    assert errors["serial"] == pytest.approx(0.2, abs=0.001)  # the total sticks at 2^24 of 20M
+    assert errors["cl0.0"] < 2e-7
+
+
+def test_mandelbrot_counts_the_iterations_that_show_prints(clsweep):
+    run = clsweep.run(*select("mandelbrot", "f32", devices=EXECUTORS, sizes="67x31", local=None))
+    iterations = sum(map(int, clsweep("show", "mandelbrot", "--size", "67x31").stdout.split()))
+    assert [case["ops"] for case in run.cases] == [10 * iterations] * 3
+
+
+def test_threads_are_an_axis_of_openmp_alone(clsweep):
+    run = clsweep.run(*select(devices="openmp,serial"), "--threads", "1,2")
+    assert [case["params"] for case in run.where(status="ok")] == [{"threads": 1}, {"threads": 2}, {}]
+
+
+def test_a_pinned_user_does_not_shrink_the_machine(clsweep):
+    def cores(env):
+        devices = strict_json(clsweep("devices", "--json", env=env).stdout)["devices"]
+        return [(device["compute_units"], device["caches"]) for device in devices]
+
+    assert cores({"OMP_PROC_BIND": "true"}) == cores({})
+
+
+def test_without_a_platform_the_hosts_run(clsweep, tmp_path):
+    (tmp_path / "none").mkdir()
+    run = clsweep.run(*select(devices=None), env={"OCL_ICD_VENDORS": "none"})
+    assert run.status == 0 and "Install a driver" in run.stderr
+    assert {case["device"] for case in run.cases} == {"openmp", "serial"}
+
+
+def test_a_copied_binary_writes_a_dated_file_that_names_no_host_or_folder(clsweep, tmp_path):
+    copy = shutil.copy(BINARY, tmp_path / "copy")
+    done = subprocess.run([copy, "run", *select()], cwd=tmp_path, env=clsweep.env, capture_output=True, text=True)
+    (written,) = tmp_path.glob("clsweep-*")
+    assert done.returncode == 0 and written.name in done.stdout
+    text = written.read_text()
+    assert not any(private in text for private in (f'"{socket.gethostname()}"', str(tmp_path), str(ROOT)))
+
+
+@pytest.mark.parametrize(("env", "coloured"), [({"NO_COLOR": ""}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_needs_a_terminal_and_consent(clsweep, env, coloured):
+    terminal, line = pty.openpty()
+    clsweep.run(*select(), faults=[{"fault": "skip"}], env={"TERM": "xterm", **env}, stdout=line)
+    shown = os.read(terminal, 65536).decode()
+    os.close(terminal)
+    os.close(line)
+    assert "wrong" in shown and ("\x1b[31m" in shown) == coloured
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        (["run", "--workloads", "multiply,nope"], "'nope'; choose from .*triad"),
+        (["run", "--types", "f128"], "'f128'; choose from i32, f32, f64, f16"),
+        (["run", "--devices", "radeon"], "'radeon'; choose from cl0.0"),
+        (["run", "--devices", "gpu"], "'gpu'"),
+        (["run", "--local", "0"], "'0'"),
+        (["run", "--params", "mode=fast"], "'mode=fast'; choose from.*pinned"),
+        (["run", "--workloads", "group_index", "--variants", "tuned"], "matches nothing"),
+        (["run", "--benchmark_filter=nothing"], "'nothing' matches no case"),
+        (["run", "--benchmark_filter=("], "regular expression"),
+        (["run", "--benchmark_nope"], "benchmark_nope"),
+        (["run", "--resume"], "needs --out"),
+        (["run", "--nope"], "--nope"),
+        (["nope"], "'nope'; choose from devices"),
+        (["show", "multiply", "--size", "1G"], "more than 16M"),
+        (["advise", "absent.json"], "absent.json"),
+    ],
+)
+def test_bad_usage_is_named_before_anything_runs(clsweep, tmp_path, words, named):
+    outcome = clsweep(*words)
+    assert outcome.status == 2 and outcome.stdout == ""
+    assert re.search(named, outcome.stderr) and outcome.stderr.count("\n") == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_google_benchmark_flags(clsweep, tmp_path):
+    options = select("multiply,fill", devices="serial", sizes="64,128")
+    listed = clsweep("run", *options, "--benchmark_list_tests", "--benchmark_filter=-^fill|size:64")
+    assert listed.stdout == "multiply/i32/plain/serial/size:128/local:none\n"
+    run = clsweep(
+        *("run", *options, "--out", OUT, "--benchmark_filter=fill.*128", "--benchmark_repetitions=3"),
+        *("--benchmark_min_time=7x", "--benchmark_out=gb.json", "--benchmark_time_unit=us"),
+        env={"BENCHMARK_REPETITIONS": "2", "BENCHMARK_LIST_TESTS": "true"},
+    )
+    rows = strict_json((tmp_path / "gb.json").read_text())["benchmarks"]
+    assert [row.get("aggregate_name") for row in rows] == [None] * 3 + ["mean", "median", "stddev", "cv"]
+    assert rows[0]["iterations"] == 7
+    assert rows[4]["real_time"] == pytest.approx(run.cases[0]["seconds"]["median"] * 1e6)
+    printed = clsweep.run(*options, "--benchmark_format=json", "--benchmark_report_aggregates_only")
+    assert {row["run_type"] for row in json.loads(printed.stdout)["benchmarks"]} == {"aggregate"}
+
+
+def test_google_benchmarks_own_compare_reads_the_file(clsweep, tmp_path):
+    for name in ("old.json", "new.json"):
+        run = clsweep.run(*select(devices="cpu,serial"), "--repetitions", "9", "--out", name)
+    tool = Path("/usr/share/benchmark/compare.py")
+    assert tool.is_file(), "install libbenchmark-tools"
+    command = [sys.executable, tool, "benchmarks", "old.json", "new.json"]
+    compared = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    for case in run.cases:
+        assert f"{case['name']}_pvalue" in compared
