@@ -27,7 +27,10 @@ Job typed_job(const Workload& workload, const Request& request) {
   const reference::Mandelbrot<T> view(width, height);
   const Generator one_by_one =
       generator_of_rows(width, [=](int32_t* out, uint64_t x, uint64_t y, uint64_t count) {
-        reference::generate(out, x, count, [=](uint64_t column) { return view.element(column, y); });
+        // Each pixel has its own number of iterations, so this loop cannot be vectorised.
+        reference::with_best_isa([&](auto /*isa*/) {
+          for (uint64_t k = 0; k < count; ++k) out[k] = view.element(x + k, y);
+        });
       });
   const Generator in_vectors = generator_of_rows(
       width, [=](int32_t* out, uint64_t x, uint64_t y, uint64_t count) { view.write_row(out, x, y, count); });

@@ -55,8 +55,8 @@ class Elementwise {
     if (Kind != ScalarArgument::none) job.arguments.emplace_back(Scalar::of(scalar));
     job.arguments.emplace_back(Scalar::of(n));
 
-    job.host.body = [scalar, streaming = request.form.streaming](std::span<void* const> arrays,
-                                                                 uint64_t begin, uint64_t end) {
+    job.host.body = [=, streaming = request.form.streaming](std::span<void* const> arrays, uint64_t begin,
+                                                            uint64_t end) {
       const std::array<const T*, Inputs> in = {static_cast<const T*>(arrays[K])...};
       const auto at = [=](uint64_t i) { return element<T>(i, scalar, in[K][i]...); };
       T* out = static_cast<T*>(arrays[Inputs]) + begin;
