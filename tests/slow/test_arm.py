@@ -42,6 +42,7 @@ def test_the_program_builds_for_64_bit_arm(checkout):
         if link.is_symlink() and (target := link.readlink()).is_absolute() and root not in target.parents:
             link.unlink()
             link.symlink_to(root / target.relative_to("/"))
-    build(checkout, folder, *cross_options("aarch64"), f"-DCMAKE_SYSROOT={root}")
+    # Unoptimised, in half the time: the test above has the optimised loops.
+    build(checkout, folder, *cross_options("aarch64"), f"-DCMAKE_SYSROOT={root}", "-DCMAKE_BUILD_TYPE=None")
     assert "ARM aarch64" in run("file", folder / "clsweep")
     assert "group_index" in run("qemu-aarch64", "-L", root, folder / "clsweep", "list")

@@ -18,7 +18,7 @@ def home():
 
 @pytest.fixture(scope="module")
 def as_nobody(home):
-    """Keywords for `run`. The system's packages are made to look missing, whatever this machine has."""
+    """Keywords for `run`. The system's packages and drivers are made to look missing."""
     tool = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     assert tool, "install micromamba, mamba or conda where every user can run it"
     (home / "no-packages").mkdir(exist_ok=True)
@@ -27,6 +27,7 @@ def as_nobody(home):
         "PATH": f"/usr/bin:/bin:{os.path.dirname(tool)}",
         "DPKG_ADMINDIR": str(home / "no-packages"),
         "MAMBA_ROOT_PREFIX": str(home / "mamba"),
+        "OCL_ICD_VENDORS": str(home / "clsweep/build-conda/env/etc/OpenCL/vendors/pocl.icd"),
     }
     nobody = pwd.getpwnam("nobody")
     return {"env": env, "user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}

@@ -5,6 +5,7 @@ With CLSWEEP_SLOW_DIR set, drivers/NAME.json in it is the run that docs/drivers.
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from workbench import ROOT, conda_environment, run, unpack_debian_packages, verified_run, workspace
@@ -12,27 +13,27 @@ from workbench import ROOT, conda_environment, run, unpack_debian_packages, veri
 BINARY = os.environ.get("CLSWEEP", ROOT / "build/clsweep")
 
 
-# Each of these returns the driver's library and the variables that it needs.
+# Each of these returns the driver's library, and the words to put before a command that uses it.
 def system_pocl(folder):
-    with open("/etc/OpenCL/vendors/pocl.icd") as icd:
-        return icd.read().strip(), {}
+    return Path("/etc/OpenCL/vendors/pocl.icd").read_text().strip(), []
 
 
 def pocl_7(folder):
     prefix = conda_environment(folder / "env", "pocl-cpu=7")
-    return (prefix / "etc/OpenCL/vendors/pocl.icd").read_text().strip(), {}
+    return (prefix / "etc/OpenCL/vendors/pocl.icd").read_text().strip(), []
 
 
 def intel_cpu(folder):
     libraries = conda_environment(folder / "env", "intel-opencl-rt") / "lib"
-    return next(libraries.rglob("libintelocl.so")), {"LD_LIBRARY_PATH": str(libraries)}
+    return next(libraries.rglob("libintelocl.so")), ["env", f"LD_LIBRARY_PATH={libraries}"]
 
 
 def rusticl(folder):
+    """Mesa reads its built-in functions from a fixed path, so this one command sees them in /usr/lib."""
     root = unpack_debian_packages(folder, "mesa-opencl-icd")
-    library = next(root.rglob("libRusticlOpenCL.so.1"))
-    env = {"RUSTICL_ENABLE": "llvmpipe", "LP_CL": "1", "LD_LIBRARY_PATH": f"{library.parent}:{root}/usr/lib"}
-    return library, env
+    overlay = 'mount -t overlay overlay -o "lowerdir=$0/usr/lib:/usr/lib" /usr/lib && exec "$@"'
+    launcher = ["unshare", "--mount", "sh", "-c", overlay, root, "env", "RUSTICL_ENABLE=llvmpipe"]
+    return next(root.rglob("libRusticlOpenCL.so.1")), launcher
 
 
 DRIVERS = {
@@ -49,12 +50,12 @@ def test_the_default_plan_gives_right_answers_only(name):
     with workspace("drivers") as drivers:
         folder = drivers / name
         folder.mkdir(exist_ok=True)
-        library, env = obtain(folder)
+        library, launcher = obtain(folder)
         (folder / "only.icd").write_text(f"{library}\n")
         shutil.rmtree(folder / "cache/kernels", ignore_errors=True)
-        env |= {"OCL_ICD_VENDORS": str(folder), "XDG_CACHE_HOME": str(folder / "cache/kernels")}
+        env = {"OCL_ICD_VENDORS": str(folder), "XDG_CACHE_HOME": str(folder / "cache/kernels")}
         options = ("--devices", "cl0.0", "--label", name, "--out", f"{name}.json")
-        output = run(BINARY, "run", *options, env=env, cwd=drivers, statuses=(0, 1))
+        output = run(*launcher, BINARY, "run", *options, env=env, cwd=drivers, statuses=(0, 1))
         result = verified_run(drivers / f"{name}.json")
 
     (device,) = (device for device in result["devices"] if device["id"] == "cl0.0")

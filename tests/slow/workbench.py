@@ -50,7 +50,8 @@ def clone(folder, **as_user):
 
 
 def expect_no_warnings(output):
-    warnings = [line for line in output.splitlines() if "warning:" in line or "CMake Warning" in line]
+    """From the compiler, the linker or CMake; clsweep's own begin their line."""
+    warnings = [line for line in output.splitlines() if ": warning:" in line or "CMake Warning" in line]
     assert not warnings, "\n".join(warnings[:40])
 
 
