@@ -1,4 +1,6 @@
-"""Clang, and Khronos's ICD loader. CI has Debian's GCC and ocl-icd, and test_conda.py the newest GCC."""
+"""Clang, and a second ICD loader. CI has Debian's GCC and ocl-icd, and test_conda.py the newest GCC."""
+
+from pathlib import Path
 
 import pytest
 from workbench import build, clone, conda_environment, kinds_measured, run, verified_run, workspace
@@ -28,12 +30,14 @@ def test_clangs_hosts_give_right_answers(folder, clang_build):
     assert kinds_measured(result) == {"openmp", "serial"}
 
 
-def test_khronos_loader_links_and_finds_the_driver(folder, clang_build):
-    # Neither Debian nor conda-forge has it under its own name, but CUDA's libOpenCL is a build of it.
+def test_another_loader_links_and_finds_the_driver(folder, clang_build):
+    # Khronos's own has no Linux package in Debian or conda-forge. CUDA's is told of drivers as that one is.
     loader = next(conda_environment(folder / "loader", "cuda-opencl").rglob("libOpenCL.so.1")).resolve()
-    assert b"KHR ICD trace" in loader.read_bytes()
     build(folder / "clsweep", folder / "clang", f"-DOpenCL_LIBRARY={loader}")
     assert str(loader.parent) in run("ldd", clang_build)
 
-    run(clang_build, "run", "--quick", "--out", folder / "khronos.json")
-    assert kinds_measured(verified_run(folder / "khronos.json")) >= {"cpu-opencl", "openmp", "serial"}
+    (folder / "no-vendors").mkdir(exist_ok=True)
+    pocl = Path("/etc/OpenCL/vendors/pocl.icd").read_text().strip()
+    env = {"OCL_ICD_VENDORS": str(folder / "no-vendors"), "OCL_ICD_FILENAMES": pocl}
+    run(clang_build, "run", "--quick", "--out", folder / "loader.json", env=env)
+    assert kinds_measured(verified_run(folder / "loader.json")) == {"cpu-opencl", "openmp", "serial"}
