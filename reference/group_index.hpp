@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "reference/simd.hpp"
+#include "reference/loops.hpp"
 
 namespace clsweep::reference {
 
@@ -21,18 +21,22 @@ struct GroupIndex {
     return static_cast<int32_t>(group * local_width * local_height + item);
   }
 
-  // Elements [x, x + count) of row y, without a division for each.
+  // Elements [x, x + count) of row y, without a division for each. Whole groups further on, a row repeats
+  // with a constant added, and that vectorises.
   void write_row(int32_t* out, uint64_t x, uint64_t y, uint64_t count) const {
-    with_best_isa([&](auto /*isa*/) {
-      const auto to_next_group = static_cast<uint32_t>(local_width * local_height - local_width);
-      auto value = static_cast<uint32_t>(element(x, y));
-      uint64_t run = local_width - x % local_width;
-      for (uint64_t done = 0; done < count; done += run, run = local_width) {
-        const uint64_t length = std::min(run, count - done);
-        for (uint64_t k = 0; k < length; ++k) out[done + k] = static_cast<int32_t>(value++);
-        value += to_next_group;
-      }
-    });
+    const uint64_t period = std::min(count, (256 + local_width - 1) / local_width * local_width);
+    auto value = static_cast<uint32_t>(element(x, y));
+    for (uint64_t k = 0, column = x % local_width; k < period; ++k) {
+      out[k] = static_cast<int32_t>(value++);
+      if (++column < local_width) continue;
+      column = 0;
+      value += static_cast<uint32_t>(local_width * local_height - local_width);
+    }
+    for (uint64_t done = period; done < count; done += period) {
+      const auto added = static_cast<uint32_t>(done * local_height);
+      generate(out + done, 0, std::min(period, count - done),
+               [=](uint64_t k) { return static_cast<int32_t>(static_cast<uint32_t>(out[k]) + added); });
+    }
   }
 };
 

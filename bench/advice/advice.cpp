@@ -26,7 +26,10 @@ void add_missing(const Run& run, uint64_t file, Advice& advice) {
         std::none_of(advice.fastest.begin(), advice.fastest.end(), here)) {
       advice.missing.push_back(
           {fmt::format("Which local size is best on {}?", device.shown_name()),
-           fmt::format("clsweep run --devices {} --workloads basic --variants plain --local auto,all", id)});
+           users_kernel
+               ? run.info.command
+               : fmt::format("clsweep run --devices {} --workloads basic --variants plain --local auto,all",
+                             id)});
     }
     if (!users_kernel && std::count_if(advice.offload.begin(), advice.offload.end(), counts_transfers) < 2) {
       advice.missing.push_back(

@@ -30,6 +30,7 @@ struct LocalAdvice {
   bool driver_tied = false;
   Extent worst;
   double worst_slowdown = 1;
+  bool sure = true;  // there were samples enough for an interval
 };
 
 // The local size whose worst slowdown is least, on one device or on "all".

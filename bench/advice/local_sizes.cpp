@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "advice/advice.hpp"
 #include "advice/summary.hpp"
 
@@ -46,6 +48,7 @@ std::optional<Sweep> sweep_of(const Subject& subject, const std::vector<const Re
     sweep.advice.worst_slowdown = sweep.slowdowns[local] = entry->cost.median / best.cost.median;
     if (entry != ranked.begin() && tied(entry->cost, best.cost)) sweep.advice.tied.push_back(local);
   }
+  sweep.advice.sure = best.result->seconds->samples.size() >= samples_for_interval;
   std::sort(sweep.advice.tied.begin(), sweep.advice.tied.end());
   if (automatic != ranked.end()) {
     sweep.advice.driver_slowdown = automatic->cost.median / best.cost.median;
@@ -79,6 +82,7 @@ void add_to_ranges(const LocalAdvice& next, std::vector<LocalAdvice>& ranges) {
   }
   LocalAdvice& range = ranges.back();
   range.size_to = next.size_to;
+  range.sure &= next.sure;
   if (next.driver_slowdown > range.driver_slowdown) {
     range.driver_slowdown = next.driver_slowdown;
     range.driver_tied = next.driver_tied;
@@ -145,8 +149,15 @@ void advise_on_local_sizes(std::span<const Run> runs, Advice& advice) {
   for (const auto& [key, list] : per_device) {
     add_portable(list, {std::get<0>(key), std::get<1>(key), std::get<2>(key)}, advice);
   }
-  for (const auto& [dimensions, list] : everywhere)
-    add_portable(list, {std::nullopt, "all", dimensions}, advice);
+  std::set<std::pair<uint64_t, std::string>> devices;
+  for (const auto& [key, list] : per_device) devices.emplace(std::get<0>(key), std::get<1>(key));
+  for (const auto& [dimensions, list] : everywhere) {
+    const auto swept = [&, &dimensions = dimensions](const auto& device) {
+      return per_device.contains({device.first, device.second, dimensions});
+    };
+    if (std::all_of(devices.begin(), devices.end(), swept))
+      add_portable(list, {std::nullopt, "all", dimensions}, advice);
+  }
 }
 
 }  // namespace clsweep

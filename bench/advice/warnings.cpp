@@ -43,6 +43,21 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
   }
 }
 
+void warn_about_consistency(const Run& run, std::vector<std::string>& warnings) {
+  const auto count = [&](auto test) { return std::count_if(run.results.begin(), run.results.end(), test); };
+  const auto consistent = count([](const Result& result) { return result.check == Check::consistent; });
+  if (consistent == 1) {
+    warnings.emplace_back(
+        "Only one case gave an answer, so it was compared only with itself. Give --expect, or more local "
+        "sizes.");
+  }
+  if (consistent > 0 && count([](const Result& result) { return result.status == Status::wrong; }) > 0) {
+    warnings.emplace_back(
+        "Some cases are wrong, and the commonest answer may be wrong too. Give --expect before you rely on "
+        "any time here.");
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> warnings_about(const Run& run) {
@@ -59,6 +74,7 @@ std::vector<std::string> warnings_about(const Run& run) {
     warnings.push_back(
         fmt::format("The machine was busy: other programs were using {} of its {} cores.", busy, threads));
   }
+  warn_about_consistency(run, warnings);
   for (const DeviceInfo& device : run.devices) warn_about_device(run, device, warnings);
   return warnings;
 }

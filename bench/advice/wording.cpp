@@ -20,6 +20,7 @@ std::string local_sentence(const Advice& advice, const DeviceKey& device) {
   if (costliest == nullptr) return {};
   std::string text =
       fmt::format("local size {} for {}", extent_text(costliest->best), subject_text(costliest->subject));
+  if (!costliest->sure) return text + ", but from too few samples to be sure";
   if (costliest->driver_slowdown) text += fmt::format(" (the driver's choice: {})", driver_text(*costliest));
   for (const PortableAdvice& entry : advice.portable) {
     if (entry.file != device.first || entry.device != device.second || entry.sweeps < 2) continue;
@@ -70,8 +71,11 @@ std::string subject_text(const Subject& subject) {
 
 std::string crossover_text(const Crossover& crossover) {
   if (!crossover.from) return "never in the range measured";
-  return fmt::format("from {} elements{}", short_extent_text({*crossover.from}),
-                     *crossover.from == crossover.smallest ? " or fewer" : "");
+  const std::string size = short_extent_text({*crossover.from});
+  if (crossover.smallest == crossover.largest)
+    return fmt::format("at {} elements, the only size measured", size);
+  return fmt::format("from {} elements{}", size,
+                     *crossover.from == crossover.smallest ? ", the fewest measured" : "");
 }
 
 std::string driver_text(const LocalAdvice& advice) {

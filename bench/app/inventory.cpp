@@ -83,10 +83,15 @@ std::vector<DeviceInfo> choose_devices(const Inventory& inventory, const std::ve
   try {
     return select_devices(inventory.devices, items);
   } catch (const UsageError& error) {
-    std::string text = error.what();
-    for (const std::string& problem : inventory.problems) text += "\n" + problem;
-    for (const std::string& hint : inventory.hints) text += "\n" + hint;
-    throw UsageError(text);
+    if (inventory.problems.empty()) {
+      throw UsageError(error.what() + (inventory.hints.empty() ? "" : "\n" + inventory.hints.front()));
+    }
+    std::vector<std::string> matching = items;
+    std::erase_if(matching, [&](const std::string& item) {
+      return std::none_of(inventory.devices.begin(), inventory.devices.end(),
+                          [&](const auto& device) { return device.matches(item); });
+    });
+    return matching.empty() ? std::vector<DeviceInfo>{} : select_devices(inventory.devices, matching);
   }
 }
 

@@ -12,7 +12,8 @@ Inventory take_inventory(double timeout_seconds, const std::vector<std::string>&
 // Says why a GPU in the machine is not among the devices.
 void add_gpu_hints(Inventory& inventory);
 
-// The devices that the items name. If they name none, the error tells of drivers that failed.
+// The devices that the items name. Where a driver failed, an item that names none is no mistake of the
+// user's, and the list may be empty.
 std::vector<DeviceInfo> choose_devices(const Inventory& inventory, const std::vector<std::string>& items);
 
 }  // namespace clsweep

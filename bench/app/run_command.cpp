@@ -52,6 +52,7 @@ int run_command(SweepArguments arguments) {
     if (run->info.command.starts_with("clsweep tune"))
       throw UsageError("cannot resume: that file is from clsweep tune");
     values = run->info.options = resumed_options(run->info.options, values);
+    run->info.command = "clsweep run" + options_text(values);
     options = parse_options(values, workloads);
   }
   const Inventory inventory =

@@ -36,7 +36,7 @@ View view_of(const Workload& workload, const Selection& selection, const std::op
   }
   const Extent asked =
       selection.sizes.empty() ? Extent(workload.dimensions, 16) : selection.sizes[0].elements(spec.type);
-  spec.size = reshaped(asked, workload.dimensions);
+  spec.size = workload.accesses == 0 ? Extent{1} : reshaped(asked, workload.dimensions);
   spec.params = combinations(workload.axes)[0];
   if (local && !local->shapes.empty()) spec.local = reshaped(local->shapes[0], workload.dimensions);
   view.row_length = workload.dimensions == 1 ? asked[0] : spec.size[0];
@@ -102,7 +102,10 @@ int show_command(const ShowArguments& arguments) {
   if (arguments.out) require_writable(*arguments.out);
   catch_interrupts();
   const Inventory inventory = take_inventory(options.sampling.timeout_seconds, options.selection.devices);
-  const DeviceInfo device = choose_devices(inventory, options.selection.devices).front();
+  const std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
+  for (const std::string& problem : inventory.problems) print_note(problem);
+  if (devices.empty()) return 1;
+  const DeviceInfo& device = devices.front();
   if (workload.offered && !workload.offered(device, view.spec.params)) {
     throw UsageError(fmt::format("{} does not run on {}; choose an OpenCL device", workload.name, device.id));
   }

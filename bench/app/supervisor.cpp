@@ -35,17 +35,7 @@ class Supervisor {
 
   void run() {
     while (!queue_.empty()) {
-      const std::string device = plan_[queue_.front().front()].device;
-      if (losses_in_a_row_[device] < losses_to_give_up) {
-        run_batch(take_batch(device));
-        continue;
-      }
-      for (const Heat& heat : take_batch(device)) {
-        for (const size_t index : heat) {
-          record(index, failed(plan_[index], Status::skipped,
-                               "The device was given up after it crashed or hung three times in a row."));
-        }
-      }
+      if (const std::vector<Heat> batch = take_batch(); !batch.empty()) run_batch(batch);
     }
   }
 
@@ -56,13 +46,27 @@ class Supervisor {
     });
   }
 
-  // The device's next heats. Not all of a huge plan, since a restart sends them again.
-  std::vector<Heat> take_batch(const std::string& device) {
+  // A user's macro value can be at fault as well as a device, and must not take the others with it.
+  int& losses_in_a_row(const Case& spec) {
+    return losses_in_a_row_[{spec.device, spec.group == Group::user ? spec.params : Params{}}];
+  }
+
+  // The next heats of one device. Not all of a huge plan, since a restart sends them again.
+  std::vector<Heat> take_batch() {
+    const std::string device = plan_[queue_.front().front()].device;
     std::vector<Heat> batch;
-    for (size_t cases = 0;
-         cases < 1000 && !queue_.empty() && plan_[queue_.front().front()].device == device;) {
-      cases += batch.emplace_back(std::move(queue_.front())).size();
-      queue_.pop_front();
+    for (size_t cases = 0; cases < 1000 && !queue_.empty() && plan_[queue_.front().front()].device == device;
+         queue_.pop_front()) {
+      Heat heat;
+      for (const size_t index : queue_.front()) {
+        if (losses_in_a_row(plan_[index]) < losses_to_give_up) {
+          heat.push_back(index);
+        } else {
+          record(index, failed(plan_[index], Status::skipped,
+                               "The device was given up after it crashed or hung three times in a row."));
+        }
+      }
+      if (!heat.empty()) cases += batch.emplace_back(std::move(heat)).size();
     }
     return batch;
   }
@@ -73,7 +77,7 @@ class Supervisor {
     campaign_.run.samples.erase(result.spec.name);
     journal_.append(result);
     progress_.finished(campaign_.estimated_seconds(plan_[index]));
-    int& losses = losses_in_a_row_[result.spec.device];
+    int& losses = losses_in_a_row(plan_[index]);
     if (result.status == Status::crashed || result.status == Status::timeout) {
       ++losses;
     } else if (result.status != Status::skipped) {
@@ -152,7 +156,7 @@ class Supervisor {
   bool verbose_;
   std::vector<bool> finished_;
   std::deque<Heat> queue_;
-  std::map<std::string, int> losses_in_a_row_;
+  std::map<std::pair<std::string, Params>, int> losses_in_a_row_;
   Progress progress_;
   Stopwatch watch_;
 };

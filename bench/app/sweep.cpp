@@ -78,7 +78,7 @@ void close_run(Campaign& campaign) {
   run.results = std::move(ordered);
   settle_disagreements(run.results);
   run.info.complete = cut.empty();
-  run.info.warnings = warnings_about(run);
+  for (const std::string& warning : warnings_about(run)) run.info.warnings.push_back(warning);
 }
 
 }  // namespace
@@ -90,7 +90,14 @@ Sweep::Sweep(SweepArguments arguments) : arguments_(std::move(arguments)) {
   out_ = arguments_.out ? fs::path(*arguments_.out) : unused_name("clsweep-" + now_text("%Y%m%d-%H%M%S"));
   if (arguments_.dry_run || arguments_.benchmark.list_tests) return;
   require_writable(out_);
-  if (arguments_.benchmark.out) require_writable(*arguments_.benchmark.out);
+  if (const auto& second = arguments_.benchmark.out) {
+    require_writable(*second);
+    // The result file is a Google Benchmark file already.
+    const bool same = fs::weakly_canonical(fs::absolute(*second)) == fs::weakly_canonical(fs::absolute(out_));
+    if (same && arguments_.benchmark.out_format != "json")
+      throw UsageError("--benchmark_out and --out name one file for two formats; name two");
+    if (same) arguments_.benchmark.out.reset();
+  }
   journal_.emplace(out_);
 }
 
@@ -98,7 +105,16 @@ std::optional<Run> Sweep::earlier_run() const {
   if (!arguments_.resume) return std::nullopt;
   std::optional<Run> run = recover_journal(out_);
   if (!run && fs::exists(out_)) run = read_result_file(out_);
-  if (run) std::erase_if(run->results, [](const Result& result) { return result.pending; });
+  if (!run) {
+    // With options this may be a run that was killed before it had written anything.
+    if (arguments_.options.empty())
+      throw UsageError(fmt::format("there is no run to resume in '{}'; check the name", out_.string()));
+    print_note("There is no run to resume, so a new one starts.");
+    return run;
+  }
+  std::erase_if(run->results, [](const Result& result) { return result.pending; });
+  run->info.warnings.clear();
+  if (arguments_.label) run->info.label = arguments_.label;
   return run;
 }
 
@@ -134,11 +150,7 @@ void Sweep::write_results(const Run& run) const {
   const Advice advice = advise({&run, 1});
   replace_file(out_, result_file_text(run, advice, style));
   journal_->discard();
-  // The result file is a Google Benchmark file already.
-  if (flags.out &&
-      fs::weakly_canonical(fs::absolute(*flags.out)) != fs::weakly_canonical(fs::absolute(out_))) {
-    replace_file(*flags.out, benchmark_output(run, style, flags.out_format));
-  }
+  if (flags.out) replace_file(*flags.out, benchmark_output(run, style, flags.out_format));
   const std::string saved = printable(fmt::format("The results are in {}", out_.string()));
   if (flags.format) {
     style.aggregates_only |= flags.display_aggregates_only;
@@ -152,8 +164,10 @@ void Sweep::write_results(const Run& run) const {
 
 int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
   Run& run = campaign.run;
-  campaign.plan = make_plan(campaign.options.selection, run.devices, campaign.workloads);
-  if (run.info.options.contains("benchmark_filter"))
+  // Without a device there is no plan, but still a file that tells of the driver's failure.
+  if (!run.devices.empty())
+    campaign.plan = make_plan(campaign.options.selection, run.devices, campaign.workloads);
+  if (!run.devices.empty() && run.info.options.contains("benchmark_filter"))
     apply_benchmark_filter(run.info.options["benchmark_filter"], campaign.plan);
   for (const std::string& hint : inventory.hints) print_note(hint);
   if (!journal_) {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "app/inventory.hpp"
 #include "app/sweep.hpp"
 #include "app/worker_link.hpp"
@@ -83,16 +85,39 @@ UserKernel user_kernel_of(const TuneArguments& tune) {
   return user;
 }
 
-// Without --size, the shape of the first array file or else a million elements.
-std::string default_size(const UserKernel& user) {
+std::vector<std::string> array_files(const UserKernel& user, bool with_reduced) {
+  std::vector<std::string> files;
   for (const Assignments* given : {&user.arguments, &user.expected}) {
     for (const auto& [name, value] : *given) {
-      if (!lower(value).ends_with(".npy") || user.reductions.contains(name)) continue;
-      const Extent shape = NpyFiles().at(value).shape;
-      if (!shape.empty() && shape.size() <= 3) return extent_text({shape.rbegin(), shape.rend()});
+      if (lower(value).ends_with(".npy") && (with_reduced || !user.reductions.contains(name)))
+        files.push_back(value);
     }
   }
-  return "1M";
+  return files;
+}
+
+// A wrong guess would give wrong rates, so only an evident size is taken.
+std::string evident_size(const UserKernel& user) {
+  std::set<Extent> shapes;
+  for (const std::string& file : array_files(user, false)) shapes.insert(NpyFiles().at(file).shape);
+  const Extent size = shapes.empty() ? Extent{MiB} : *shapes.begin();
+  if (shapes.size() > 1 || size.size() != 1 || user.source().find("_id(1)") != std::string::npos) {
+    throw UsageError(
+        "the range is not evident from the kernel and its files; give --size, such as 4M or 1024x768");
+  }
+  return extent_text(size);
+}
+
+void protect_inputs(const UserKernel& user, const SweepArguments& arguments) {
+  std::vector<std::string> inputs = array_files(user, true);
+  inputs.push_back(user.path);
+  for (const std::string& input : inputs) {
+    for (const auto& out : {arguments.out, arguments.benchmark.out}) {
+      if (std::error_code absent; out && fs::equivalent(input, *out, absent)) {
+        throw UsageError(fmt::format("the results would overwrite the input '{}'; name another file", input));
+      }
+    }
+  }
 }
 
 // Files are named without their folders: the command is published with the results.
@@ -115,49 +140,68 @@ std::string command_of(const TuneArguments& tune, const OptionValues& options) {
   return command + options_text(values) + options_text(options);
 }
 
-// Each device is asked about the macro values that those before it could not build.
-void inspect(UserKernel& user, const std::vector<DeviceInfo>& devices, double patience_seconds) {
+// Each device is asked about the macro values that those before it could not build. Returns whether any did.
+bool inspect(UserKernel& user, const std::vector<DeviceInfo>& devices, double patience_seconds,
+             Inventory& inventory) {
   Order order{.task = Task::inspect, .user = user};
   for (const Params& params : combinations(user.macros))
     order.build_options.push_back(user.options_for(params));
   const size_t combination_count = order.build_options.size();
+  std::optional<std::string> complaint;
   for (auto device = devices.begin(); device != devices.end() && !order.build_options.empty(); ++device) {
     order.device = *device;
     size_t next = 0;
     const auto loss = run_worker(order, patience_seconds, [&](const Message& message) {
-      if (message.signature) user.signatures[order.build_options.at(next++)] = *message.signature;
+      if (!message.signature) return;
+      user.signatures[order.build_options.at(next++)] = *message.signature;
+      if (!complaint) complaint = message.signature->failure;
     });
+    if (loss)
+      inventory.problems.push_back(
+          without_paths(fmt::format("The worker that built the kernel on {} {}.", device->id, loss->what)));
     for (; loss && next < order.build_options.size(); ++next) {
-      user.signatures.insert(
-          {order.build_options[next], {.failure = fmt::format("The worker that built it {}.", loss->what)}});
+      user.signatures.insert({order.build_options[next], {.failure = inventory.problems.back()}});
     }
     std::erase_if(order.build_options,
                   [&](const std::string& options) { return !user.signatures[options].failure; });
   }
-  if (order.build_options.size() == combination_count) {
-    throw UsageError(fmt::format("{}: {}", user.path, user.signatures.begin()->second.failure.value_or("")));
-  }
+  if (order.build_options.size() < combination_count) return true;
+  if (complaint) throw UsageError(fmt::format("{}: {}", user.path, *complaint));
+  return false;
 }
 
 // Describes each job once, so that arguments that do not fit are found before anything is measured.
-void rehearse(const Campaign& campaign) {
+// Returns warnings.
+std::vector<std::string> rehearse(const Campaign& campaign, const UserKernel& user) {
   const Workload& workload = campaign.workloads[0];
+  std::set<std::string> warnings;
   for (const Case& spec : make_plan(campaign.options.selection, campaign.run.devices, campaign.workloads)) {
     try {
-      workload.job(workload, {spec, campaign.run.device(spec.device), {.local = spec.local}});
+      const Job job = workload.job(workload, {spec, campaign.run.device(spec.device), {.local = spec.local}});
+      for (const Array* array : job.arrays()) {
+        if (array->access != Access::read || array->length >= count_of(spec.size) ||
+            user.lengths.contains(array->name))
+          continue;
+        warnings.insert(
+            fmt::format("{0} is shorter than the range, and a read past its end would go unnoticed. If that "
+                        "is meant, say so with --length {0}.",
+                        array->name));
+      }
     } catch (const Unsupported&) {
       continue;  // the worker reports these two as the case's status
     } catch (const BuildFailure&) {
       continue;
     }
   }
+  return {warnings.begin(), warnings.end()};
 }
 
 }  // namespace
 
 int tune_command(const TuneArguments& tune, SweepArguments arguments) {
   UserKernel user = user_kernel_of(tune);
-  if (!arguments.options.contains("sizes")) arguments.options["sizes"] = default_size(user);
+  if (!arguments.options.contains("sizes")) arguments.options["sizes"] = evident_size(user);
+  protect_inputs(user, arguments);
   RunOptions options = parse_options(arguments.options, {});
   user.dimensions = options.selection.sizes[0].extent.size();
   for (const Size& size : options.selection.sizes) {
@@ -172,21 +216,24 @@ int tune_command(const TuneArguments& tune, SweepArguments arguments) {
   user.scratch = scratch.path();
   fs::create_directory_symlink(fs::absolute(user.path).parent_path(), scratch.path() / "source");
 
-  const Inventory inventory =
+  Inventory inventory =
       take_inventory(options.sampling.timeout_seconds, options.selection.devices, options.budget_seconds);
   std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
   std::erase_if(devices, std::mem_fn(&DeviceInfo::is_host));
-  if (devices.empty())
+  if (devices.empty() && inventory.problems.empty())
     throw UsageError("tune needs an OpenCL device, and none was chosen; see clsweep devices");
-  inspect(user, devices, std::max(options.sampling.timeout_seconds, 30.0));
+  const double patience =
+      std::min(std::max(options.sampling.timeout_seconds, 10.0), options.budget_seconds.value_or(1e9));
+  if (!inspect(user, devices, patience, inventory)) devices.clear();
 
-  const Workload workload = user_workload(user);
-  options.selection.workloads = {workload.name};
   Campaign campaign{.run = sweep.new_run(options, devices, command_of(tune, sweep.arguments().options)),
-                    .workloads = {workload},
                     .options = options,
                     .user = user};
-  rehearse(campaign);
+  if (!devices.empty()) {
+    campaign.workloads = {user_workload(user)};
+    campaign.options.selection.workloads = {campaign.workloads[0].name};
+    campaign.run.info.warnings = rehearse(campaign, user);
+  }
   return sweep.carry_out(std::move(campaign), inventory);
 }
 

@@ -6,17 +6,14 @@
 #include "core/text.hpp"
 
 namespace clsweep {
-namespace {
 
-bool matches(const DeviceInfo& device, const std::string& item) {
+bool DeviceInfo::matches(const std::string& item) const {
   if (item == "all") return true;
-  if (item == "cpu") return device.kind == Kind::cpu_opencl;
-  if (const auto kind = from_name<Kind>(item)) return device.kind == *kind;
-  const auto in = [&](const std::string& name) { return lower(name).find(item) != std::string::npos; };
-  return item == device.id || in(device.name) || in(device.shown_name());
+  if (item == "cpu") return kind == Kind::cpu_opencl;
+  if (const auto named = from_name<Kind>(item)) return kind == *named;
+  const auto in = [&](const std::string& text) { return lower(text).find(item) != std::string::npos; };
+  return item == id || in(name) || in(shown_name());
 }
-
-}  // namespace
 
 bool DeviceInfo::admits(const Extent& local) const {
   if (is_host()) return true;
@@ -32,11 +29,11 @@ std::vector<DeviceInfo> select_devices(const std::vector<DeviceInfo>& devices,
   const auto is_kind = [](const std::string& item) { return item == "cpu" || from_name<Kind>(item); };
   std::vector<DeviceInfo> chosen;
   for (const DeviceInfo& device : devices) {
-    const auto names_it = [&](const std::string& item) { return matches(device, item); };
+    const auto names_it = [&](const std::string& item) { return device.matches(item); };
     if (items.empty() || std::any_of(items.begin(), items.end(), names_it)) chosen.push_back(device);
   }
   const auto mistake = std::find_if(items.begin(), items.end(), [&](const std::string& item) {
-    const auto named = [&](const DeviceInfo& device) { return matches(device, item); };
+    const auto named = [&](const DeviceInfo& device) { return device.matches(item); };
     return chosen.empty() || (!is_kind(item) && std::none_of(chosen.begin(), chosen.end(), named));
   });
   if (mistake != items.end()) {

@@ -61,6 +61,9 @@ struct DeviceInfo {
   [[nodiscard]] bool is_cpu() const { return is_host() || kind == Kind::cpu_opencl; }
   [[nodiscard]] const std::string& shown_name() const { return board_name ? *board_name : name; }
 
+  // Whether an item of --devices, in lower case, names this device.
+  [[nodiscard]] bool matches(const std::string& item) const;
+
   // Whether the device's limits admit a work-group of this shape.
   [[nodiscard]] bool admits(const Extent& local) const;
 };

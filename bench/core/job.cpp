@@ -39,8 +39,9 @@ void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_by
   uint64_t device_bytes = 0;
   uint64_t host_bytes = 0;
   for (const Array* array : job.arrays()) {
-    device_bytes += array->total_bytes();
-    if (device.is_cpu() || device.unified_memory) host_bytes += array->total_bytes();
+    const uint64_t on_device = array->total_bytes() * (array->rewound ? 2 : 1);
+    device_bytes += on_device;
+    if (device.is_cpu() || device.unified_memory) host_bytes += on_device;
     if (job.transfer) host_bytes += array->total_bytes();
     if (array->judge) host_bytes += 2 * array->total_bytes();
   }

@@ -29,6 +29,9 @@ struct Array {
   // The contents before a checked launch. Without it, poison.
   Generator initial;
 
+  // A kernel may read it too, so every launch must find those contents, the timed ones included.
+  bool rewound = false;
+
   // The right answer, bit for bit. There are several where the device may fuse or round in several ways.
   std::vector<Generator> answers;
   uint64_t inputs_per_answer = 1;

@@ -40,7 +40,7 @@ class Planner {
         for (const Type type : types(variant)) {
           const Case base{.workload = workload_.name,
                           .group = workload_.group,
-                          .type = type,
+                          .type = workload_.type_for ? workload_.type_for(params) : type,
                           .variant = variant,
                           .device = device_.id,
                           .params = params};

@@ -12,11 +12,11 @@ namespace {
 
 constexpr std::string_view spaces = " \t\r\n";
 
-template <class Number>
-std::optional<Number> whole_number(std::string_view text) {
+template <class Number, class... Base>
+std::optional<Number> whole_number(std::string_view text, Base... base) {
   Number value{};
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
   if (error != std::errc{} || stop != end) return std::nullopt;
   return value;
 }
@@ -72,7 +72,9 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
-std::optional<uint64_t> to_unsigned(std::string_view text) { return whole_number<uint64_t>(text); }
+std::optional<uint64_t> to_unsigned(std::string_view text, int base) {
+  return whole_number<uint64_t>(text, base);
+}
 
 std::optional<double> to_double(std::string_view text) {
   const auto value = whole_number<double>(text);

@@ -15,7 +15,7 @@ std::string trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator = ',');
 
 // The whole text as a number, whatever the locale.
-std::optional<uint64_t> to_unsigned(std::string_view text);
+std::optional<uint64_t> to_unsigned(std::string_view text, int base = 10);
 std::optional<double> to_double(std::string_view text);
 
 // Valid UTF-8 without control characters, whatever a driver or a user supplied.

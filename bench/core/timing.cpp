@@ -47,7 +47,8 @@ bool implausibly_fast(const Timing& sample, const Timing& checked) {
   const double waking = std::min(checked.fastest_wall, 200e-6);
   if (sample.fastest_wall < 0.1 * waking + 0.6 * (checked.fastest_wall - waking)) return true;
   // A short launch is nearly all overhead on the wall clock, but not on the device's.
-  return !checked.impossible_event && sample.fastest_event < 0.15 * checked.fastest_event - 1e-6;
+  if (checked.impossible_event || sample.impossible_event) return false;
+  return std::min(sample.event(), sample.fastest_event + 1e-6) < 0.15 * checked.fastest_event;
 }
 
 }  // namespace clsweep

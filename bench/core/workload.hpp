@@ -73,6 +73,9 @@ struct Workload {
   // Whether the combination means anything. Without it: always.
   std::function<bool(const DeviceInfo&, const Params&)> offered;
 
+  // For a kernel whose macros choose its type.
+  std::function<Type(const Params&)> type_for;
+
   // The one local size that the kernel accepts; empty if it takes any.
   std::function<Extent(const Params&)> required_local;
 

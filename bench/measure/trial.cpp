@@ -56,9 +56,13 @@ void Trial::keep(const Timing& timing, double seconds_spent) {
   seconds_spent_ += seconds_spent;
 }
 
-Timing Trial::checked_launch() {
+// With `repeat`, what is checked is the output of a launch that follows another, as the timed ones do.
+Timing Trial::checked_launch(bool repeat) {
   contestant_->launcher().reset();
-  const Timing timing = contestant_->launch(1);
+  Timing timing = contestant_->launch(1);
+  // Only the slower of the two is sure to have done the work.
+  if (repeat)
+    timing = std::max(timing, contestant_->launch(1), [](auto& a, auto& b) { return a.wall() < b.wall(); });
   const Findings findings = verify_outputs(contestant_->job(), contestant_->launcher());
   result_.ops = findings.ops.value_or(result_.ops);
   result_.metrics = findings.metrics;
@@ -70,6 +74,12 @@ Timing Trial::checked_launch() {
 void Trial::warm_up() {
   const Sampling& sampling = arena_.sampling;
   const double longest = sampling_seconds(result_.spec, sampling) / 4;
+  // Where nothing was left to compile, one long checked launch was warm-up enough.
+  const bool compiled = arena_.device.is_host() || result_.form;
+  if (compiled && checked_.wall() > std::max(longest, sampling.sample_seconds) + sampling.warm_up_seconds) {
+    result_.launches_per_sample = std::max<uint64_t>(sampling.launches_per_sample, 1);
+    return;
+  }
   const Stopwatch watch;
   std::vector<double> times;
   uint64_t batch = 1;
@@ -119,7 +129,7 @@ bool Trial::exhausted() const {
 
 void Trial::conclude() {
   result_.conditions = arena_.executor.conditions();
-  checked_launch();
+  checked_launch(!arena_.device.is_host() && !contestant_->job().transfer);
   if (arena_.device.is_host()) return;
 
   // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.

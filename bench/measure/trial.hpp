@@ -35,7 +35,7 @@ class Trial {
   Result& result() { return result_; }
 
  private:
-  Timing checked_launch();
+  Timing checked_launch(bool repeat = false);
   void warm_up();
   void keep(const Timing& timing, double seconds_spent);
   [[nodiscard]] std::string work() const;

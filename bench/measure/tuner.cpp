@@ -15,9 +15,10 @@ struct Entry {
   std::vector<double> costs;
 
   // Wall time, which no driver can misreport; per operation where forms may run different steps.
-  void run(bool per_operation) {
+  double run(bool per_operation) {
     const double seconds = contestant->launch(batch).wall();
     costs.push_back(per_operation ? seconds / static_cast<double>(contestant->job().ops) : seconds);
+    return seconds;
   }
   [[nodiscard]] double best() const { return *std::min_element(costs.begin(), costs.end()); }
 
@@ -47,7 +48,7 @@ Entry enter(const Arena& arena, const Case& spec, Form form) {
   for (;; form.local[0] /= 2) {
     try {
       Entry entry{std::make_unique<Contestant>(arena, spec, form)};
-      const double seconds = entry.contestant->launcher().launch(1).wall();
+      const double seconds = entry.run(arena.workload.steps > 0);
       if (seconds < 1e-3 && !spec.cold())
         entry.batch = static_cast<uint64_t>(std::min(2e-4 / seconds, 1e3)) + 1;
       return entry;
@@ -57,18 +58,18 @@ Entry enter(const Arena& arena, const Case& spec, Form form) {
   }
 }
 
-// Interleaved rounds, each dropping those that are clearly behind.
+// Interleaved rounds after the first launch, each dropping those that are clearly behind.
 void race(std::vector<Entry>& entries, bool per_operation, double seconds) {
   const Stopwatch watch;
-  for (int round = 1; entries.size() > 1 && round <= 40 && (round <= 3 || watch.seconds() < seconds);
+  for (int round = 2; entries.size() > 1 && round <= 40 && (round <= 4 || watch.seconds() < seconds);
        ++round) {
     double lead = std::numeric_limits<double>::infinity();
     for (Entry& entry : entries) {
       entry.run(per_operation);
       lead = std::min(lead, entry.typical());
     }
-    const double margin = round < 4 ? 1.2 : 1.03;
-    if (round > 1) std::erase_if(entries, [&](const Entry& entry) { return entry.best() > margin * lead; });
+    const double margin = round < 5 ? 1.2 : 1.03;
+    std::erase_if(entries, [&](const Entry& entry) { return entry.best() > margin * lead; });
   }
   if (entries.size() > 1) {
     std::sort(entries.begin(), entries.end(), [](auto& a, auto& b) { return a.typical() < b.typical(); });

@@ -42,8 +42,21 @@ Buffers::Slot& Buffers::slot(const Array& array) {
                                   static_cast<size_t>(array.total_bytes() - array.front_guard_bytes)};
     slot.elements = slot.whole.createSubBuffer(flags_of(array.access), CL_BUFFER_CREATE_TYPE_REGION, &region);
   }
+  if (array.rewound) {
+    slot.pristine = cl::Buffer(session_.context, CL_MEM_READ_ONLY, array.data_bytes());
+    session_.queue.enqueueCopyBuffer(slot.whole, slot.pristine, array.front_guard_bytes, 0,
+                                     array.data_bytes());
+    session_.queue.finish();
+  }
   slot.bytes = array.total_bytes();
   return slot;
+}
+
+void Buffers::rewind(const Array& array) {
+  const Slot& found = slot(array);
+  if (found.pristine() == nullptr) return;
+  session_.queue.enqueueCopyBuffer(found.pristine, found.elements, 0, 0, array.data_bytes());
+  session_.queue.finish();
 }
 
 std::unique_ptr<Mapping> Buffers::pinned_memory(uint64_t bytes) const {

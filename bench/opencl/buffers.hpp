@@ -36,6 +36,9 @@ class Buffers {
   std::span<std::byte> host_copy(const Array& array, bool pinned);
 
   void restore(const Array& array) { write(slot(array), array, !array.initial); }
+  // Gives an array that a kernel updates in place its first contents again, from a copy on the device.
+  void rewind(const Array& array);
+
   void poison(const Array& array) { write(slot(array), array, true); }
   void read(const Array& array, const PieceVisitor& visit);
   void clear() { slots_.clear(); }
@@ -45,6 +48,7 @@ class Buffers {
     uint64_t bytes = 0;
     cl::Buffer whole;
     cl::Buffer elements;
+    cl::Buffer pristine;
     Pages pageable;
     std::unique_ptr<Mapping> pinned;
   };

@@ -64,9 +64,13 @@ void KernelLauncher::reset() {
 
 Timing KernelLauncher::launch(uint64_t count) {
   bind_arguments();
+  const std::vector<const Array*> arrays = job_.arrays();
   Timing timing;
   try {
     while (timing.launches < count) {
+      for (const Array* array : arrays) {
+        if (array->rewound) buffers_.rewind(*array);
+      }
       if (job_.timer == Timer::event) {
         timing += session_.timed_launch(kernel_, range_);
         continue;

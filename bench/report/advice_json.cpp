@@ -23,6 +23,7 @@ void fields(const F& field, LocalAdvice& advice) {
   field("driver_tied", advice.driver_tied);
   field("worst", advice.worst);
   field("worst_slowdown", advice.worst_slowdown);
+  field("sure", advice.sure);
 }
 
 template <class F>

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "report/advice_json.hpp"
 #include "system/files.hpp"
+#include "workloads/common/registry.hpp"
 
 namespace clsweep {
 namespace {
@@ -66,6 +67,13 @@ void require_shallow(std::string_view text) {
   }
 }
 
+Group group_of(const std::string& name) {
+  for (const Workload& workload : built_in_workloads()) {
+    if (workload.name == name) return workload.group;
+  }
+  return Group::user;
+}
+
 void require_sound(const Run& run, const Result& result) {
   const Case& spec = result.spec;
   const auto is_range = [](const Extent& extent) { return extent.size() <= 3 && count_of(extent) > 0; };
@@ -113,7 +121,11 @@ Run read_result_file(const std::filesystem::path& path) {
     decode(json.at("run"), run.info);
     decode(json.at("devices"), run.devices);
     decode(json.at("cases"), run.results);
-    for (const Result& result : run.results) require_sound(run, result);
+    for (size_t k = 0; k < run.results.size(); ++k) {
+      if (!json["cases"][k].contains("group"))
+        run.results[k].spec.group = group_of(run.results[k].spec.workload);
+      require_sound(run, run.results[k]);
+    }
     return run;
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("cannot read '{}': {}", path.string(), printable(error.what())));

@@ -13,9 +13,11 @@ namespace {
 // Only the digits that the interval supports; ~ marks a case that stayed noisy.
 std::string figure(const Result& result, std::optional<double> value) {
   if (!value) return "";
-  // A few samples can agree by luck.
+  // A few samples can agree by luck, and fewer than six have no interval at all.
   const double uncertainty = std::max(result.seconds->uncertainty(), result.noisy() ? wanted_precision : 0);
-  return (result.noisy() ? "~" : "") + significant(*value, supported_digits(*value, uncertainty));
+  const bool has_interval = result.seconds->samples.size() >= samples_for_interval;
+  return (result.noisy() ? "~" : "") +
+         significant(*value, has_interval ? supported_digits(*value, uncertainty) : 2);
 }
 
 std::string bandwidth(const Result* result) {

@@ -128,7 +128,7 @@ Scalar Binder::scalar(const Parameter& parameter) const {
   Scalar scalar{std::vector<std::byte>(format.stored_lanes() * format.bytes)};
   for (uint64_t lane = 0; lane < format.lanes; ++lane) {
     const std::string& text = texts[lane % texts.size()];
-    const auto whole = to_unsigned(text);
+    const auto whole = lower(text).starts_with("0x") ? to_unsigned(text.substr(2), 16) : to_unsigned(text);
     const auto real = to_double(text.ends_with('f') ? text.substr(0, text.size() - 1) : text);
     const Number value = whole  ? static_cast<Number>(*whole)
                          : real ? *real
@@ -161,6 +161,7 @@ Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
   if (parameter.space == "constant") array.access = Access::constant;
   if (parameter.is_writable()) {
     array.access = Access::read_write;
+    array.rewound = true;
     array.front_guard_bytes = array.back_guard_bytes = guard_bytes;
   }
   const auto stored =

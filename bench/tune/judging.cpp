@@ -77,11 +77,12 @@ double classify_answer(const std::filesystem::path& prefix, const Comparison& co
 }
 
 void settle_disagreements(std::vector<Result>& results) {
-  // By size and buffer, then by answer.
-  std::map<std::pair<Extent, std::string>, std::map<double, std::vector<Result*>>> votes;
+  // By type, size and buffer, then by answer.
+  std::map<std::pair<std::pair<Type, Extent>, std::string>, std::map<double, std::vector<Result*>>> votes;
   for (Result& result : results) {
     for (const auto& [metric, answer] : result.metrics) {
-      if (metric.starts_with(answer_metric)) votes[{result.spec.size, metric}][answer].push_back(&result);
+      if (metric.starts_with(answer_metric))
+        votes[{{result.spec.type, result.spec.size}, metric}][answer].push_back(&result);
     }
   }
   for (const auto& [subject, answers] : votes) {

@@ -66,14 +66,14 @@ void add_judge(const Binder& binder, const Parameter& parameter, const std::shar
                                    array.length));
     }
   }
+  const Case& spec = binder.request.spec;
   const std::string stored =
-      fmt::format("{}/{}-{}", user.scratch, extent_text(binder.request.spec.size), array.name);
-  array.judge = [=, by_agreement = user.expected.empty(),
-                 initial = array.initial](std::span<const std::byte> got) {
+      fmt::format("{}/{}-{}-{}", user.scratch, name_of(spec.type), extent_text(spec.size), array.name);
+  array.judge = [=, initial = array.initial](std::span<const std::byte> got) {
     evidence->changed = evidence->changed || differs_from_start(initial, format.bytes, got);
     if (expected) {
       if (const auto difference = comparison.difference(got, *expected)) throw WrongOutput(*difference);
-    } else if (by_agreement) {
+    } else {
       const double answer = classify_answer(stored, comparison, got);
       if (evidence->answers.emplace(std::string(answer_metric) + comparison.buffer, answer).first->second !=
           answer) {
@@ -138,6 +138,14 @@ Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files,
   return job;
 }
 
+// That of the first output.
+Type type_of(const Signature& signature) {
+  for (const Parameter& parameter : signature.parameters) {
+    if (parameter.is_writable()) return nearest_type(number_format(parameter.type).value_or(NumberFormat{}));
+  }
+  return Type::f32;
+}
+
 // Whether an argument cannot be given without knowing the local size.
 bool needs_local_size(const UserKernel& user, const Signature& signature) {
   for (const Parameter& parameter : signature.parameters) {
@@ -157,18 +165,16 @@ bool needs_local_size(const UserKernel& user, const Signature& signature) {
 Workload user_workload(const UserKernel& user) {
   const auto builds = [](const auto& entry) { return !entry.second.failure; };
   const Signature& signature = std::find_if(user.signatures.begin(), user.signatures.end(), builds)->second;
-  const auto output = std::find_if(signature.parameters.begin(), signature.parameters.end(),
-                                   std::mem_fn(&Parameter::is_writable));
-  const auto format = output == signature.parameters.end() ? std::nullopt : number_format(output->type);
   return {.name = signature.kernel,
           .group = Group::user,
-          .types = {nearest_type(format.value_or(NumberFormat{}))},
+          .types = {type_of(signature)},
           .dimensions = static_cast<size_t>(user.dimensions),
           .groups = needs_local_size(user, signature) ? Groups::on_device : Groups::any,
           .accesses = static_cast<uint64_t>(std::count_if(
               signature.parameters.begin(), signature.parameters.end(), std::mem_fn(&Parameter::is_buffer))),
           .axes = user.macros,
           .offered = [](const DeviceInfo& device, const Params& /*params*/) { return !device.is_host(); },
+          .type_for = [user](const Params& params) { return type_of(user.signature_for(params)); },
           .required_local = [user](const Params& params) { return required_local(user, params); },
           .job = [user, source = user.source(), files = std::make_shared<NpyFiles>()](
                      const Workload& /*self*/,

@@ -15,7 +15,7 @@ Job make_job(const Workload& /*self*/, const Request& request) {
 }
 
 uint64_t default_size(const DeviceInfo& device, Type type, const Params& /*params*/) {
-  return std::min(memory_sized(device, type, 3), (device.is_cpu() ? 64 : 256) * MiB / size_of(type));
+  return std::min(memory_sized(device, type, 3), 64 * MiB / size_of(type));
 }
 
 }  // namespace

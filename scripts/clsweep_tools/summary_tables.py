@@ -22,7 +22,7 @@ _PEAK_HEADERS = [
     "% of peak GB/s",
 ]
 _ROW_HEADERS = [
-    *("workload", "type", "device", "size", "variant", "bound by"),
+    *("workload", "type", "device", "size", "variant", "regime"),
     *("GB/s", "GFLOPS", "GOP/s", "µs", "relative error", "best local", "× serial", "× OpenMP"),
 ]
 
@@ -116,7 +116,7 @@ def _row_cells(row: Row) -> list[Cell]:
         moves_data = case.group != "compute" or case.regime or not case.gops
         figures = {
             "variant": Cell(case.variant),
-            "bound by": Cell(case.regime),
+            "regime": Cell(case.regime),
             "GB/s": figure_cell("GB/s", case) if moves_data else Cell(),
             case.ops_unit: measured_cell(case.gops, case),
             "µs": Cell() if has_rate else time_cell(case),

@@ -73,6 +73,10 @@ def test_a_tuned_form_can_be_printed_and_used(clsweep, tmp_path):
     assert again.statuses() == {"ok"}
 
 
+def test_corruption_of_repeated_launches_alone_is_noticed(clsweep):
+    assert clsweep.run(*select(), faults=[{"fault": "flip_bit", "repeated": True}]).statuses() == {"wrong"}
+
+
 def test_transfers_and_latency(clsweep):
     run = clsweep.run(*select("transfer", sizes="100003", local=None))
     assert run.statuses() == {"ok"} and {case["timer"] for case in run.cases} == {"wall"}
@@ -150,6 +154,7 @@ def test_colour_needs_a_terminal_and_consent(clsweep, env, coloured):
         (["run", "--benchmark_filter=("], "regular expression"),
         (["run", "--benchmark_nope"], "benchmark_nope"),
         (["run", "--resume"], "needs --out"),
+        (["run", "--resume", "--out", "typo.json"], "no run to resume"),
         (["run", "--nope"], "--nope"),
         (["nope"], "'nope'; choose from devices"),
         (["show", "multiply", "--size", "1G"], "more than 16M"),

@@ -65,7 +65,7 @@ def test_stencil_reads_arrays_of_either_byte_order_and_memory_order(tune, save):
     mean = (image + edged[:-2, 1:-1] + edged[2:, 1:-1] + edged[1:-1, :-2] + edged[1:-1, 2:]) / 5
     save(image=np.asfortranarray(image.astype(">f4")), want=mean)
     words = ("--arg", "in=image.npy", "--expect", "out=want.npy", "--arg", "width=size_x", "--arg", "height=size_y")
-    run = tune(EXAMPLES / "stencil.cl", *words, "--local", "16x4,4x16", "--pad")
+    run = tune(EXAMPLES / "stencil.cl", *words, "--size", "40x24", "--local", "16x4,4x16", "--pad")
     assert [(case["size"], case["check"]) for case in run.cases] == [([40, 24], "verified")] * 2
 
 
@@ -73,7 +73,7 @@ def test_matmul_sweeps_its_tile_and_takes_the_required_local_size(tune, save):
     a, b = RANDOM.random((2, 32, 32), dtype=np.float32)
     save(a=a, b=b, c=a @ b)
     words = ("--arg", "a=a.npy", "--arg", "b=b.npy", "--expect", "c=c.npy", "--arg", "n=size_x")
-    run = tune(EXAMPLES / "matmul.cl", *words, "--define", "TILE=4,8")
+    run = tune(EXAMPLES / "matmul.cl", *words, "--size", "32x32", "--define", "TILE=4,8")
     assert [(case["params"], case["local"], case["check"]) for case in run.cases] == [
         ({"TILE": 4}, [4, 4], "verified"),
         ({"TILE": 8}, [8, 8], "verified"),
@@ -113,6 +113,44 @@ def test_a_kernel_that_never_ends_or_crashes_costs_one_case(tune, mistake, statu
       out[get_global_id(0)] = 200; }}"""
     run = tune(source, "--size", "64", "--local", "8,16,32", "--timeout", "4")
     assert run.status == 1 and by_local(run) == {8: "ok", 16: status, 32: "ok"}
+
+
+def test_every_launch_finds_the_first_contents(tune, save):
+    """Launched on its own output, this kernel would run off the end of out."""
+    save(count=[0])
+    source = "kernel void k(global int* out, global int* count) { out[atomic_inc(count)] = 700; }"
+    assert tune(source, "--size", "4K", "--arg", "count=count.npy", "--local", "64,128").statuses() == {"ok"}
+
+
+def test_buffers_without_an_expected_answer_are_still_compared(tune, save):
+    save(ones=np.ones(64))
+    source = "kernel void k(global int* a, global int* b) { a[get_global_id(0)] = 1; b[0] = get_local_size(0); }"
+    run = tune(source, "--expect", "a=ones.npy", "--local", "8,16")
+    assert run.where(status="wrong")[0]["reason"].startswith("b differs")
+
+
+def test_a_macro_may_choose_the_type(tune):
+    source = "kernel void k(global T* out) { out[get_global_id(0)] += 1; }"
+    run = tune(source, "--size", "64", "--local", "8", "--define", "T=int,double")
+    assert [(case["type"], case["status"]) for case in run.cases] == [("i32", "ok"), ("f64", "ok")]
+
+
+def test_a_macro_value_that_crashes_leaves_the_others(tune):
+    source = "kernel void k(global int* out) { out[get_global_id(0) + ((long)FAR << 44)] = 200; }"
+    run = tune(source, "--size", "64", "--local", "4,8,16,32", "--define", "FAR=1,0")
+    assert [case["status"] for case in run.cases] == ["crashed"] * 3 + ["skipped"] + ["ok"] * 4
+
+
+@pytest.mark.parametrize("place", ["devices", "build"])
+def test_a_driver_that_crashes_first_is_not_the_users_mistake(tune, place):
+    run = tune(EXAMPLES / "saxpy.cl", *SAXPY, "--devices", "cpu", faults=[{"fault": "crash", "at": place}])
+    assert run.status == 1 and run.cases == [] and "SIGSEGV" in run.result["run"]["problems"][0]
+
+
+def test_the_results_never_replace_the_kernel(clsweep, tmp_path):
+    (tmp_path / "k.cl").write_text((EXAMPLES / "saxpy.cl").read_text())
+    assert clsweep("tune", "k.cl", *SAXPY, "--out=./k.cl").status == 2
+    assert "saxpy" in (tmp_path / "k.cl").read_text()
 
 
 def test_a_kernel_that_does_nothing_gets_no_time(tune):

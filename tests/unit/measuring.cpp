@@ -23,7 +23,8 @@ std::vector<Result> measure(const Meddler& meddle, size_t count = 1, const char*
   };
   const DeviceInfo device = samples::device("serial", Kind::serial);
   const auto executor = make_host_executor(device);
-  const Sampling sampling{.repetitions = 4, .launches_per_sample = 1, .case_seconds = 1e-9};
+  const Sampling sampling{
+      .repetitions = 4, .launches_per_sample = 1, .sample_seconds = 0, .case_seconds = 1e-9};
   std::vector<Case> cases(count, {.workload = name, .size = {1000}});
   for (size_t k = 0; k < count; ++k) cases[k].name = std::string(1, static_cast<char>('a' + k));
   std::vector<Result> results(count);
@@ -48,10 +49,7 @@ TEST(Measuring, SamplesOfAHeatAreInterleavedBetweenTwoChecks) {
         loop();
       },
       2);
-  EXPECT_EQ(order,
-            "aabb"
-            "abbaabba"
-            "ab");
+  EXPECT_EQ(order, "ab" + std::string("abbaabba") + "ab");
   EXPECT_EQ(results[1].seconds.value_or(Estimate{}).samples.size(), 4U);
 }
 

@@ -46,10 +46,11 @@ TEST(Reference, GroupIndex) {
   GroupIndex{16, 4, 4}.write_row(row.data(), 0, 0, 16);
   EXPECT_EQ(row, (std::vector{0, 1, 2, 3, 16, 17, 18, 19, 32, 33, 34, 35, 48, 49, 50, 51}));
   EXPECT_EQ((GroupIndex{16, 4, 4}.element(4, 4)), 80);
-  const GroupIndex ragged{19, 4, 3};
-  EXPECT_EQ(ragged.element(0, 3), 60);
-  ragged.write_row(row.data(), 3, 7, 16);
-  for (uint64_t k = 0; k < 16; ++k) EXPECT_EQ(row[k], ragged.element(3 + k, 7));
+  const GroupIndex ragged{1003, 5, 3};
+  EXPECT_EQ(ragged.element(0, 3), 3015);
+  row.resize(1000);
+  ragged.write_row(row.data(), 3, 7, row.size());
+  for (uint64_t k = 0; k < row.size(); ++k) EXPECT_EQ(row[k], ragged.element(3 + k, 7));
 }
 
 TEST(Reference, InputsAreSeededBoundedAndVaried) {
