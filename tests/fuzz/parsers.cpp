@@ -1,0 +1,49 @@
+// A libFuzzer target for everything that parses what users type or save. The first byte picks the parser.
+// tests/slow/test_fuzz.py builds and runs it.
+#include <cstdlib>
+
+#include "core/errors.hpp"
+#include "core/options.hpp"
+#include "core/text.hpp"
+#include "tune/expression.hpp"
+#include "tune/npy.hpp"
+
+namespace clsweep {
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void parse(uint8_t choice, const std::string& text) {
+  constexpr std::array options = {"sizes",  "local",   "workloads", "types",
+                                  "params", "threads", "min-time",  "budget"};
+  static const Workloads workloads = {{.name = "upload", .axes = {{"mode", {"pinned", "mapped"}}}}};
+  choice %= options.size() + 3;
+  if (choice < options.size()) {
+    for (const Size& size : parse_options({{options[choice], text}}, workloads).selection.sizes) {
+      const uint64_t count = count_of(size.elements(Type::f64));
+      require(count >= 1 && count <= max_elements);
+    }
+  } else if (choice == options.size()) {
+    evaluate(text, {{"size", 1 << 20}});
+  } else if (choice == options.size() + 1) {
+    const NpyArray array = parse_npy(text, "fuzz.npy");
+    require(array.numbers.count() == count_of(array.shape));
+  } else {
+    const std::string clean = printable(without_paths(text));
+    require(printable(clean) == clean);
+  }
+}
+
+}  // namespace
+}  // namespace clsweep
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  try {
+    if (size > 0) clsweep::parse(data[0], {data + 1, data + size});
+  } catch (const clsweep::UsageError&) {
+    return 0;  // a refusal is a right answer
+  }
+  return 0;
+}
