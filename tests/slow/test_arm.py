@@ -8,7 +8,7 @@ from workbench import build, clone, run, unpack_debian_packages, workspace
 TARGETS = {"aarch64": "aarch64-linux-gnu", "arm": "arm-linux-gnueabihf"}
 ARM64_LIBRARIES = (
     *("libbenchmark-dev", "libcli11-dev", "libfmt-dev", "libhwloc-dev", "nlohmann-json3-dev"),
-    *("opencl-clhpp-headers", "ocl-icd-opencl-dev"),
+    *("opencl-clhpp-headers", "ocl-icd-opencl-dev", "libgomp1"),
 )
 
 
