@@ -1,6 +1,7 @@
 // Stands before every kernel. The build options specialise it:
 //
 //   -DT=float      the element type: int, float, double or half
+//   -DLONG_RANGE   there are more than 2^31 work-items
 //
 // and, for the tuned kernels only:
 //
@@ -22,6 +23,12 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #elif T_IS(half)
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+
+// A driver may work out global ids in 32 bits.
+#ifdef LONG_RANGE
+#undef get_global_id
+#define get_global_id(d) ((size_t)get_group_id(d) * get_local_size(d) + get_local_id(d) + get_global_offset(d))
 #endif
 
 #ifdef WIDTH

@@ -166,7 +166,7 @@ bool inspect(UserKernel& user, const std::vector<DeviceInfo>& devices, double pa
                   [&](const std::string& options) { return !user.signatures[options].failure; });
   }
   if (order.build_options.size() < combination_count) return true;
-  if (complaint) throw UsageError(fmt::format("{}: {}", user.path, *complaint));
+  if (complaint) throw UsageError(fmt::format("{}: {}", user.path, user.with_own_name(*complaint)));
   return false;
 }
 

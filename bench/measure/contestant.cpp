@@ -6,7 +6,7 @@
 
 namespace clsweep {
 
-Contestant::Contestant(const Arena& arena, const Case& spec, Form form, Extent offset)
+Contestant::Contestant(const Arena& arena, const Case& spec, Form form, const Extent& offset)
     : arena_(arena), form_(std::move(form)), cold_(spec.cold()) {
   if (spec.type == Type::f64 && !arena.device.fp64) {
     throw Unsupported("The device lacks fp64: it does not list cl_khr_fp64.");

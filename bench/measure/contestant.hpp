@@ -18,7 +18,7 @@ struct Arena {
 class Contestant {
  public:
   // Throws Unsupported if the device cannot run it.
-  Contestant(const Arena& arena, const Case& spec, Form form, Extent offset = {});
+  Contestant(const Arena& arena, const Case& spec, Form form, const Extent& offset = {});
 
   [[nodiscard]] const Form& form() const { return form_; }
   [[nodiscard]] const Job& job() const { return *job_; }

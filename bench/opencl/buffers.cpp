@@ -32,9 +32,10 @@ void Mapping::finish() {
 }
 
 Buffers::Slot& Buffers::slot(const Array& array) {
-  Slot& slot = slots_[{array.name, array.type, array.element_bytes}];
-  if (slot.bytes >= array.total_bytes()) return slot;
-  slot = {};
+  const std::tuple key(array.name, array.type, array.element_bytes);
+  if (Slot& known = slots_[key]; known.bytes >= array.total_bytes()) return known;
+  slots_.erase(key);
+  Slot& slot = slots_[key];
   slot.whole = slot.elements = cl::Buffer(session_.context, flags_of(array.access), array.total_bytes());
   write(slot, array, !array.initial);
   if (array.front_guard_bytes > 0) {
@@ -84,8 +85,10 @@ void Buffers::write(const Slot& slot, const Array& array, bool only_poison) {
     write_initial_in_parallel(only_poison ? Array{} : array, 0, mapping.bytes());
     mapping.finish();
   } else if (only_poison) {
-    for (uint64_t at = 0; at < total; at += GiB) {
-      queue.enqueueFillBuffer(slot.whole, poison_pattern, at, std::min(GiB, total - at));
+    // NVIDIA's fill fails far into a large buffer, so the rest is copied from the start.
+    queue.enqueueFillBuffer(slot.whole, poison_pattern, 0, std::min(GiB, total));
+    for (uint64_t at = GiB; at < total; at += GiB) {
+      queue.enqueueCopyBuffer(slot.whole, slot.whole, 0, at, std::min(GiB, total - at));
     }
     queue.finish();
   } else {

@@ -89,6 +89,10 @@ Timing KernelLauncher::launch(uint64_t count) {
 
 // NVIDIA runs groups above the limit that it reports for a kernel, so they are tried, not refused.
 void KernelLauncher::explain(const cl::Error& error) const {
+  if (error.err() == CL_INVALID_GLOBAL_WORK_SIZE && count_of(range_.global) > INT32_MAX) {
+    throw Unsupported(
+        fmt::format("The driver does not take a range of {} work-items.", extent_text(range_.global)));
+  }
   const std::array refusals = {CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE, CL_OUT_OF_RESOURCES};
   if (!contains(refusals, error.err()) || range_.local.empty()) return;
   const uint64_t limit = kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device);

@@ -103,8 +103,8 @@ class TransferLauncher final : public Launcher {
     const Array& array = *job_.arrays().front();
     const std::span<std::byte> host = host_copy(array).first(array.data_bytes());
     // A driver need not fetch a buffer again that has not changed, so change it, in its guard.
-    queue_.enqueueFillBuffer(buffers_.elements(array), poison_pattern, array.data_bytes(),
-                             sizeof poison_pattern);
+    queue_.enqueueCopyBuffer(buffers_.elements(array), buffers_.elements(array), array.data_bytes() + 8,
+                             array.data_bytes(), 8);
     queue_.finish();
     const Stopwatch mapping;
     Mapping mapped(queue_, buffers_.elements(array), map_flags(), host.size());

@@ -42,10 +42,18 @@ std::string UserKernel::source() const {
   if (text.find('\0') != std::string::npos) {
     throw UsageError(fmt::format("'{}' is not text; give OpenCL C source, saved as UTF-8", path));
   }
-  std::string name = printable(std::filesystem::path(path).filename().string());
-  std::replace_if(
-      name.begin(), name.end(), [](char c) { return c == '"' || c == '\\'; }, '_');
-  return fmt::format("#line 1 \"{}\"\n{}\n", name, text);
+  // Nothing goes before the text: NVIDIA's compiler ignores #line.
+  return text + "\n";
+}
+
+std::string UserKernel::with_own_name(std::string log) const {
+  const std::string name = std::filesystem::path(path).filename();
+  log = without_paths(log);
+  replace_all(log, "<kernel>:", name + ":");  // NVIDIA
+  for (size_t at = 0; (at = log.find("tempfile_", at)) != std::string::npos; at += name.size()) {
+    log.replace(at, log.find_first_of(": \n", at) - at, name);  // PoCL
+  }
+  return log;
 }
 
 // Includes are found through a link, since drivers disagree on how to quote a folder with spaces.

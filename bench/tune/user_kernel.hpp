@@ -40,6 +40,9 @@ struct UserKernel {
 
   // The file's text as a compiler wants it, with the user's own line numbers.
   [[nodiscard]] std::string source() const;
+  // A build log, with the user's file in place of the driver's copy of it.
+  [[nodiscard]] std::string with_own_name(std::string log) const;
+
   [[nodiscard]] std::string options_for(const Params& params) const;
   [[nodiscard]] const Signature& signature_for(const Params& params) const;
 };

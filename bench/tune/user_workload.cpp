@@ -112,7 +112,7 @@ void require_launchable(const UserKernel& user, const Request& request) {
 
 Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files, const Request& request) {
   const Signature& signature = user.signature_for(request.spec.params);
-  if (signature.failure) throw BuildFailure(*signature.failure);
+  if (signature.failure) throw BuildFailure(user.with_own_name(*signature.failure));
   require_known_names(user, signature);
   const auto for_all = [&](double each) {
     return static_cast<uint64_t>(std::round(each * static_cast<double>(request.count())));

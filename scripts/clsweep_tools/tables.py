@@ -40,7 +40,9 @@ def measured_cell(value: float | None, case: Case | None) -> Cell:
     """A figure that follows from the case's time, with the digits that its interval supports."""
     if value is None or case is None:
         return Cell()
-    return Cell(supported(value, case.uncertainty), value, noisy=case.noisy)
+    # Fewer than six samples have no interval at all.
+    uncertainty = 1.0 if 0 < case.sample_count < 6 else case.uncertainty
+    return Cell(supported(value, uncertainty), value, noisy=case.noisy)
 
 
 def failure_cell(case: Case) -> Cell:

@@ -25,7 +25,8 @@ Kernel kernel_of(const Workload& workload, const Request& request) {
   if (form.tuned) range = {std::max<uint64_t>(ceil_div(range[0] / form.width, form.items), 1)};
   return {.source = kernel_source(workload),
           .name = form.tuned ? name + "_tuned" : name,
-          .build_options = build_options(request.spec.type, form),
+          .build_options = build_options(request.spec.type, form) +
+                           (count_of(padded(range, form.local)) > INT32_MAX ? " -DLONG_RANGE" : ""),
           .global = padded(range, form.local),
           .local = form.local,
           .offset = request.offset};
