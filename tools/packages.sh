@@ -26,7 +26,8 @@ fi
 slow_test_packages=(
   "${test_packages[@]}"
   time iproute2 munge slurmctld slurmd slurm-client
-  debootstrap dpkg-dev file clang libomp-dev qemu-user g++-aarch64-linux-gnu g++-arm-linux-gnueabihf
+  debootstrap dpkg-dev file clang libclang-rt-dev libomp-dev
+  qemu-user g++-aarch64-linux-gnu g++-arm-linux-gnueabihf
 )
 
 ci_packages=("${test_packages[@]}" clang libomp-dev clang-format clang-tidy shellcheck python3-venv)
