@@ -12,7 +12,7 @@ test_packages=(
   git libgtest-dev libbenchmark-tools oclgrind
   python3-pytest python3-jsonschema python3-numpy python3-scipy python3-matplotlib python3-jinja2
   python3-markdown-it python3-selenium
-  texlive-latex-base poppler-utils groff-base
+  texlive-latex-base poppler-utils groff-base locales
 )
 # Ubuntu has Chromium only as a snap, so any other chromedriver is preferred.
 if ! command -v chromedriver >/dev/null; then

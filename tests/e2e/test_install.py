@@ -90,7 +90,9 @@ def test_nothing_installed_leads_back_to_the_checkout(prefix):
     files = [path for path in prefix.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
     assert prefix / "share/clsweep/scripts/table.py" in files
     assert not [path for path in prefix.rglob("*") if path.is_symlink()]
-    assert not [path for path in files if f"{ROOT}/scripts".encode() in path.read_bytes()]
+    # A checkout in /clsweep would otherwise be found in ../share/clsweep/scripts.
+    checkout = re.compile(b"(?<!share)" + re.escape(os.fsencode(ROOT / "scripts")))
+    assert not [path for path in files if checkout.search(path.read_bytes())]
 
 
 def test_the_manual_page_renders_cleanly_with_the_programs_version(shell, prefix):
