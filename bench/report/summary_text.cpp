@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "advice/summary.hpp"
 #include "advice/wording.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,8 @@
 // Gives each argument of a user's kernel its value, for one case.
 #pragma once
 
+#include <memory>
+
 #include "tune/expression.hpp"
 #include "tune/npy.hpp"
 #include "tune/user_kernel.hpp"
