@@ -45,7 +45,10 @@ class TransferLauncher final : public Launcher {
                          bytes);
     Timing reads;
     Timing maps;
-    for (cl_uint round = 0; round < 5; ++round) {
+    const auto moves_nothing = [&] { return maps.fastest_wall < reads.fastest_wall / 3; };
+    // A busy machine can delay several maps in a row, and a wrong "no" would publish an absurd bandwidth.
+    const cl_uint most_rounds = session_.info.unified_memory ? 100 : 5;
+    for (cl_uint round = 0; round < 5 || (round < most_rounds && !moves_nothing()); ++round) {
       queue_.enqueueFillBuffer(buffer, round, 0, bytes);
       queue_.finish();
       const Stopwatch mapping;
@@ -55,7 +58,7 @@ class TransferLauncher final : public Launcher {
       queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, pinned.bytes().data());
       reads += Timing::of_batch(1, reading.seconds());
     }
-    return maps.fastest_wall < reads.fastest_wall / 3;
+    return moves_nothing();
   }
 
  private:

@@ -49,7 +49,9 @@ def test_declared_bytes_and_operations_are_those_executed():
         ops = width * (executed(counts, r"fadd|fsub|fmul\n") + 2 * executed(counts, r"llvm.fmuladd|_Z3fma"))
         if "-DT=int" in options:
             if workload == "fma":
-                assert 2 * width * executed(counts, r"mul\n") == pytest.approx(int(declared_ops), rel=0.02), form
+                assert 2 * width * executed(counts, r"mul\n") == pytest.approx(int(declared_ops), rel=0.02), (
+                    form
+                )
         elif workload == "mandelbrot":
             assert ops == int(declared_ops) + 4 * ELEMENTS, form  # two more multiply-adds find the point
         elif reduces:

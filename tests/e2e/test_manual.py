@@ -11,7 +11,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 # The pages take it that the reader has these.
-SAVED_RUNS = [f"{name}.json" for name in ("run", "desktop", "server", "before", "after", "before/1", "after/1", "results/1")]
+SAVED_RUNS = [
+    f"{name}.json"
+    for name in ("run", "desktop", "server", "before", "after", "before/1", "after/1", "results/1")
+]
 
 
 def blocks(page, language):
@@ -37,7 +40,9 @@ def test_commands_succeed(clsweep, tmp_path, page):
         assert outcome.status == 0, f"{line}\n{outcome}"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
+)
 def test_printed_output_is_real(clsweep, tmp_path, page):
     (tmp_path / "results").symlink_to(ROOT / "results")
     for block in blocks(page, "console"):

@@ -67,7 +67,16 @@ def test_a_tuned_form_can_be_printed_and_used(clsweep, tmp_path):
     (tmp_path / "winner.cl").write_text(source)
     again = clsweep(
         *("tune", "winner.cl", "--kernel", form["kernel"], f"--build-options={form['build_options']}"),
-        *("--size", form["global"][0], "--local", case["local"][0], "--arg", "n=65536", "--out", "again.json"),
+        *(
+            "--size",
+            form["global"][0],
+            "--local",
+            case["local"][0],
+            "--arg",
+            "n=65536",
+            "--out",
+            "again.json",
+        ),
         *(word for name in "abc" for word in ("--length", f"{name}=65536")),
     )
     assert again.statuses() == {"ok"}
@@ -123,7 +132,9 @@ def test_without_a_platform_the_hosts_run(clsweep, tmp_path):
 
 def test_a_copied_binary_writes_a_dated_file_that_names_no_host_or_folder(clsweep, tmp_path):
     copy = shutil.copy(BINARY, tmp_path / "copy")
-    done = subprocess.run([copy, "run", *select()], cwd=tmp_path, env=clsweep.env, capture_output=True, text=True)
+    done = subprocess.run(
+        [copy, "run", *select()], cwd=tmp_path, env=clsweep.env, capture_output=True, text=True
+    )
     (written,) = tmp_path.glob("clsweep-*")
     assert done.returncode == 0 and written.name in done.stdout
     text = written.read_text()

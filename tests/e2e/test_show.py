@@ -41,7 +41,9 @@ def test_what_the_device_really_wrote_is_shown_even_if_wrong(clsweep):
 
 def test_the_seed_decides_the_inputs(clsweep):
     first = grid(clsweep, "multiply", "--seed", "7")
-    assert first == grid(clsweep, "multiply", "--seed", "7", "--devices", "serial") != grid(clsweep, "multiply")
+    assert (
+        first == grid(clsweep, "multiply", "--seed", "7", "--devices", "serial") != grid(clsweep, "multiply")
+    )
 
 
 def test_mandelbrot_as_a_picture(clsweep, tmp_path):

@@ -55,7 +55,11 @@ def test_the_tolerance_is_stated_and_settable(tune, save):
     save(x=x, want=3.003 * x)
     words = (*SAXPY, "--arg", "x=x.npy", "--arg", "y=x.npy", "--expect", "y=want.npy", "--local", "8")
     run = tune(EXAMPLES / "saxpy.cl", *words)
-    assert run.status == 1 and "index 0 of y" in run.cases[0]["reason"] and "rtol 0.0001" in run.cases[0]["reason"]
+    assert (
+        run.status == 1
+        and "index 0 of y" in run.cases[0]["reason"]
+        and "rtol 0.0001" in run.cases[0]["reason"]
+    )
     assert tune(EXAMPLES / "saxpy.cl", *words, "--rtol", "0.002").statuses() == {"ok"}
 
 
@@ -64,7 +68,16 @@ def test_stencil_reads_arrays_of_either_byte_order_and_memory_order(tune, save):
     edged = np.pad(image, 1, mode="edge")
     mean = (image + edged[:-2, 1:-1] + edged[2:, 1:-1] + edged[1:-1, :-2] + edged[1:-1, 2:]) / 5
     save(image=np.asfortranarray(image.astype(">f4")), want=mean)
-    words = ("--arg", "in=image.npy", "--expect", "out=want.npy", "--arg", "width=size_x", "--arg", "height=size_y")
+    words = (
+        "--arg",
+        "in=image.npy",
+        "--expect",
+        "out=want.npy",
+        "--arg",
+        "width=size_x",
+        "--arg",
+        "height=size_y",
+    )
     run = tune(EXAMPLES / "stencil.cl", *words, "--size", "40x24", "--local", "16x4,4x16", "--pad")
     assert [(case["size"], case["check"]) for case in run.cases] == [([40, 24], "verified")] * 2
 
@@ -97,7 +110,9 @@ def test_a_write_out_of_bounds_is_wrong(tune, index, words):
 
 
 def test_a_kernel_that_is_right_at_one_local_size_only(tune, save):
-    source = "kernel void k(global int* out) { out[get_global_id(0)] = get_group_id(0) * 16 + get_local_id(0); }"
+    source = (
+        "kernel void k(global int* out) { out[get_global_id(0)] = get_group_id(0) * 16 + get_local_id(0); }"
+    )
     save(want=np.arange(64))
     run = tune(source, "--local", "8,16,32", "--expect", "out=want.npy")
     assert by_local(run) == {8: "wrong", 16: "ok", 32: "wrong"}
@@ -124,7 +139,9 @@ def test_every_launch_finds_the_first_contents(tune, save):
 
 def test_buffers_without_an_expected_answer_are_still_compared(tune, save):
     save(ones=np.ones(64))
-    source = "kernel void k(global int* a, global int* b) { a[get_global_id(0)] = 1; b[0] = get_local_size(0); }"
+    source = (
+        "kernel void k(global int* a, global int* b) { a[get_global_id(0)] = 1; b[0] = get_local_size(0); }"
+    )
     run = tune(source, "--expect", "a=ones.npy", "--local", "8,16")
     assert run.where(status="wrong")[0]["reason"].startswith("b differs")
 
@@ -169,8 +186,27 @@ def test_vectors_typedefs_constants_includes_and_three_dimensions(tune, save, tm
     (folder / "k.cl").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))
     save(table=[5, 40000], want=np.tile([80001, 80002, 80003, 80004.5], 16))
     run = tune(
-        *(folder / "k.cl", "--size", "4x2x2", "--local", "2x2x1", "--build-options", "-DSCALE=2", "--rtol", "0"),
-        *("--arg", "table=table.npy", "--arg", "shift=1,2,3,4.5", "--arg", "which=1", "--expect", "out=want.npy"),
+        *(
+            folder / "k.cl",
+            "--size",
+            "4x2x2",
+            "--local",
+            "2x2x1",
+            "--build-options",
+            "-DSCALE=2",
+            "--rtol",
+            "0",
+        ),
+        *(
+            "--arg",
+            "table=table.npy",
+            "--arg",
+            "shift=1,2,3,4.5",
+            "--arg",
+            "which=1",
+            "--expect",
+            "out=want.npy",
+        ),
     )
     assert run.statuses() == {"ok"}
 

@@ -30,7 +30,7 @@ std::string device_name(cl_context context) {
 
 std::string device_name(cl_command_queue queue) {
   cl_device_id device = nullptr;
-  driver->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, nullptr);
+  driver->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
   return device_name(device);
 }
 

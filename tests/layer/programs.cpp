@@ -22,7 +22,7 @@ cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id* 
   if (count > 0) {
     device = devices[0];
   } else {
-    driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, &device, nullptr);
+    driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, nullptr);
   }
   const Strikes strikes({.at = "build",
                          .device = device_name(device),

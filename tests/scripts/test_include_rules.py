@@ -48,4 +48,6 @@ def test_each_dependency_has_one_user(use, allowed):
 )
 def test_includes_run_one_way(folder, may_include):
     texts = [text for name, text in SOURCES.items() if name.startswith(folder)]
-    assert {found for text in texts for found in re.findall(r'^#include "(\w+)/', text, re.MULTILINE)} == may_include
+    assert {
+        found for text in texts for found in re.findall(r'^#include "(\w+)/', text, re.MULTILINE)
+    } == may_include

@@ -14,11 +14,19 @@ SOURCES = "core/options core/sizes core/text core/extent core/workload core/devi
 def test_parsers_refuse_or_accept_but_never_crash(tmp_path):
     sources = [ROOT / "tests/fuzz/parsers.cpp", *(ROOT / f"bench/{name}.cpp" for name in SOURCES.split())]
     flags = ["-std=c++20", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
-    subprocess.run(["clang++", *flags, f"-I{ROOT}/bench", *sources, "-lfmt", "-o", tmp_path / "fuzz"], check=True)
+    subprocess.run(
+        ["clang++", *flags, f"-I{ROOT}/bench", *sources, "-lfmt", "-o", tmp_path / "fuzz"], check=True
+    )
 
     array = io.BytesIO()
     np.save(array, np.ones((2, 3), ">f4", order="F"))
-    seeds = [b"\x002^10..1M,64MiB,16x16", b"\x01auto,4x4", b"\x04mode=pinned", b"\x08(size+3)/4", b"\x09" + array.getvalue()]
+    seeds = [
+        b"\x002^10..1M,64MiB,16x16",
+        b"\x01auto,4x4",
+        b"\x04mode=pinned",
+        b"\x08(size+3)/4",
+        b"\x09" + array.getvalue(),
+    ]
     (tmp_path / "corpus").mkdir()
     for number, seed in enumerate(seeds):
         (tmp_path / f"corpus/{number}").write_bytes(seed)
