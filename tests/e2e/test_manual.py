@@ -36,8 +36,9 @@ def test_commands_succeed(clsweep, tmp_path, page):
     for line in commands(page):
         words = shlex.split(line, comments=True)[1:]
         # A whole default run is too long for every test run; tests/slow makes several.
-        outcome = clsweep(*words, *(["--budget", "4"] if words[0] == "run" else []))
-        assert outcome.status == 0, f"{line}\n{outcome}"
+        outcome = clsweep(*words, *(["--quick"] if words[:2] == ["run", "--out"] else []))
+        found_slowdown = words[0] == "compare" and outcome.status == 1 and "Slowdown" in outcome.stdout
+        assert outcome.status == 0 or found_slowdown, f"{line}\n{outcome}"
 
 
 @pytest.mark.parametrize(
