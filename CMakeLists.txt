@@ -6,7 +6,7 @@ option(CLSWEEP_TESTS "Build the tests" OFF)
 option(CLSWEEP_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "The hosts are contestants, so the default is optimised" FORCE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The C++ loops are measured too, so the default is optimised" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

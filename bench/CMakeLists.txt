@@ -19,7 +19,7 @@ endfunction()
 # The workloads: the only code whose speed is measured, or that touches every element.
 clsweep_registry(workload_sources)
 sources_in(common_sources workloads/common)
-add_library(clsweep_workloads OBJECT ${workload_sources} ${common_sources} host/host_executor.cpp)
+add_library(clsweep_workloads OBJECT ${workload_sources} ${common_sources} backends/cpu/executor.cpp)
 target_link_libraries(clsweep_workloads PUBLIC clsweep_settings)
 target_precompile_headers(clsweep_workloads PRIVATE workloads/common/building.hpp <fmt/format.h>)
 
@@ -31,8 +31,9 @@ file(RELATIVE_PATH CLSWEEP_SCRIPTS_FROM_PROGRAM
 configure_file(cmake/build_info.cpp.in "${PROJECT_BINARY_DIR}/generated/build_info.cpp" @ONLY)
 
 # Everything else only organises, and at -O1 compiles in little more than half the time.
-sources_in(harness_sources core system host opencl measure advice tune report app)
-list(FILTER harness_sources EXCLUDE REGEX "/(main|host_executor)\\.cpp$")
+sources_in(harness_sources model platform sensors backends/opencl measure search user_kernel analysis store
+           runner cli)
+list(FILTER harness_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(clsweep_harness STATIC ${harness_sources} "${PROJECT_BINARY_DIR}/generated/build_info.cpp")
 target_compile_options(clsweep_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(clsweep_harness
@@ -43,7 +44,7 @@ target_precompile_headers(clsweep_harness PRIVATE
   <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <variant> <vector>
   <fmt/format.h> <fmt/ranges.h>)
 
-add_executable(clsweep app/main.cpp)
+add_executable(clsweep cli/main.cpp)
 target_link_libraries(clsweep PRIVATE clsweep_harness)
 set_target_properties(clsweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

@@ -1,4 +1,4 @@
-// The loop behind every element-wise contestant.
+// The loop behind every element-wise workload on the hosts.
 #pragma once
 
 #include <array>

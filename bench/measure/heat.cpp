@@ -1,8 +1,8 @@
 #include "measure/heat.hpp"
 
-#include "core/errors.hpp"
 #include "measure/round.hpp"
 #include "measure/trial.hpp"
+#include "model/errors.hpp"
 
 namespace clsweep {
 namespace {

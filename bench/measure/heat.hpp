@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/result.hpp"
-#include "measure/contestant.hpp"
+#include "measure/candidate.hpp"
+#include "model/result.hpp"
 
 namespace clsweep {
 

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "core/schedule.hpp"
-#include "measure/tuner.hpp"
 #include "measure/verify.hpp"
+#include "runner/schedule.hpp"
+#include "search/forms.hpp"
 
 namespace clsweep {
 namespace {
@@ -29,17 +29,17 @@ void Trial::prepare() {
     Search search = search_forms(arena_, spec);
     result_.form = describe(search);
     result_.notes = search.notes;
-    contestant_ = std::move(search.winner);
-    spec.local = contestant_->form().local;
+    candidate_ = std::move(search.winner);
+    spec.local = candidate_->form().local;
   } else {
-    contestant_ = std::make_unique<Contestant>(arena_, spec, Form{.local = spec.local});
+    candidate_ = std::make_unique<Candidate>(arena_, spec, Form{.local = spec.local});
   }
-  const Job& job = contestant_->job();
+  const Job& job = candidate_->job();
   result_.bytes = job.bytes;
   result_.ops = job.ops;
   result_.working_set_bytes = job.working_set_bytes();
   checked_launch();
-  result_.zero_copy = contestant_->launcher().zero_copy();
+  result_.zero_copy = candidate_->launcher().zero_copy();
   overhead_ = arena_.executor.overhead(job);
   warm_up();
   for (const Sample& sample : earlier_) {
@@ -48,7 +48,7 @@ void Trial::prepare() {
 }
 
 std::string Trial::work() const {
-  return fmt::format("{}; {}; {}", contestant_->form().name(), extent_text(result_.spec.local), result_.ops);
+  return fmt::format("{}; {}; {}", candidate_->form().name(), extent_text(result_.spec.local), result_.ops);
 }
 
 void Trial::keep(const Timing& timing, double seconds_spent) {
@@ -58,12 +58,12 @@ void Trial::keep(const Timing& timing, double seconds_spent) {
 
 // With `repeat`, what is checked is the output of a launch that follows another, as the timed ones do.
 Timing Trial::checked_launch(bool repeat) {
-  contestant_->launcher().reset();
-  Timing timing = contestant_->launch(1);
+  candidate_->launcher().reset();
+  Timing timing = candidate_->launch(1);
   // Only the slower of the two is sure to have done the work.
   if (repeat)
-    timing = std::max(timing, contestant_->launch(1), [](auto& a, auto& b) { return a.wall() < b.wall(); });
-  const Findings findings = verify_outputs(contestant_->job(), contestant_->launcher());
+    timing = std::max(timing, candidate_->launch(1), [](auto& a, auto& b) { return a.wall() < b.wall(); });
+  const Findings findings = verify_outputs(candidate_->job(), candidate_->launcher());
   result_.ops = findings.ops.value_or(result_.ops);
   result_.metrics = findings.metrics;
   checked_ += timing;
@@ -86,7 +86,7 @@ void Trial::warm_up() {
   do {
     // Not the launch's own time: emptying caches and filling queues take time too.
     const Stopwatch batch_watch;
-    const Timing timing = contestant_->launch(batch);
+    const Timing timing = candidate_->launch(batch);
     const double seconds = std::max(batch_watch.seconds(), 1e-9) / static_cast<double>(batch);
     times.push_back(timing.wall());
     result_.launches_per_sample =
@@ -98,7 +98,7 @@ void Trial::warm_up() {
 
 Sample Trial::sample(uint64_t launches) {
   const Stopwatch watch;
-  const Timing timing = contestant_->launch(launches);
+  const Timing timing = candidate_->launch(launches);
   keep(timing, watch.seconds());
   return {work(), timing};
 }
@@ -129,7 +129,7 @@ bool Trial::exhausted() const {
 
 void Trial::conclude() {
   result_.conditions = arena_.executor.conditions();
-  checked_launch(!arena_.device.is_host() && !contestant_->job().transfer);
+  checked_launch(!arena_.device.is_host() && !candidate_->job().transfer);
   if (arena_.device.is_host()) return;
 
   // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
@@ -150,13 +150,13 @@ void Trial::conclude() {
 }
 
 bool Trial::wants_events() const {
-  return !arena_.device.is_host() && contestant_->job().timer == Timer::event;
+  return !arena_.device.is_host() && candidate_->job().timer == Timer::event;
 }
 
 bool Trial::events_hold() const { return events_plausible(sampled_, overhead_); }
 
 Result Trial::finish(bool trust_events) {
-  const Job& job = contestant_->job();
+  const Job& job = candidate_->job();
   const bool from_events = wants_events() && trust_events;
   if (wants_events() && !trust_events) result_.notes.emplace_back(wall_clock_note);
   result_.check = job.check;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/result.hpp"
-#include "measure/contestant.hpp"
+#include "measure/candidate.hpp"
+#include "model/result.hpp"
 
 namespace clsweep {
 
@@ -44,7 +44,7 @@ class Trial {
   const Arena& arena_;
   Result result_;
   std::vector<Sample> earlier_;
-  std::unique_ptr<Contestant> contestant_;
+  std::unique_ptr<Candidate> candidate_;
   std::vector<Timing> samples_;
   Timing checked_;  // launches that are known to have done their work
   Timing sampled_;  // all samples, those that gave way included

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/contents.hpp"
-#include "core/errors.hpp"
+#include "model/contents.hpp"
+#include "model/errors.hpp"
 #include "reference/half.hpp"
 
 namespace clsweep {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/executor.hpp"
+#include "backends/executor.hpp"
 
 namespace clsweep {
 

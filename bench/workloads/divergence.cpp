@@ -1,5 +1,5 @@
 #include "workloads/common/chains.hpp"
-#include "workloads/common/crossing.hpp"
+#include "workloads/common/transfers.hpp"
 
 namespace clsweep {
 namespace {

@@ -1,7 +1,7 @@
-#include "workloads/common/crossing.hpp"
+#include "workloads/common/transfers.hpp"
 
 namespace clsweep {
 
-Workload declare_download() { return declare_crossing(Direction::down); }
+Workload declare_download() { return declare_transfer(Direction::down); }
 
 }  // namespace clsweep

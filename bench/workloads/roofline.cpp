@@ -1,4 +1,4 @@
-#include "core/text.hpp"
+#include "model/text.hpp"
 #include "workloads/common/chains.hpp"
 
 namespace clsweep {

@@ -1,7 +1,7 @@
-#include "workloads/common/crossing.hpp"
+#include "workloads/common/transfers.hpp"
 
 namespace clsweep {
 
-Workload declare_upload() { return declare_crossing(Direction::up); }
+Workload declare_upload() { return declare_transfer(Direction::up); }
 
 }  // namespace clsweep

@@ -4,13 +4,13 @@
 //   clsweep_every_form SIZE all-types|first-type [WORKLOAD]
 #include <fmt/format.h>
 
-#include "core/errors.hpp"
-#include "core/plan.hpp"
-#include "core/text.hpp"
-#include "measure/tuner.hpp"
+#include "backends/opencl/discovery.hpp"
+#include "backends/opencl/executor.hpp"
 #include "measure/verify.hpp"
-#include "opencl/discovery.hpp"
-#include "opencl/opencl_executor.hpp"
+#include "model/errors.hpp"
+#include "model/text.hpp"
+#include "runner/plan.hpp"
+#include "search/forms.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {

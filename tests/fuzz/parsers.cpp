@@ -2,11 +2,11 @@
 // tests/slow/test_fuzz.py builds and runs it.
 #include <cstdlib>
 
-#include "core/errors.hpp"
-#include "core/options.hpp"
-#include "core/text.hpp"
-#include "tune/expression.hpp"
-#include "tune/npy.hpp"
+#include "model/errors.hpp"
+#include "model/text.hpp"
+#include "runner/options.hpp"
+#include "user_kernel/expression.hpp"
+#include "user_kernel/npy.hpp"
 
 namespace clsweep {
 namespace {

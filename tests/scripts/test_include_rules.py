@@ -22,14 +22,14 @@ def files_with(pattern):
 @pytest.mark.parametrize(
     ("use", "allowed"),
     [
-        (r'#include (<CL/|"opencl/(api|session|buffers)\.hpp)', "bench/opencl/"),
-        (r'#include "opencl/', "bench/opencl/|bench/app/worker.cpp"),
+        (r'#include (<CL/|"backends/opencl/(api|session|buffers)\.hpp)', "bench/backends/opencl/"),
+        (r'#include "backends/opencl/', "bench/backends/opencl/|bench/runner/worker.cpp"),
         (r"#include <benchmark/", "bench/measure/round.cpp"),
-        (r'#include (<nlohmann/|"report/(advice_)?json\.hpp)', "bench/report/"),
-        (r"#include <CLI/", "bench/app/command_line.cpp"),
-        (r"#include <hwloc", "bench/host/"),
+        (r'#include (<nlohmann/|"store/(advice_)?json\.hpp)', "bench/(store/|runner/protocol|cli/listings)"),
+        (r"#include <CLI/", "bench/cli/command_line.cpp"),
+        (r"#include <hwloc", "bench/platform/"),
         (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/simd.hpp"),
-        (r'<sys/prctl|<sched\.h|"/?(proc|sys)/', r"bench/system/\w*linux.cpp"),
+        (r'<sys/prctl|<sched\.h|"/?(proc|sys)/', r"bench/platform/\w*linux.cpp"),
     ],
 )
 def test_each_dependency_has_one_user(use, allowed):
@@ -39,11 +39,11 @@ def test_each_dependency_has_one_user(use, allowed):
 @pytest.mark.parametrize(
     ("folder", "may_include"),
     [
-        ("bench/core/", {"core"}),
+        ("bench/model/", {"model"}),
         ("reference/", {"reference"}),
-        ("bench/advice/", {"advice", "core"}),
-        ("bench/workloads/", {"workloads", "core", "reference"}),
-        ("bench/measure/", {"measure", "core", "reference"}),
+        ("bench/analysis/", {"analysis", "model"}),
+        ("bench/workloads/", {"workloads", "model", "reference"}),
+        ("bench/measure/", {"measure", "backends", "runner", "search", "model", "reference"}),
     ],
 )
 def test_includes_run_one_way(folder, may_include):

@@ -27,10 +27,10 @@ def cross_options(processor):
 
 
 @pytest.mark.parametrize("processor", TARGETS)
-def test_the_core_and_the_references_pass_their_tests(checkout, processor):
+def test_the_model_and_the_references_pass_their_tests(checkout, processor):
     folder = checkout.parent / f"core-{processor}"
-    build(checkout / "tests/slow/core_only", folder, *cross_options(processor))
-    output = run(f"qemu-{processor}", "-L", f"/usr/{TARGETS[processor]}", folder / "core_tests", cwd=folder)
+    build(checkout / "tests/slow/model_only", folder, *cross_options(processor))
+    output = run(f"qemu-{processor}", "-L", f"/usr/{TARGETS[processor]}", folder / "model_tests", cwd=folder)
     assert int(re.search(r"PASSED +\] (\d+) test", output)[1]) > 10
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
-SOURCES = "core/options core/sizes core/text core/extent core/workload core/device tune/expression tune/npy"
+SOURCES = "runner/options model/sizes model/text model/extent model/workload model/device"
+SOURCES += " user_kernel/expression user_kernel/npy"
 
 
 def test_parsers_refuse_or_accept_but_never_crash(tmp_path):

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "advice/advice.hpp"
-#include "advice/summary.hpp"
-#include "advice/warnings.hpp"
+#include "analysis/advice.hpp"
+#include "analysis/summary.hpp"
+#include "analysis/warnings.hpp"
 #include "samples.hpp"
 
 namespace clsweep {

@@ -1,7 +1,7 @@
 // The measuring loop and the checks, on the serial host with workloads that misbehave on purpose.
 #include <gtest/gtest.h>
 
-#include "host/host_executor.hpp"
+#include "backends/cpu/executor.hpp"
 #include "measure/heat.hpp"
 #include "samples.hpp"
 #include "workloads/common/registry.hpp"

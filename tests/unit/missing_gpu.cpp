@@ -1,8 +1,8 @@
 // First-run help, on a made-up /sys, /dev and /etc.
 #include <gtest/gtest.h>
 
-#include "system/files.hpp"
-#include "system/gpu_hints.hpp"
+#include "platform/files.hpp"
+#include "platform/gpu_hints.hpp"
 
 namespace clsweep {
 namespace {

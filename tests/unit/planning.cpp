@@ -6,9 +6,9 @@
 #include <random>
 #include <set>
 
-#include "core/errors.hpp"
-#include "core/plan.hpp"
-#include "core/schedule.hpp"
+#include "model/errors.hpp"
+#include "runner/plan.hpp"
+#include "runner/schedule.hpp"
 #include "samples.hpp"
 #include "workloads/common/registry.hpp"
 

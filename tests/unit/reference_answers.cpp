@@ -1,4 +1,4 @@
-// The references against literal values, and the vectorised contestants against the references.
+// The references against literal values, and the vectorised candidates against the references.
 #include <gtest/gtest.h>
 
 #include <set>

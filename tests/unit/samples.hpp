@@ -1,7 +1,7 @@
 // Made-up devices and results.
 #pragma once
 
-#include "core/result.hpp"
+#include "model/result.hpp"
 
 namespace clsweep::samples {
 

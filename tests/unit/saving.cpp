@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
-#include "report/journal.hpp"
-#include "report/result_file.hpp"
+#include "model/errors.hpp"
 #include "samples.hpp"
+#include "store/journal.hpp"
+#include "store/result_file.hpp"
 
 namespace clsweep {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "model/errors.hpp"
 #include "samples.hpp"
-#include "tune/expression.hpp"
-#include "tune/judging.hpp"
-#include "tune/npy.hpp"
+#include "user_kernel/expression.hpp"
+#include "user_kernel/judging.hpp"
+#include "user_kernel/npy.hpp"
 
 namespace clsweep {
 namespace {

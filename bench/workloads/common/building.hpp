@@ -1,8 +1,8 @@
 // The pieces from which a workload puts its job together.
 #pragma once
 
-#include "core/errors.hpp"
-#include "core/workload.hpp"
+#include "model/errors.hpp"
+#include "model/workload.hpp"
 #include "reference/loops.hpp"
 #include "reference/random.hpp"
 

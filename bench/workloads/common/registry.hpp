@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "core/workload.hpp"
+#include "model/workload.hpp"
 
 namespace clsweep {
 

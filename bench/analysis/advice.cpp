@@ -1,0 +1,69 @@
+#include "analysis/advice.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/wording.hpp"
+#include "model/text.hpp"
+
+namespace clsweep {
+namespace {
+
+void add_missing(const Run& run, uint64_t file, Advice& advice) {
+  // The offloading question is about the built-in workloads: a user's kernel has no C++ twin.
+  const bool users_kernel = !run.results.empty() && run.results[0].spec.group == Group::user;
+  bool has_opencl = false;
+  for (const DeviceInfo& device : run.devices) {
+    if (device.is_host()) continue;
+    has_opencl = true;
+    const auto here = [&](const auto& entry) {
+      return entry.subject.file == file && entry.subject.device == device.id;
+    };
+    const auto counts_transfers = [&](const OffloadAdvice& entry) {
+      return here(entry) && entry.with_transfers && entry.resident.smallest < entry.resident.largest;
+    };
+    const std::string id = shell_quote(device.id);
+    if (std::none_of(advice.local_sizes.begin(), advice.local_sizes.end(), here) &&
+        std::none_of(advice.fastest.begin(), advice.fastest.end(), here)) {
+      advice.missing.push_back(
+          {fmt::format("Which local size is best on {}?", device.shown_name()),
+           users_kernel
+               ? run.info.command
+               : fmt::format("clsweep run --devices {} --workloads basic --variants plain --local auto,all",
+                             id)});
+    }
+    if (!users_kernel && std::count_if(advice.offload.begin(), advice.offload.end(), counts_transfers) < 2) {
+      advice.missing.push_back(
+          {fmt::format("From which size does {} beat both hosts, transfers counted?", device.shown_name()),
+           fmt::format("clsweep run --devices {},openmp,serial --workloads multiply,multiply_end_to_end",
+                       id)});
+    }
+  }
+  if (!has_opencl)
+    advice.missing.push_back({"Which local size, and does a device pay?", "clsweep run --devices all"});
+  if (file > 0 &&
+      std::none_of(advice.portable.begin(), advice.portable.end(), [](auto& p) { return !p.file; })) {
+    advice.missing.push_back({"Which local size suits all these devices?",
+                              "clsweep run --workloads basic --variants plain --local all"});
+  }
+}
+
+}  // namespace
+
+Subject subject_of(const Run& run, uint64_t file, const Case& spec) {
+  return {file, spec.device, run.device(spec.device).shown_name(), spec.workload, spec.type, spec.params};
+}
+
+Advice advise(std::span<const Run> runs, std::optional<double> fraction) {
+  Advice advice{.fraction = fraction};
+  if (fraction && *fraction < 1) advice.ceiling = 1 / (1 - *fraction);
+  advise_on_local_sizes(runs, advice);
+  for (uint64_t file = 0; file < runs.size(); ++file) {
+    advise_on_offloading(runs[file], file, advice);
+    add_findings(runs[file], file, advice);
+    add_missing(runs[file], file, advice);
+  }
+  advice.headline = headline_of(advice, runs.size() > 1);
+  return advice;
+}
+
+}  // namespace clsweep

@@ -1,0 +1,106 @@
+// The decisions that results support. Pure functions of one or more runs.
+#pragma once
+
+#include <span>
+
+#include "model/result.hpp"
+
+namespace clsweep {
+
+// What a piece of advice is about.
+struct Subject {
+  uint64_t file = 0;  // among the runs given
+  std::string device;
+  std::string device_name;
+  std::string workload;
+  Type type = Type::i32;
+  Params params;
+
+  bool operator==(const Subject&) const = default;
+};
+
+// A slowdown is a time divided by the best time: 2 is half the speed.
+struct LocalAdvice {
+  Subject subject;
+  Extent size_from;
+  Extent size_to;
+  Extent best;
+  std::vector<Extent> tied;  // besides the best
+  std::optional<double> driver_slowdown;
+  bool driver_tied = false;
+  Extent worst;
+  double worst_slowdown = 1;
+  bool sure = true;  // there were samples enough for an interval
+};
+
+// The local size whose worst slowdown is least, on one device or on "all".
+struct PortableAdvice {
+  std::optional<uint64_t> file;
+  std::string device;
+  uint64_t dimensions = 1;
+  Extent local;
+  double worst_slowdown = 1;
+  std::string worst_case;
+  uint64_t sweeps = 0;
+};
+
+// A device against a host, wall against wall, over the sizes that both ran.
+struct Crossover {
+  std::optional<uint64_t> from;  // the size from which it always clearly wins; nothing: never in the range
+  uint64_t smallest = 0;
+  uint64_t largest = 0;
+  double speed_up = 0;  // at the largest size
+  std::optional<double> program_speed_up;
+};
+
+struct OffloadAdvice {
+  Subject subject;
+  std::string host;
+  Crossover resident;
+  std::optional<Crossover> with_transfers;
+  std::optional<uint64_t> launches_to_repay;  // at the largest size of with_transfers
+};
+
+// A user's kernel: the best combination of macros and local size.
+struct FastestCase {
+  Subject subject;
+  Extent size;
+  Extent local;
+  double seconds = 0;
+  std::vector<std::string> tied;
+};
+
+// A figure that takes several cases to work out: ridge_point, divergence_cost or relative_error.
+struct Finding {
+  Subject subject;
+  std::string name;
+  double value = 0;
+};
+
+struct Question {
+  std::string question;
+  std::string command;
+};
+
+struct Advice {
+  std::vector<std::string> headline;
+  std::vector<LocalAdvice> local_sizes;
+  std::vector<PortableAdvice> portable;
+  std::vector<OffloadAdvice> offload;
+  std::vector<FastestCase> fastest;
+  std::vector<Finding> findings;
+  std::optional<double> fraction;
+  std::optional<double> ceiling;  // of the whole program's speed-up
+  std::vector<Question> missing;
+};
+
+// `fraction` is the share of a program that is offloaded, for Amdahl's law.
+Advice advise(std::span<const Run> runs, std::optional<double> fraction = std::nullopt);
+
+// The parts of advise().
+Subject subject_of(const Run& run, uint64_t file, const Case& spec);
+void advise_on_local_sizes(std::span<const Run> runs, Advice& advice);
+void advise_on_offloading(const Run& run, uint64_t file, Advice& advice);
+void add_findings(const Run& run, uint64_t file, Advice& advice);
+
+}  // namespace clsweep

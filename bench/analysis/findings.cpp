@@ -1,0 +1,68 @@
+#include "analysis/advice.hpp"
+#include "analysis/summary.hpp"
+
+namespace clsweep {
+namespace {
+
+using Results = std::vector<const Result*>;
+
+// Where the memory roof meets the arithmetic roof, in operations per byte. Both must have been reached.
+std::optional<double> ridge_point(const Results& results) {
+  const Result* memory = nullptr;
+  const Result* arithmetic = results[0];
+  for (const Result* result : results) {
+    const bool faster = memory == nullptr || result->gb_per_s() > memory->gb_per_s();
+    if (result->regime == Regime::memory && faster) memory = result;
+    if (result->gops() > arithmetic->gops()) arithmetic = result;
+  }
+  if (memory == nullptr || !memory->gb_per_s() || !arithmetic->gops()) return std::nullopt;
+  const double bandwidth = *memory->gb_per_s();
+  const double peak = *arithmetic->gops();
+  const auto any = [&](auto test) { return std::any_of(results.begin(), results.end(), test); };
+  const bool has_slope =
+      any([&](const Result* r) { return r->regime == Regime::memory && r->gops() < 0.7 * peak; });
+  const bool has_plateau = any([&](const Result* r) { return r->gb_per_s() < 0.7 * bandwidth; });
+  return has_slope && has_plateau ? std::optional(peak / bandwidth) : std::nullopt;
+}
+
+std::optional<double> divergence_cost(const Results& results) {
+  std::map<std::string, double> best;
+  for (const Result* result : results) {
+    double& gops = best[result->spec.params.contains("branch") ? result->spec.params.at("branch") : ""];
+    gops = std::max(gops, result->gops().value_or(0));
+  }
+  if (best["uniform"] == 0 || best["alternating"] == 0) return std::nullopt;
+  return best["uniform"] / best["alternating"];
+}
+
+}  // namespace
+
+void add_findings(const Run& run, uint64_t file, Advice& advice) {
+  const auto other_axes = [](Params params) {
+    params.erase("intensity");
+    params.erase("branch");
+    return params;
+  };
+  const auto series = [&](const Case& c) {
+    return std::tuple(c.workload, c.device, c.type, other_axes(c.params),
+                      c.workload == "sum" ? c.variant : Variant{});
+  };
+  for (const Results& results : grouped(run, series)) {
+    const Result& last = *results.back();
+    if (last.spec.group != Group::compute) continue;
+    Subject subject = subject_of(run, file, last.spec);
+    subject.params = other_axes(subject.params);
+    const auto add = [&](const char* name, std::optional<double> value) {
+      if (value) advice.findings.push_back({subject, name, *value});
+    };
+    if (subject.workload == "roofline") add("ridge_point", ridge_point(results));
+    if (subject.workload == "divergence") add("divergence_cost", divergence_cost(results));
+    if (last.metrics.contains("relative_error")) {
+      subject.params["variant"] = name_of(last.spec.variant);
+      subject.params["size"] = extent_text(last.spec.size);
+      add("relative_error", last.metrics.at("relative_error"));
+    }
+  }
+}
+
+}  // namespace clsweep

@@ -1,0 +1,164 @@
+#include <fmt/format.h>
+
+#include <functional>
+#include <set>
+
+#include "analysis/advice.hpp"
+#include "analysis/summary.hpp"
+
+namespace clsweep {
+namespace {
+
+struct Ranked {
+  const Result* result;
+  Estimate cost;
+};
+
+// Fastest first. Event times and wall times are never ranked against each other.
+std::vector<Ranked> ranking(const std::vector<const Result*>& results) {
+  const bool one_clock = std::all_of(results.begin(), results.end(),
+                                     [&](const Result* r) { return r->timer == results[0]->timer; });
+  std::vector<Ranked> ranked;
+  for (const Result* result : results) {
+    const Estimate& seconds = *result->seconds;
+    const double scale = cost_of(*result, one_clock ? 1 : *result->wall_seconds / seconds.median);
+    ranked.push_back({result, seconds.scaled(scale)});
+  }
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](auto& a, auto& b) { return a.cost.median < b.cost.median; });
+  return ranked;
+}
+
+// The plain form at one size, across local sizes.
+struct Sweep {
+  LocalAdvice advice;
+  std::map<Extent, double> slowdowns;
+};
+
+std::optional<Sweep> sweep_of(const Subject& subject, const std::vector<const Result*>& results) {
+  std::vector<Ranked> ranked = ranking(results);
+  const auto is_automatic = [](const Ranked& entry) { return entry.result->spec.local.empty(); };
+  const auto automatic = std::stable_partition(ranked.begin(), ranked.end(), std::not_fn(is_automatic));
+  if (ranked.size() < 2 || automatic == ranked.begin()) return std::nullopt;
+  const Ranked& best = ranked.front();
+  const Extent& size = best.result->spec.size;
+  Sweep sweep{{.subject = subject, .size_from = size, .size_to = size, .best = best.result->spec.local}};
+  for (auto entry = ranked.begin(); entry != automatic; ++entry) {
+    const Extent& local = entry->result->spec.local;
+    sweep.advice.worst = local;
+    sweep.advice.worst_slowdown = sweep.slowdowns[local] = entry->cost.median / best.cost.median;
+    if (entry != ranked.begin() && tied(entry->cost, best.cost)) sweep.advice.tied.push_back(local);
+  }
+  sweep.advice.sure = best.result->seconds->samples.size() >= samples_for_interval;
+  std::sort(sweep.advice.tied.begin(), sweep.advice.tied.end());
+  if (automatic != ranked.end()) {
+    sweep.advice.driver_slowdown = automatic->cost.median / best.cost.median;
+    sweep.advice.driver_tied = tied(automatic->cost, best.cost);
+  }
+  return sweep;
+}
+
+std::vector<Sweep> sweeps_of(const Run& run, uint64_t file) {
+  std::vector<Sweep> sweeps;
+  const auto series = [](const Case& c) {
+    return std::tuple(c.device, c.workload, c.type, c.params, c.variant);
+  };
+  for (const auto& results : grouped(run, series)) {
+    const Case& spec = results[0]->spec;
+    if (spec.variant != Variant::plain || run.device(spec.device).is_host()) continue;
+    std::map<std::pair<uint64_t, Extent>, std::vector<const Result*>> by_size;
+    for (const Result* r : results) by_size[{count_of(r->spec.size), r->spec.size}].push_back(r);
+    for (const auto& [size, at_size] : by_size) {
+      if (auto sweep = sweep_of(subject_of(run, file, spec), at_size)) sweeps.push_back(std::move(*sweep));
+    }
+  }
+  return sweeps;
+}
+
+// Neighbouring sizes with the same answer become one range, which keeps the larger losses.
+void add_to_ranges(const LocalAdvice& next, std::vector<LocalAdvice>& ranges) {
+  if (ranges.empty() || ranges.back().subject != next.subject || ranges.back().best != next.best ||
+      ranges.back().tied != next.tied) {
+    return ranges.push_back(next);
+  }
+  LocalAdvice& range = ranges.back();
+  range.size_to = next.size_to;
+  range.sure &= next.sure;
+  if (next.driver_slowdown > range.driver_slowdown) {
+    range.driver_slowdown = next.driver_slowdown;
+    range.driver_tied = next.driver_tied;
+  }
+  if (next.worst_slowdown > range.worst_slowdown) {
+    range.worst = next.worst;
+    range.worst_slowdown = next.worst_slowdown;
+  }
+}
+
+// Only a local size that ran in every sweep can be vouched for.
+void add_portable(const std::vector<const Sweep*>& sweeps, PortableAdvice scope, Advice& advice) {
+  std::optional<PortableAdvice> best;
+  scope.sweeps = sweeps.size();
+  for (const auto& [local, ignored] : sweeps[0]->slowdowns) {
+    const auto ran_it = [&local = local](const Sweep* sweep) { return sweep->slowdowns.contains(local); };
+    if (!std::all_of(sweeps.begin(), sweeps.end(), ran_it)) continue;
+    const Sweep& worst = **std::max_element(sweeps.begin(), sweeps.end(), [&local = local](auto* a, auto* b) {
+      return a->slowdowns.at(local) < b->slowdowns.at(local);
+    });
+    if (best && best->worst_slowdown <= worst.slowdowns.at(local)) continue;
+    const Subject& subject = worst.advice.subject;
+    best = scope;
+    best->local = local;
+    best->worst_slowdown = worst.slowdowns.at(local);
+    best->worst_case = fmt::format("{} {} at {} on {}", subject.workload, name_of(subject.type),
+                                   short_extent_text(worst.advice.size_to), subject.device_name);
+  }
+  if (best) advice.portable.push_back(*best);
+}
+
+void add_fastest(const Run& run, uint64_t file, Advice& advice) {
+  const auto problem = [](const Case& c) { return std::tuple(c.device, c.workload, c.size, c.cold()); };
+  for (const auto& results : grouped(run, problem)) {
+    if (results[0]->spec.group != Group::user) continue;
+    const std::vector<Ranked> ranked = ranking(results);
+    const Result& best = *ranked[0].result;
+    FastestCase fastest{subject_of(run, file, best.spec), best.spec.size, best.spec.local,
+                        best.seconds->median};
+    for (const Ranked& other : std::span(ranked).subspan(1)) {
+      if (tied(other.cost, ranked[0].cost)) fastest.tied.push_back(other.result->spec.name);
+    }
+    advice.fastest.push_back(std::move(fastest));
+  }
+}
+
+}  // namespace
+
+void advise_on_local_sizes(std::span<const Run> runs, Advice& advice) {
+  std::vector<Sweep> sweeps;
+  for (uint64_t file = 0; file < runs.size(); ++file) {
+    for (Sweep& sweep : sweeps_of(runs[file], file)) sweeps.push_back(std::move(sweep));
+    add_fastest(runs[file], file, advice);
+  }
+  std::map<std::tuple<uint64_t, std::string, uint64_t>, std::vector<const Sweep*>> per_device;
+  std::map<uint64_t, std::vector<const Sweep*>> everywhere;
+  for (const Sweep& sweep : sweeps) {
+    add_to_ranges(sweep.advice, advice.local_sizes);
+    if (sweep.slowdowns.size() < 2) continue;
+    const uint64_t dimensions = sweep.advice.best.size();
+    per_device[{sweep.advice.subject.file, sweep.advice.subject.device, dimensions}].push_back(&sweep);
+    everywhere[dimensions].push_back(&sweep);
+  }
+  for (const auto& [key, list] : per_device) {
+    add_portable(list, {std::get<0>(key), std::get<1>(key), std::get<2>(key)}, advice);
+  }
+  std::set<std::pair<uint64_t, std::string>> devices;
+  for (const auto& [key, list] : per_device) devices.emplace(std::get<0>(key), std::get<1>(key));
+  for (const auto& [dimensions, list] : everywhere) {
+    const auto swept = [&, &dimensions = dimensions](const auto& device) {
+      return per_device.contains({device.first, device.second, dimensions});
+    };
+    if (std::all_of(devices.begin(), devices.end(), swept))
+      add_portable(list, {std::nullopt, "all", dimensions}, advice);
+  }
+}
+
+}  // namespace clsweep

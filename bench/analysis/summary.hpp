@@ -1,0 +1,46 @@
+// Which cases stand for a run. The pointers are into the Run.
+#pragma once
+
+#include "model/result.hpp"
+
+namespace clsweep {
+
+// A device's best warm cases; null where it has none.
+struct Peaks {
+  const DeviceInfo* device = nullptr;
+  std::map<Type, const Result*> arithmetic;
+  const Result* memory = nullptr;
+  const Result* upload = nullptr;
+  const Result* download = nullptr;
+  const Result* latency = nullptr;
+};
+
+// One workload, type and set of parameters on one device, at its largest size.
+struct SummaryRow {
+  const Result* fastest = nullptr;
+  Extent best_local;  // of the plain form
+  std::optional<double> over_serial;
+  std::optional<double> over_openmp;
+};
+
+std::vector<Peaks> peaks_of(const Run& run);
+std::vector<SummaryRow> summary_rows(const Run& run);
+
+// Seconds for each unit of work: operations where launches may differ in length, else elements.
+double cost_of(const Result& result, double seconds);
+
+// The ok results, grouped by `key` in order of first appearance.
+template <class KeyOf>
+std::vector<std::vector<const Result*>> grouped(const Run& run, const KeyOf& key) {
+  std::map<std::invoke_result_t<KeyOf, const Case&>, size_t> positions;
+  std::vector<std::vector<const Result*>> groups;
+  for (const Result& result : run.results) {
+    if (!result.ok()) continue;
+    const auto [place, is_new] = positions.emplace(key(result.spec), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(&result);
+  }
+  return groups;
+}
+
+}  // namespace clsweep

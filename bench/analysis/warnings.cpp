@@ -1,0 +1,82 @@
+#include "analysis/warnings.hpp"
+
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+
+namespace clsweep {
+namespace {
+
+std::string fact(const Facts& facts, const std::string& name) {
+  return facts.contains(name) ? facts.at(name) : "";
+}
+
+bool beyond_hardware(const Result& result, const TheoreticalPeaks& peaks) {
+  const bool bandwidth =
+      peaks.gb_per_s && result.regime == Regime::memory && result.gb_per_s() > peaks.gb_per_s;
+  return bandwidth || (peaks.gflops_f32 && result.spec.type == Type::f32 && result.gops() > peaks.gflops_f32);
+}
+
+void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std::string>& warnings) {
+  std::map<std::string, size_t> counts;
+  for (const Result& result : run.results) {
+    if (result.spec.device != device.id) continue;
+    if (contains(result.notes, wall_clock_note)) {
+      ++counts
+          ["event times disagreed with the wall clock, so the wall clock was used (a faulty timer or a busy "
+           "machine does that)"];
+    }
+    if (const std::string why = fact(result.conditions, "throttle"); !why.empty() && why != "none") {
+      ++counts[fmt::format("the device was throttling ({})", why)];
+    }
+    if (device.theoretical && beyond_hardware(result, *device.theoretical)) {
+      ++counts
+          ["the rate is above the theoretical peak, so a cache helped or the real clock is above the "
+           "reported one"];
+    }
+    if (result.ok() && result.form && !result.notes.empty() && result.notes[0].starts_with("The form")) {
+      ++counts["a form failed to build, so the search was incomplete"];
+    }
+  }
+  for (const auto& [what, count] : counts) {
+    warnings.push_back(fmt::format("{}: in {} case{} {}.", device.id, count, count == 1 ? "" : "s", what));
+  }
+}
+
+void warn_about_consistency(const Run& run, std::vector<std::string>& warnings) {
+  const auto count = [&](auto test) { return std::count_if(run.results.begin(), run.results.end(), test); };
+  const auto consistent = count([](const Result& result) { return result.check == Check::consistent; });
+  if (consistent == 1) {
+    warnings.emplace_back(
+        "Only one case gave an answer, so it was compared only with itself. Give --expect, or more local "
+        "sizes.");
+  }
+  if (consistent > 0 && count([](const Result& result) { return result.status == Status::wrong; }) > 0) {
+    warnings.emplace_back(
+        "Some cases are wrong, and the commonest answer may be wrong too. Give --expect before you rely on "
+        "any time here.");
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> warnings_about(const Run& run) {
+  std::vector<std::string> warnings;
+  const RunInfo& info = run.info;
+  if (!contains(std::array{"Release", "RelWithDebInfo"}, info.build_type) ||
+      info.flags.find("-fsanitize") != std::string::npos) {
+    warnings.emplace_back(
+        "This is a debug build, so the hosts are too slow. Build with CMAKE_BUILD_TYPE=Release.");
+  }
+  const double busy = to_double(fact(info.conditions, "busy_cores")).value_or(0);
+  const double threads = to_double(fact(info.conditions, "hardware_threads")).value_or(1);
+  if (busy > std::max(0.6, 0.1 * threads)) {
+    warnings.push_back(
+        fmt::format("The machine was busy: other programs were using {} of its {} cores.", busy, threads));
+  }
+  warn_about_consistency(run, warnings);
+  for (const DeviceInfo& device : run.devices) warn_about_device(run, device, warnings);
+  return warnings;
+}
+
+}  // namespace clsweep

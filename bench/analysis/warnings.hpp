@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/result.hpp"
+
+namespace clsweep {
+
+// Reasons to doubt a run's figures, as sentences.
+std::vector<std::string> warnings_about(const Run& run);
+
+}  // namespace clsweep

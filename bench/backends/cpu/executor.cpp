@@ -1,0 +1,145 @@
+#include "backends/cpu/executor.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include "model/contents.hpp"
+#include "model/errors.hpp"
+#include "platform/pages.hpp"
+
+namespace clsweep {
+namespace {
+
+// Calls body(begin, end) on this thread alone.
+struct SerialTeam {
+  template <class Body>
+  static void split(const HostLoop& loop, const Body& body) {
+    body(0, loop.items);
+  }
+  static uint64_t size(uint64_t /*wanted*/) { return 1; }
+};
+
+// Gives each thread the same stretch at every launch, so that it works on pages that it touched first.
+struct OpenMpTeam {
+  template <class Body>
+  static void split(const HostLoop& loop, const Body& body) {
+    const uint64_t grains = ceil_div(loop.items, loop.grain);
+    const auto run = [&](uint64_t first, uint64_t last) {
+      if (first < last) body(first * loop.grain, std::min(last * loop.grain, loop.items));
+    };
+#pragma omp parallel num_threads(loop.threads)
+    if (loop.balanced) {
+#pragma omp for schedule(dynamic) nowait
+      for (uint64_t grain = 0; grain < grains; ++grain) run(grain, grain + 1);
+    } else {
+      const auto me = static_cast<uint64_t>(omp_get_thread_num());
+      const auto threads = static_cast<uint64_t>(omp_get_num_threads());
+      run(grains * me / threads, grains * (me + 1) / threads);
+    }
+  }
+
+  static uint64_t size(uint64_t wanted) {
+    uint64_t threads = 0;
+#pragma omp parallel num_threads(wanted) reduction(+ : threads)
+    ++threads;
+    return threads;
+  }
+};
+
+template <class Team>
+class HostExecutor final : public Executor {
+ public:
+  std::unique_ptr<Launcher> prepare(const Job& job) override {
+    if (const uint64_t granted = Team::size(job.host.threads); granted != job.host.threads) {
+      throw Unsupported(
+          fmt::format("OpenMP grants {} of the {} threads; see OMP_THREAD_LIMIT and OMP_DYNAMIC.", granted,
+                      job.host.threads));
+    }
+    return std::make_unique<HostLauncher>(*this, job);
+  }
+
+  void release_arrays() override { arrays_.clear(); }
+
+  void evict_caches(uint64_t bytes) override {
+    const Array other{.name = "eviction", .length = bytes / 4};
+    const std::span<const std::byte> memory = storage(other, threads_);
+    Team::split({.items = memory.size(), .threads = threads_}, [&](uint64_t begin, uint64_t end) {
+      const volatile std::byte* data = memory.data();
+      for (uint64_t at = begin; at < end; at += 64) [[maybe_unused]] const std::byte value = data[at];
+    });
+  }
+
+  Overhead overhead(const Job& job) override {
+    const HostBody nothing = [](std::span<void* const> /*arrays*/, uint64_t /*begin*/, uint64_t /*end*/) {};
+    const HostLoop loop{.body = nothing, .items = job.host.threads, .grain = 1, .threads = job.host.threads};
+    std::vector<double> walls;
+    const Stopwatch watch;
+    do {
+      walls.push_back(run(loop, {}, 16).wall());
+    } while (walls.size() < 9 && watch.seconds() < 0.005);
+    return Overhead::of(walls);
+  }
+
+ private:
+  class HostLauncher final : public Launcher {
+   public:
+    HostLauncher(HostExecutor& executor, const Job& job) : executor_(executor), job_(job) {}
+
+    void reset() override {
+      for (const Array* array : job_.arrays()) {
+        if (array->is_output()) write_initial_in_parallel(*array, 0, storage(*array));
+      }
+    }
+
+    Timing launch(uint64_t count) override {
+      std::vector<void*> pointers;
+      for (const Array* array : job_.arrays()) pointers.push_back(&storage(*array)[array->front_guard_bytes]);
+      executor_.threads_ = job_.host.threads;
+      return run(job_.host, pointers, count);
+    }
+
+    void read(const Array& array, const PieceVisitor& visit) override { visit(0, storage(array)); }
+
+   private:
+    std::span<std::byte> storage(const Array& array) { return executor_.storage(array, job_.host.threads); }
+
+    HostExecutor& executor_;
+    const Job& job_;
+  };
+
+  // One clock reading around all launches: a small one is shorter than reading the clock.
+  static Timing run(const HostLoop& loop, std::span<void* const> pointers, uint64_t count) {
+    const Stopwatch watch;
+    for (uint64_t launch = 0; launch < count; ++launch) {
+      Team::split(loop, [&](uint64_t begin, uint64_t end) { loop.body(pointers, begin, end); });
+    }
+    return Timing::of_batch(count, watch.seconds());
+  }
+
+  std::span<std::byte> storage(const Array& array, uint64_t threads) {
+    Pages& pages = arrays_[array.name];
+    if (pages.bytes().size() < array.total_bytes()) {
+      pages = Pages();
+      pages = Pages(array.total_bytes());
+      const std::span<std::byte> memory = pages.bytes();
+      Team::split({.items = memory.size(), .grain = 4 * KiB, .threads = threads},
+                  [&](uint64_t begin, uint64_t end) {
+                    for (uint64_t at = begin; at < end; at += 4 * KiB) memory[at] = {};
+                  });
+      write_initial_in_parallel(array, 0, memory);
+    }
+    return pages.bytes().first(array.total_bytes());
+  }
+
+  std::map<std::string, Pages> arrays_;
+  uint64_t threads_ = 1;  // of the latest launch
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_host_executor(const DeviceInfo& device) {
+  if (device.kind == Kind::openmp) return std::make_unique<HostExecutor<OpenMpTeam>>();
+  return std::make_unique<HostExecutor<SerialTeam>>();
+}
+
+}  // namespace clsweep

@@ -1,0 +1,56 @@
+// The one interface behind OpenCL, OpenMP and serial C++.
+#pragma once
+
+#include <memory>
+
+#include "model/job.hpp"
+#include "model/timing.hpp"
+
+namespace clsweep {
+
+// Sees a piece of an array that starts at byte `offset`, guards counted.
+using PieceVisitor = std::function<void(uint64_t offset, std::span<const std::byte> piece)>;
+
+// One job, ready to launch. Launchers of one executor share arrays of the same name.
+class Launcher {
+ public:
+  virtual ~Launcher() = default;
+
+  // Poisons the outputs, and restores those that are inputs too.
+  virtual void reset() = 0;
+  virtual Timing launch(uint64_t count) = 0;
+
+  // Shows the visitor all of an output, in order.
+  virtual void read(const Array& array, const PieceVisitor& visit) = 0;
+
+  // Whether this is a map that moves no data.
+  virtual bool zero_copy() { return false; }
+};
+
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  // Builds and allocates. The job must outlive the launcher.
+  virtual std::unique_ptr<Launcher> prepare(const Job& job) = 0;
+
+  // Frees the shared arrays, once their launchers are gone.
+  virtual void release_arrays() = 0;
+
+  // Reads `bytes` of other data, so that the next launch finds none of its own in a cache.
+  virtual void evict_caches(uint64_t bytes) = 0;
+
+  // What a launch like this job's costs when it does nothing.
+  virtual Overhead overhead(const Job& job) = 0;
+
+  // Whether the device's event clock, right now, times a long launch as the wall clock does.
+  virtual bool event_clock_holds() { return false; }
+
+  // The last-level cache by the bend in the size curve, where there is one to find.
+  virtual std::optional<uint64_t> measure_cache() { return std::nullopt; }
+
+  // Clocks, temperature and throttling at this moment, where they can be read.
+  virtual Facts conditions() { return {}; }
+};
+
+}  // namespace clsweep

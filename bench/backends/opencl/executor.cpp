@@ -1,0 +1,93 @@
+#include "backends/opencl/executor.hpp"
+
+#include <fmt/format.h>
+
+#include "backends/opencl/kernel_launcher.hpp"
+#include "backends/opencl/probes.hpp"
+#include "backends/opencl/transfer_launcher.hpp"
+#include "model/text.hpp"
+#include "sensors/nvml.hpp"
+
+namespace clsweep::opencl {
+namespace {
+
+// Allocation is lazy, so any call can be the one that runs out of memory.
+std::string memory_asked_for(const Job& job) {
+  const uint64_t bytes = job.working_set_bytes();
+  return fmt::format("; the case asked for {} bytes ({}) of arrays", bytes, bytes_text(bytes));
+}
+
+// Keeps the library's exceptions inside this folder.
+class GuardedLauncher final : public Launcher {
+ public:
+  GuardedLauncher(std::unique_ptr<Launcher> inner, const Job& job)
+      : inner_(std::move(inner)), context_(memory_asked_for(job)) {}
+
+  void reset() override {
+    guarded([&] { inner_->reset(); }, context_);
+  }
+  Timing launch(uint64_t count) override {
+    return guarded([&] { return inner_->launch(count); }, context_);
+  }
+  void read(const Array& array, const PieceVisitor& visit) override {
+    guarded([&] { inner_->read(array, visit); }, context_);
+  }
+  bool zero_copy() override {
+    return guarded([&] { return inner_->zero_copy(); });
+  }
+
+ private:
+  std::unique_ptr<Launcher> inner_;
+  std::string context_;
+};
+
+class OpenClExecutor final : public Executor {
+ public:
+  explicit OpenClExecutor(const DeviceInfo& device) : session_(device), buffers_(session_) {}
+
+  std::unique_ptr<Launcher> prepare(const Job& job) override {
+    const auto make = [&]() -> std::unique_ptr<Launcher> {
+      if (job.transfer) return make_transfer_launcher(session_, buffers_, job);
+      return std::make_unique<KernelLauncher>(session_, buffers_, job);
+    };
+    return std::make_unique<GuardedLauncher>(guarded(make, memory_asked_for(job)), job);
+  }
+
+  void release_arrays() override {
+    buffers_.clear();
+    if (probes_) probes_->release_memory();
+  }
+
+  void evict_caches(uint64_t bytes) override {
+    guarded([&] { probes().evict_caches(bytes); },
+            fmt::format("; emptying the caches asked for {} bytes", bytes));
+  }
+  Overhead overhead(const Job& /*job*/) override {
+    return guarded([&] { return probes().overhead(); });
+  }
+  bool event_clock_holds() override {
+    return guarded([&] { return probes().event_clock_holds(); });
+  }
+  std::optional<uint64_t> measure_cache() override {
+    return guarded([&] { return probes().measure_cache(); });
+  }
+  Facts conditions() override { return nvml_conditions(session_.info); }
+
+ private:
+  Probes& probes() {
+    if (!probes_) probes_ = std::make_unique<Probes>(session_);
+    return *probes_;
+  }
+
+  Session session_;
+  Buffers buffers_;
+  std::unique_ptr<Probes> probes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_executor(const DeviceInfo& device) {
+  return guarded([&] { return std::make_unique<OpenClExecutor>(device); });
+}
+
+}  // namespace clsweep::opencl

@@ -1,0 +1,101 @@
+#include "backends/opencl/inspection.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "backends/opencl/session.hpp"
+#include "model/text.hpp"
+
+namespace clsweep::opencl {
+namespace {
+
+std::string clean(const std::string& text) { return printable(text.substr(0, text.find('\0'))); }
+
+// Drivers give a typedef's own name, so a kernel is asked what the type is like.
+std::string resolve_typedef(Session& session, const std::string& source, const std::string& options,
+                            const std::string& name) {
+  const std::string probe = fmt::format(R"(
+kernel void probe_type(global uchar* out) {{
+  union {{ {0} value; uchar bytes[sizeof({0})]; }} one, minus_half;
+  one.value = ({0})(1);
+  minus_half.value = ({0})(-1) / ({0})(2);
+  const int size = sizeof({0}) / vec_step({0});
+  out[0] = size;
+  out[1] = vec_step({0});
+  out[2] = one.bytes[0] + one.bytes[size - 1] > 2;
+  out[3] = minus_half.bytes[0] != 0;
+}})",
+                                        name);
+  std::array<cl_uchar, 4> answer{};
+  try {
+    cl::Kernel kernel(session.program(source + probe, options), "probe_type");
+    const cl::Buffer out(session.context, CL_MEM_WRITE_ONLY, answer.size());
+    kernel.setArg(0, out);
+    Session::enqueue(session.queue, kernel, {.global = {1}});
+    session.queue.enqueueReadBuffer(out, CL_TRUE, 0, answer.size(), answer.data());
+  } catch (const BuildFailure&) {
+    return name;  // a struct, an image or a sampler
+  }
+  const auto [bytes, lanes, is_float, is_unsigned] = answer;
+  const std::string integer = bytes == 1 ? "char" : bytes == 2 ? "short" : bytes == 4 ? "int" : "long";
+  const std::string floating = bytes == 2 ? "half" : bytes == 4 ? "float" : "double";
+  return (is_float != 0 ? floating : (is_unsigned != 0 ? "u" : "") + integer) +
+         (lanes > 1 ? std::to_string(lanes) : "");
+}
+
+Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
+  const std::map<cl_uint, const char*> spaces = {{CL_KERNEL_ARG_ADDRESS_GLOBAL, "global"},
+                                                 {CL_KERNEL_ARG_ADDRESS_CONSTANT, "constant"},
+                                                 {CL_KERNEL_ARG_ADDRESS_LOCAL, "local"}};
+  const auto space = spaces.find(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index));
+  std::string type = trim(split(clean(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)), '*')[0]);
+  if (type.starts_with("unsigned ")) type.replace(0, 9, "u");
+  return {clean(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)), type,
+          space == spaces.end() ? "private" : space->second,
+          (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0};
+}
+
+Signature signature_of(Session& session, const std::string& source, std::string name,
+                       const std::string& options) {
+  const cl::Program& program = session.program(source, options);
+  auto names = split(clean(program.getInfo<CL_PROGRAM_KERNEL_NAMES>()), ';');
+  std::erase(names, "");
+  if (names.empty()) return {.failure = "the file has no kernel; mark one function with `kernel`"};
+  if (name.empty() && names.size() == 1) name = names[0];
+  if (!contains(names, name)) {
+    return {.failure = fmt::format(
+                "{}; choose with --kernel from {}",
+                name.empty() ? "the file has several kernels" : "there is no kernel '" + name + "'",
+                fmt::join(names, ", "))};
+  }
+  const cl::Kernel kernel(program, name.c_str());
+  Signature signature{.kernel = name};
+  for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
+    Parameter parameter = parameter_of(kernel, index);
+    if (!number_format(parameter.type))
+      parameter.type = resolve_typedef(session, source, options, parameter.type);
+    signature.parameters.push_back(parameter);
+  }
+  const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(session.device);
+  if (required[0] > 0) signature.required_local = {required.begin(), required.end()};
+  return signature;
+}
+
+}  // namespace
+
+void inspect_kernel(const DeviceInfo& device, const std::string& source, const std::string& kernel,
+                    std::span<const std::string> options,
+                    const std::function<void(const Signature&)>& report) {
+  guarded([&] {
+    Session session(device);
+    for (const std::string& one_set : options) {
+      try {
+        report(signature_of(session, source, kernel, one_set));
+      } catch (const BuildFailure& failure) {
+        report({.failure = printable(failure.what(), true)});
+      }
+    }
+  });
+}
+
+}  // namespace clsweep::opencl

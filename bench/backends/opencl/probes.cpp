@@ -1,0 +1,92 @@
+#include "backends/opencl/probes.hpp"
+
+#include <bit>
+
+#include "model/workload.hpp"
+#include "reference/random.hpp"
+#include "workloads/common/registry.hpp"
+
+namespace clsweep::opencl {
+
+Probes::Probes(Session& session)
+    : session_(session), out_(session.context, CL_MEM_WRITE_ONLY, sizeof(cl_uint)) {
+  const cl::Program& program = session.program(std::string(kernel_file("probes")), "");
+  spin_ = cl::Kernel(program, "probe_spin");
+  read_ = cl::Kernel(program, "probe_read");
+  spin_.setArg(0, out_);
+  read_.setArg(1, out_);
+  spin(0);
+  std::vector<double> walls(21);
+  std::generate(walls.begin(), walls.end(), [&] { return spin(0).wall(); });
+  overhead_ = Overhead::of(walls);
+}
+
+Timing Probes::spin(cl_uint steps) {
+  spin_.setArg(1, steps);
+  return session_.timed_launch(spin_, {.global = {1}, .local = {1}});
+}
+
+bool Probes::event_clock_holds() {
+  const double long_enough = std::clamp(100 * overhead_.typical, 2e-3, 20e-3);
+  Timing timing;
+  for (int attempt = 0; attempt < 30; ++attempt) {
+    timing += spin(long_spin_);
+    if (timing.fastest_wall < long_enough) {
+      long_spin_ = std::min(long_spin_ * 2, 1U << 26);
+      timing = {};
+    } else if (timing.launches >= 3 && clocks_agree(timing, 0.95, 2 * overhead_.typical)) {
+      return true;
+    } else if (timing.launches == 10) {
+      break;
+    }
+  }
+  return false;
+}
+
+void Probes::allocate(uint64_t bytes) {
+  if (data_() != nullptr && data_.getInfo<CL_MEM_SIZE>() >= bytes) return;
+  data_ = cl::Buffer(session_.context, CL_MEM_READ_ONLY, bytes);
+  // Random, since some GPUs compress constant data.
+  std::vector<uint32_t> noise(std::min(bytes, 4 * MiB) / 4);
+  for (uint32_t k = 0; k < noise.size(); ++k) noise[k] = reference::scramble(k);
+  for (uint64_t at = 0; at < bytes; at += noise.size() * 4) {
+    session_.queue.enqueueWriteBuffer(data_, CL_TRUE, at, noise.size() * 4, noise.data());
+  }
+}
+
+Timing Probes::sweep(uint64_t bytes, uint64_t total_bytes) {
+  constexpr uint64_t vector_bytes = 16;
+  constexpr uint64_t vectors_per_item = 8;
+  read_.setArg(0, data_);
+  read_.setArg(2, static_cast<cl_ulong>(bytes / vector_bytes - 1));
+  const uint64_t limit = std::bit_floor(read_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device));
+  return session_.timed_launch(read_, {.global = {total_bytes / vector_bytes / vectors_per_item},
+                                       .local = {std::clamp<uint64_t>(limit, 1, 256)}});
+}
+
+void Probes::evict_caches(uint64_t bytes) {
+  bytes = std::min(std::bit_ceil(std::max(bytes, MiB)), std::bit_floor(session_.info.max_alloc_bytes));
+  allocate(bytes);
+  sweep(bytes, bytes);
+}
+
+// The first size at which reading over and over is as slow as it is for the largest: no cache holds that.
+std::optional<uint64_t> Probes::measure_cache() {
+  const uint64_t largest = memory_sized(session_.info, Type::i32, 1) * 4;
+  if (largest < 4 * MiB) return std::nullopt;
+  allocate(largest);
+  const auto seconds = [&](uint64_t bytes) {
+    Timing timing;
+    for (int round = 0; round < 4; ++round) timing += sweep(bytes, 2 * largest);
+    return timing.fastest_wall;
+  };
+  const double from_memory = seconds(largest);
+  std::optional<uint64_t> bend;
+  for (uint64_t bytes = largest / 2; bytes >= 256 * KiB && !bend; bytes /= 2) {
+    if (seconds(bytes) < from_memory / 1.2) bend = 2 * bytes;
+  }
+  release_memory();
+  return bend;
+}
+
+}  // namespace clsweep::opencl

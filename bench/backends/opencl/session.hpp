@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "backends/opencl/api.hpp"
+#include "model/job.hpp"
+#include "model/timing.hpp"
+
+namespace clsweep::opencl {
+
+// An open device: its context, its queues and the programs built so far.
+class Session {
+ public:
+  explicit Session(const DeviceInfo& described);
+
+  // Builds each source and options once.
+  const cl::Program& program(const std::string& source, const std::string& options);
+
+  // Enqueues the kernel over its range.
+  static void enqueue(const cl::CommandQueue& on, const cl::Kernel& kernel, const Kernel& range,
+                      cl::Event* event = nullptr);
+
+  // One launch, waited for, on both clocks.
+  [[nodiscard]] Timing timed_launch(const cl::Kernel& kernel, const Kernel& range) const;
+
+  const DeviceInfo info;
+  const cl::Device device;
+  const cl::Context context;
+  const cl::CommandQueue queue;  // records event times
+
+  // Recording event times slows launches down, so jobs on the wall clock use this one.
+  const cl::CommandQueue plain_queue;
+
+ private:
+  struct Build {
+    cl::Program program;
+    std::optional<std::string> failure;
+  };
+  std::map<std::pair<std::string, std::string>, Build> builds_;
+};
+
+}  // namespace clsweep::opencl

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include "analysis/wording.hpp"
+#include "cli/summary_text.hpp"
+#include "cli/text_table.hpp"
+#include "model/text.hpp"
+
+namespace clsweep {
+namespace {
+
+std::string section(std::string_view title, const TextTable& table) {
+  return table.empty() ? "" : fmt::format("{}\n{}\n", title, table.text());
+}
+
+std::string range_text(const Extent& from, const Extent& to) {
+  return short_extent_text(from) + (from == to ? "" : ".." + short_extent_text(to));
+}
+
+std::string file_text(std::optional<uint64_t> file, bool several_files) {
+  return file && several_files ? std::to_string(*file + 1) : "";
+}
+
+std::string local_sizes_text(const Advice& advice, bool several_files) {
+  TextTable table(
+      {"file", "device", "workload", ">sizes", ">best", "tied with it", "driver's choice", "worst"});
+  for (const LocalAdvice& entry : advice.local_sizes) {
+    std::string tied;
+    for (const Extent& local : entry.tied) tied += extent_text(local) + " ";
+    table.add({file_text(entry.subject.file, several_files), entry.subject.device,
+               subject_text(entry.subject), range_text(entry.size_from, entry.size_to),
+               extent_text(entry.best), tied, entry.driver_slowdown ? driver_text(entry) : "",
+               fmt::format("{}: {}", extent_text(entry.worst), times_text(entry.worst_slowdown))});
+  }
+  TextTable portable({"file", "device", ">local size", ">at worst", "in"});
+  for (const PortableAdvice& entry : advice.portable) {
+    portable.add({file_text(entry.file, several_files), entry.device, extent_text(entry.local),
+                  times_text(entry.worst_slowdown), entry.worst_case});
+  }
+  return section("Local size", table) +
+         section("One local size for every workload, with its time against the best", portable);
+}
+
+std::string offload_text(const Advice& advice, bool several_files) {
+  TextTable table({"file", "device", "workload", "beats", "data", ">sizes", "from which size",
+                   ">at the largest", ">whole program", ">launches to repay"});
+  for (const OffloadAdvice& entry : advice.offload) {
+    const auto add = [&](const char* data, const Crossover& crossover, const std::string& repay) {
+      table.add({file_text(entry.subject.file, several_files), entry.subject.device,
+                 subject_text(entry.subject), entry.host, data,
+                 range_text({crossover.smallest}, {crossover.largest}), crossover_text(crossover),
+                 times_text(crossover.speed_up),
+                 crossover.program_speed_up ? times_text(*crossover.program_speed_up) : "", repay});
+    };
+    add("resident", entry.resident, "");
+    if (entry.with_transfers) {
+      add("transferred", *entry.with_transfers,
+          entry.launches_to_repay ? std::to_string(*entry.launches_to_repay) : "never");
+    }
+  }
+  std::string text = section("Offloading, wall time against wall time", table);
+  if (advice.fraction) {
+    text +=
+        fmt::format("With {:g}% of a program offloaded, Amdahl's law sets {}.\n\n", 100 * *advice.fraction,
+                    advice.ceiling ? "a ceiling of " + times_text(*advice.ceiling) : "no ceiling");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string findings_text(const Advice& advice) {
+  TextTable table({"workload", "device", "finding"});
+  std::vector<Finding> findings = advice.findings;
+  std::stable_sort(findings.begin(), findings.end(), [](auto& a, auto& b) { return a.name < b.name; });
+  for (const Finding& finding : findings) {
+    std::string words = fmt::format("relative error {:.1e} against the exact sum", finding.value);
+    if (finding.name == "ridge_point")
+      words = fmt::format("ridge point at {} operations per byte", significant(finding.value, 2));
+    if (finding.name == "divergence_cost")
+      words = fmt::format("a branch that alternates takes {} the time", times_text(finding.value));
+    table.add({subject_text(finding.subject), finding.subject.device, words});
+  }
+  return table.empty() ? "" : table.text() + "\n";
+}
+
+std::string advice_text(const Advice& advice, bool several_files) {
+  std::string text;
+  for (const std::string& line : advice.headline) text += printable(line) + "\n";
+  if (!text.empty()) text += "\n";
+  text +=
+      local_sizes_text(advice, several_files) + offload_text(advice, several_files) + findings_text(advice);
+  for (const Question& missing : advice.missing) {
+    text +=
+        fmt::format("{} To measure that:\n  {}\n", printable(missing.question), printable(missing.command));
+  }
+  return trim(text) + "\n";
+}
+
+}  // namespace clsweep

@@ -1,0 +1,61 @@
+// The commands, after the command line has been taken apart. Each returns the exit status, or throws.
+#pragma once
+
+#include "cli/benchmark_flags.hpp"
+#include "model/result.hpp"
+
+namespace clsweep {
+
+// What `run` and `tune` share.
+struct SweepArguments {
+  OptionValues options;  // what decides the cases and how they are measured; stored with the results
+  std::optional<std::string> out;
+  std::optional<std::string> label;
+  bool dry_run = false;
+  bool resume = false;
+  bool verbose = false;
+  BenchmarkFlags benchmark;
+};
+
+struct TuneArguments {
+  std::string path;
+  std::vector<std::string> arguments;
+  std::vector<std::string> lengths;
+  std::vector<std::string> expected;
+  std::vector<std::string> reductions;
+  std::vector<std::string> macros;
+  OptionValues values;  // kernel, rtol, atol, bytes, ops, build-options, pad
+};
+
+struct ShowArguments {
+  std::string workload;
+  OptionValues options;
+  std::optional<std::string> offset;
+  std::optional<std::string> out;
+};
+
+struct SourceArguments {
+  std::string workload;
+  OptionValues options;
+  std::optional<std::string> from;
+};
+
+int devices_command(bool json, const std::optional<std::string>& timeout);
+int list_command(bool json);
+int run_command(SweepArguments arguments);
+int tune_command(const TuneArguments& tune, SweepArguments arguments);
+int show_command(const ShowArguments& arguments);
+int source_command(const SourceArguments& arguments);
+int advise_command(const std::vector<std::string>& files, const std::optional<std::string>& fraction,
+                   bool json);
+
+// Replaces this process with the Python script of that name.
+[[noreturn]] void script_command(const std::string& name, const std::vector<std::string>& arguments);
+
+// What the supervisor starts: carries out one order.
+[[noreturn]] void worker_command();
+
+// `words` leaves out the program's name.
+int run_command_line(std::vector<std::string> words);
+
+}  // namespace clsweep

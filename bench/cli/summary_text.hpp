@@ -1,0 +1,16 @@
+#pragma once
+
+#include "analysis/advice.hpp"
+
+namespace clsweep {
+
+// What a run prints when it ends: peaks, a row for each workload and device, failures, warnings and advice.
+std::string summary_text(const Run& run, const Advice& advice, bool colour);
+
+// What `clsweep advise` prints.
+std::string advice_text(const Advice& advice, bool several_files);
+
+// Ridge points, the cost of divergence and the errors of sums, as a table.
+std::string findings_text(const Advice& advice);
+
+}  // namespace clsweep

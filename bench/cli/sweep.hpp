@@ -1,0 +1,38 @@
+// What `run` and `tune` share: from a plan to a result file and a summary.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "cli/listings.hpp"
+#include "model/timing.hpp"
+#include "runner/supervisor.hpp"
+
+namespace clsweep {
+
+class Sweep {
+ public:
+  // Claims the output files, unless nothing will be measured. Throws a UsageError.
+  explicit Sweep(SweepArguments arguments);
+
+  [[nodiscard]] const SweepArguments& arguments() const { return arguments_; }
+
+  // The run that --resume is to finish, if there is one.
+  [[nodiscard]] std::optional<Run> earlier_run() const;
+
+  // A run with no results yet.
+  [[nodiscard]] Run new_run(const RunOptions& options, const std::vector<DeviceInfo>& devices,
+                            std::string command) const;
+
+  // Plans, then lists the plan or measures it. Returns the exit status.
+  int carry_out(Campaign campaign, const Inventory& inventory);
+
+ private:
+  void save_abandoned_run() const;
+  void write_results(const Run& run) const;
+
+  SweepArguments arguments_;
+  Stopwatch watch_;
+  std::filesystem::path out_;
+  std::optional<Journal> journal_;
+};
+
+}  // namespace clsweep

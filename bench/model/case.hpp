@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "model/device.hpp"
+#include "model/extent.hpp"
+#include "model/vocabulary.hpp"
+
+namespace clsweep {
+
+// Further axes of a case: threads, cold, a transfer mode, a user's macros.
+using Params = std::map<std::string, std::string>;
+
+// What a case tells the reader. Under a budget the earlier kinds are measured first.
+enum class Priority { first_look, headline, size_curve, local_sweep };
+
+// One point of a sweep.
+struct Case {
+  std::string name;
+  std::string workload;
+  Group group = Group::basic;
+  Type type = Type::i32;
+  Variant variant = Variant::plain;
+  std::string device;
+  Extent size;
+  Extent local;  // empty: the driver or the tuner chooses, or there are no work-groups
+  Params params;
+  Priority priority = Priority::first_look;
+
+  [[nodiscard]] bool cold() const { return params.contains("cold"); }
+};
+
+// `has_work_groups` tells an empty local size that the driver fills in from one that means nothing.
+std::string case_name(const Case& spec, bool has_work_groups);
+
+// "mode=pinned threads=2"
+std::string params_text(const Params& params);
+
+}  // namespace clsweep

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/extent.hpp"
+#include "model/vocabulary.hpp"
+
+namespace clsweep {
+
+// Named values kept as text. The result file writes those that read as numbers or booleans as such.
+using Facts = std::map<std::string, std::string>;
+
+struct Platform {
+  std::string name;
+  std::string vendor;
+  std::string version;
+};
+
+struct Cache {
+  uint64_t level = 0;
+  uint64_t bytes = 0;
+};
+
+struct TheoreticalPeaks {
+  std::optional<double> gb_per_s;
+  std::optional<double> gflops_f32;
+  std::string source;
+};
+
+struct DeviceInfo {
+  std::string id;
+  Kind kind = Kind::serial;
+  std::string name;
+  std::optional<std::string> board_name;
+  std::string vendor;
+  std::string driver;
+  std::string version;
+  std::optional<Platform> platform;
+  std::optional<std::string> pci_address;
+  uint64_t compute_units = 1;
+  uint64_t clock_mhz = 0;
+  uint64_t memory_bytes = 0;
+  uint64_t max_alloc_bytes = 0;
+  uint64_t local_memory_bytes = 0;
+  uint64_t constant_memory_bytes = 0;
+  uint64_t max_work_group_size = 0;
+  std::vector<uint64_t> max_work_item_sizes;
+  bool fp64 = false;
+  bool fp16 = false;
+  bool unified_memory = false;
+  std::vector<Cache> caches;
+  uint64_t cache_bytes = 0;
+  std::string cache_source = "driver";
+  std::optional<TheoreticalPeaks> theoretical;
+  Facts conditions;
+
+  [[nodiscard]] bool is_host() const { return kind == Kind::serial || kind == Kind::openmp; }
+  [[nodiscard]] bool is_cpu() const { return is_host() || kind == Kind::cpu_opencl; }
+  [[nodiscard]] const std::string& shown_name() const { return board_name ? *board_name : name; }
+
+  // Whether an item of --devices, in lower case, names this device.
+  [[nodiscard]] bool matches(const std::string& item) const;
+
+  // Whether the device's limits admit a work-group of this shape.
+  [[nodiscard]] bool admits(const Extent& local) const;
+};
+
+// The devices that the items of --devices name, GPUs first. No items: all of them.
+std::vector<DeviceInfo> select_devices(const std::vector<DeviceInfo>& devices,
+                                       const std::vector<std::string>& items);
+
+}  // namespace clsweep

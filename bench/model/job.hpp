@@ -1,0 +1,120 @@
+// What a workload hands to an executor: arrays, a kernel or a host loop, and the right answer.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <functional>
+#include <span>
+#include <variant>
+
+#include "model/case.hpp"
+
+namespace clsweep {
+
+// Writes elements [first, first + count) of some sequence to `out`. Called from many threads at once.
+using Generator = std::function<void(void* out, uint64_t first, uint64_t count)>;
+
+enum class Access { read, constant, write, read_write };
+
+// In memory an array is [front guard][elements][back guard]. The guards hold poison that must survive.
+struct Array {
+  std::string name;
+  Access access = Access::read;
+  Type type = Type::i32;
+  uint64_t element_bytes = size_of(type);
+  uint64_t length = 0;
+  uint64_t front_guard_bytes = 0;
+  uint64_t back_guard_bytes = 0;
+
+  // The contents before a checked launch. Without it, poison.
+  Generator initial;
+
+  // A kernel may read it too, so every launch must find those contents, the timed ones included.
+  bool rewound = false;
+
+  // The right answer, bit for bit. There are several where the device may fuse or round in several ways.
+  std::vector<Generator> answers;
+  uint64_t inputs_per_answer = 1;
+
+  // For answers that are not exact: sees all elements, and throws WrongOutput.
+  std::function<void(std::span<const std::byte>)> judge;
+
+  [[nodiscard]] bool is_output() const { return access == Access::write || access == Access::read_write; }
+  [[nodiscard]] uint64_t data_bytes() const { return length * element_bytes; }
+  [[nodiscard]] uint64_t total_bytes() const { return front_guard_bytes + data_bytes() + back_guard_bytes; }
+};
+
+struct Scalar {
+  std::vector<std::byte> bytes;
+
+  template <class T>
+  static Scalar of(T value) {
+    Scalar scalar{std::vector<std::byte>(sizeof value)};
+    std::memcpy(scalar.bytes.data(), &value, sizeof value);
+    return scalar;
+  }
+};
+
+struct LocalMemory {
+  uint64_t bytes = 0;
+};
+
+using Argument = std::variant<Array, Scalar, LocalMemory>;
+
+struct Kernel {
+  std::string source;
+  std::string name;
+  std::string build_options;
+  Extent global;
+  Extent local;
+  Extent offset;
+};
+
+// Runs items [begin, end). `arrays` has a pointer to the elements of each Array argument, in order.
+using HostBody = std::function<void(std::span<void* const> arrays, uint64_t begin, uint64_t end)>;
+
+struct HostLoop {
+  HostBody body;
+  uint64_t items = 0;
+  uint64_t grain = 64;    // threads split the items at multiples of this
+  bool balanced = false;  // threads take a grain at a time, not one stretch each
+  uint64_t threads = 1;
+};
+
+// Copies between host and device that count as part of each launch.
+struct Transfer {
+  enum class Memory { pageable, pinned, mapped };
+  Memory memory = Memory::pageable;
+  bool blocking = true;
+  bool upload = false;
+  bool download = false;
+};
+
+// What only a verified output can tell.
+struct Findings {
+  std::optional<uint64_t> ops;
+  std::map<std::string, double> metrics;
+};
+
+struct Job {
+  std::vector<Argument> arguments;  // in the kernel's order
+  std::optional<Kernel> kernel;
+  HostLoop host;
+  std::optional<Transfer> transfer;
+  uint64_t bytes = 0;
+  uint64_t ops = 0;
+  Check check = Check::verified;
+  Timer timer = Timer::event;
+  uint64_t queue_depth = 1;  // launches that are enqueued before one wait
+
+  // Runs after each check of the arrays, and may throw WrongOutput too.
+  std::function<Findings()> conclude;
+
+  [[nodiscard]] std::vector<const Array*> arrays() const;
+  [[nodiscard]] uint64_t working_set_bytes() const;
+};
+
+// Throws Unsupported, naming the limit, if the job cannot run on the device.
+void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes);
+
+}  // namespace clsweep

@@ -1,0 +1,51 @@
+#include "model/result.hpp"
+
+#include "model/errors.hpp"
+#include "model/text.hpp"
+
+namespace clsweep {
+
+std::optional<double> Result::rate(uint64_t amount) const {
+  if (!ok() || !seconds || amount == 0) return std::nullopt;
+  return static_cast<double>(amount) / seconds->median / 1e9;
+}
+
+void Result::fail(Status failure, std::string_view why) {
+  constexpr size_t longest_reason = 8 * KiB;
+  status = failure;
+  reason = printable(without_paths(why.substr(0, longest_reason)), true);
+  check.reset();
+  regime.reset();
+  timer.reset();
+  seconds.reset();
+  wall_seconds.reset();
+  metrics.clear();
+}
+
+Result failed(const Case& spec, Status status, std::string_view reason) {
+  Result result{.spec = spec};
+  result.fail(status, reason);
+  return result;
+}
+
+const DeviceInfo& Run::device(const std::string& id) const {
+  for (const DeviceInfo& candidate : devices) {
+    if (candidate.id == id) return candidate;
+  }
+  throw UsageError("a case names the device '" + id + "', which the file does not list");
+}
+
+int Run::exit_status() const {
+  const auto is_failure = [](const Result& r) { return !r.ok() && r.status != Status::skipped; };
+  const bool measured = std::any_of(results.begin(), results.end(), [](const Result& r) { return r.ok(); });
+  return measured && info.problems.empty() && std::none_of(results.begin(), results.end(), is_failure) ? 0
+                                                                                                       : 1;
+}
+
+Regime regime_of(double seconds, double empty_launch_seconds, uint64_t working_set_bytes,
+                 uint64_t cache_bytes) {
+  if (seconds < 2 * empty_launch_seconds) return Regime::launch;
+  return working_set_bytes / 4 >= cache_bytes ? Regime::memory : Regime::cache;
+}
+
+}  // namespace clsweep

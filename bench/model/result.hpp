@@ -1,0 +1,110 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/case.hpp"
+#include "model/statistics.hpp"
+#include "model/timing.hpp"
+
+namespace clsweep {
+
+// The form that won a tuned case's search, with what it takes to launch it again.
+struct TunedForm {
+  std::string name;
+  std::optional<std::string> kernel;
+  std::optional<std::string> build_options;
+  Extent global;
+  uint64_t candidates = 0;
+};
+
+// In the notes of a case that should have been timed by events.
+constexpr std::string_view wall_clock_note =
+    "The driver's event times disagree with the wall clock, so the wall clock was used.";
+
+struct Result {
+  Case spec;
+  Status status = Status::ok;
+  std::optional<std::string> reason;
+  bool pending = false;  // cut by the budget or an interrupt: --resume takes it up
+  std::optional<Check> check;
+  uint64_t bytes = 0;
+  uint64_t ops = 0;
+  uint64_t working_set_bytes = 0;
+  std::optional<Regime> regime;
+  std::optional<Timer> timer;
+  std::optional<Estimate> seconds;
+  std::optional<double> wall_seconds;
+  uint64_t launches_per_sample = 0;
+  bool zero_copy = false;
+  std::optional<TunedForm> form;
+  std::map<std::string, double> metrics;
+  Facts conditions;
+  std::vector<std::string> notes;
+
+  [[nodiscard]] bool ok() const { return status == Status::ok; }
+  [[nodiscard]] bool noisy() const { return seconds && !seconds->precise(); }
+
+  // The one place where rates are computed. A case that is not ok has none.
+  [[nodiscard]] std::optional<double> gb_per_s() const { return zero_copy ? std::nullopt : rate(bytes); }
+  [[nodiscard]] std::optional<double> gops() const { return rate(ops); }
+
+  // Turns the case into a failure and drops every measurement.
+  void fail(Status failure, std::string_view why);
+
+ private:
+  [[nodiscard]] std::optional<double> rate(uint64_t amount) const;
+};
+
+Result failed(const Case& spec, Status status, std::string_view reason);
+
+// One sample of a case that has no result yet, kept so that a killed run need not take it again.
+struct Sample {
+  std::string work;  // the form and the length of the launch: samples of other work are of no use
+  Timing timing;
+};
+
+// By the name of the case.
+using SamplesSoFar = std::map<std::string, std::vector<Sample>>;
+
+// Options as the user typed them, by name without the dashes. A flag has an empty value.
+using OptionValues = std::map<std::string, std::string>;
+
+struct RunInfo {
+  std::string version;
+  std::string date;
+  uint64_t seed = 1;
+  bool complete = false;
+  std::optional<std::string> label;
+  std::string command;
+  OptionValues options;
+  double seconds = 0;
+  std::string compiler;
+  std::string flags;
+  std::string build_type;
+  std::string os;
+  Facts conditions;
+  std::vector<std::string> problems;
+  std::vector<std::string> warnings;
+};
+
+// Everything that a result file or a journal holds.
+struct Run {
+  RunInfo info;
+  std::vector<DeviceInfo> devices;
+  std::vector<Result> results;
+  SamplesSoFar samples;  // in a journal only
+
+  [[nodiscard]] const DeviceInfo& device(const std::string& id) const;
+
+  // 0 if nothing failed and something was measured, else 1.
+  [[nodiscard]] int exit_status() const;
+};
+
+// What bounds a launch that took `seconds`, where an empty one takes `empty_launch_seconds`.
+Regime regime_of(double seconds, double empty_launch_seconds, uint64_t working_set_bytes,
+                 uint64_t cache_bytes);
+
+}  // namespace clsweep

@@ -1,0 +1,145 @@
+#include "model/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace clsweep {
+namespace {
+
+constexpr std::string_view spaces = " \t\r\n";
+
+template <class Number, class... Base>
+std::optional<Number> whole_number(std::string_view text, Base... base) {
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return value;
+}
+
+struct Character {
+  size_t bytes = 0;  // 0: not UTF-8
+  uint32_t code = 0;
+};
+
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {1, lead};
+  const size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < bytes) return {};
+  uint32_t code = lead & (0x7FU >> bytes);
+  for (const char next : text.substr(1, bytes - 1)) {
+    if ((next & 0xC0) != 0x80) return {};
+    code = code << 6 | (next & 0x3F);
+  }
+  constexpr std::array<uint32_t, 5> least = {0, 0, 0x80, 0x800, 0x10000};
+  if (code < least[bytes] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return {};
+  return {bytes, code};
+}
+
+bool is_control(uint32_t code) {
+  const bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || reorders;
+}
+
+}  // namespace
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+std::string trim(std::string_view text) {
+  const size_t first = text.find_first_not_of(spaces);
+  if (first == std::string_view::npos) return {};
+  return std::string(text.substr(first, text.find_last_not_of(spaces) - first + 1));
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t stop = std::min(text.find(separator, start), text.size());
+    pieces.push_back(trim(text.substr(start, stop - start)));
+    start = stop + 1;
+  }
+  return pieces;
+}
+
+std::optional<uint64_t> to_unsigned(std::string_view text, int base) {
+  return whole_number<uint64_t>(text, base);
+}
+
+std::optional<double> to_double(std::string_view text) {
+  const auto value = whole_number<double>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::string printable(std::string_view text, bool keep_newlines) {
+  std::string result;
+  while (!text.empty()) {
+    const Character character = first_character(text);
+    if (character.bytes == 0) {
+      result += "\uFFFD";
+    } else if (is_control(character.code) && !(keep_newlines && character.code == '\n')) {
+      result += ' ';
+    } else {
+      result += text.substr(0, character.bytes);
+    }
+    text.remove_prefix(std::max<size_t>(character.bytes, 1));
+  }
+  return trim(result);
+}
+
+std::string without_paths(std::string_view text) {
+  constexpr std::string_view breaks = " \t\r\n\"'()=<>";
+  std::string result;
+  while (!text.empty()) {
+    const size_t length = std::max<size_t>(std::min(text.find_first_of(breaks), text.size()), 1);
+    const std::string_view word = text.substr(0, length);
+    const size_t root = word.starts_with("-I/") ? 2 : 0;
+    const size_t last = word.rfind('/');
+    const bool is_path = word.substr(root).starts_with('/') && last > root + 1;
+    result += is_path ? fmt::format("{}{}", word.substr(0, root), word.substr(last + 1)) : std::string(word);
+    text.remove_prefix(length);
+  }
+  return result;
+}
+
+std::string shell_quote(std::string_view word) {
+  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:^";
+  if (!word.empty() && word.find_first_not_of(safe) == std::string_view::npos) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string bytes_text(uint64_t bytes) {
+  constexpr std::array units = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  auto value = static_cast<double>(bytes);
+  size_t unit = 0;
+  for (; value >= 1024; ++unit) value /= 1024;
+  return fmt::format("{:.{}f} {}", value, value == std::floor(value) ? 0 : 1, units[unit]);
+}
+
+std::string seconds_text(double seconds) {
+  if (seconds >= 1) return significant(seconds, 3) + " s";
+  if (seconds >= 1e-3) return significant(seconds * 1e3, 3) + " ms";
+  if (seconds >= 1e-6) return significant(seconds * 1e6, 3) + " µs";
+  return significant(seconds * 1e9, 3) + " ns";
+}
+
+std::string significant(double value, int digits) {
+  const double rounded = to_double(fmt::format("{:.{}e}", value, digits - 1)).value_or(0);
+  if (rounded == 0) return "0";
+  const int exponent = static_cast<int>(std::floor(std::log10(std::abs(rounded))));
+  return fmt::format("{:.{}f}", rounded, std::max(0, digits - 1 - exponent));
+}
+
+}  // namespace clsweep

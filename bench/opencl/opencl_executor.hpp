@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/executor.hpp"
-
-namespace clsweep::opencl {
-
-std::unique_ptr<Executor> make_executor(const DeviceInfo& device);
-
-}  // namespace clsweep::opencl

@@ -1,0 +1,112 @@
+#include "platform/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+
+#include "model/errors.hpp"
+#include "model/extent.hpp"
+#include "model/text.hpp"
+
+namespace clsweep {
+namespace fs = std::filesystem;
+namespace {
+
+// Writing to a link replaces what it points to, not the link.
+fs::path target_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? fs::absolute(path) : resolved;
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
+  }
+  return true;
+}
+
+std::string read_file(const fs::path& path, uint64_t max_bytes) {
+  const auto refusal = [&](std::string_view why) {
+    return UsageError(fmt::format("cannot read '{}': {}", path.string(), why));
+  };
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (!file || fstat(file.number(), &status) != 0) throw refusal(std::strerror(errno));
+  std::string contents;
+  std::array<char, 64 * KiB> piece{};
+  const auto size = static_cast<uint64_t>(status.st_size);
+  if (size <= max_bytes) contents.reserve(size);
+  while (std::max<uint64_t>(size, contents.size()) <= max_bytes) {
+    const ssize_t got = read(file.number(), piece.data(), piece.size());
+    if (got == 0) return contents;
+    if (got < 0) throw refusal(std::strerror(errno));
+    contents.append(piece.data(), static_cast<size_t>(got));
+  }
+  throw refusal("it is larger than the limit of " + bytes_text(max_bytes));
+}
+
+void require_writable(const fs::path& path) {
+  const auto refusal = [&](std::string_view why) {
+    return UsageError(fmt::format("cannot write '{}': {}; name another file", path.string(), why));
+  };
+  if (path.filename().empty()) throw refusal("it has no file name");
+  const fs::path target = target_of(path);
+  struct stat status {};
+  if (stat(target.c_str(), &status) == 0) {
+    if (!S_ISREG(status.st_mode)) throw refusal("it is not a regular file");
+    if (access(target.c_str(), W_OK) != 0) throw refusal(std::strerror(errno));
+  } else if (errno != ENOENT) {
+    throw refusal(std::strerror(errno));
+  }
+  // Permissions do not tell the whole story: try it.
+  std::string trial = (target.parent_path() / ".clsweep-XXXXXX").string();
+  if (!Descriptor(mkstemp(trial.data()))) throw refusal(std::strerror(errno));
+  unlink(trial.c_str());
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+  const fs::path target = target_of(path);
+  // A fixed name, so that the next run overwrites what a killed one left.
+  const std::string temporary = target.string() + ".partial";
+  unlink(temporary.c_str());
+  const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (struct stat earlier{}; file && stat(target.c_str(), &earlier) == 0)
+    fchmod(file.number(), earlier.st_mode);
+  if (!file || !write_all(file.number(), contents) || fsync(file.number()) != 0 ||
+      rename(temporary.c_str(), target.c_str()) != 0) {
+    const std::string why = std::strerror(errno);
+    unlink(temporary.c_str());
+    throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), why));
+  }
+  if (const Descriptor folder{open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC)})
+    fsync(folder.number());
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = (fs::temp_directory_path() / "clsweep-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) {
+    throw UsageError(
+        fmt::format("cannot make '{}': {}; set TMPDIR to a writable folder", name, std::strerror(errno)));
+  }
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace clsweep

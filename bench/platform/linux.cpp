@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include "model/extent.hpp"
+#include "model/text.hpp"
+#include "model/vocabulary.hpp"
+#include "platform/machine.hpp"
+
+namespace clsweep::machine {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The rest of the first line of `file` that starts with `key`.
+std::string value_in(const fs::path& file, std::string_view key = "") {
+  std::ifstream in(file);
+  for (std::string line; std::getline(in, line);) {
+    if (line.starts_with(key)) return trim(line.substr(key.size()));
+  }
+  return {};
+}
+
+std::optional<uint64_t> number_in(const fs::path& file, std::string_view key = "") {
+  return to_unsigned(split(value_in(file, key), ' ')[0]);
+}
+
+// This process's control group and those above it, in version 2 and in version 1's `controller`.
+std::vector<fs::path> control_groups(const std::string& controller) {
+  std::vector<fs::path> groups;
+  std::ifstream in("/proc/self/cgroup");
+  for (std::string line; std::getline(in, line);) {
+    const auto parts = split(line, ':');
+    if (parts.size() < 3 || !(parts[1].empty() || contains(split(parts[1]), controller))) continue;
+    groups.push_back(fs::path("/sys/fs/cgroup") / parts[1]);
+    for (const fs::path& step : fs::path(parts[2]).relative_path()) groups.push_back(groups.back() / step);
+  }
+  return groups;
+}
+
+std::optional<uint64_t> memory_limit(const fs::path& group) {
+  auto limit = number_in(group / "memory.max");
+  if (!limit) limit = number_in(group / "memory.limit_in_bytes");
+  // Version 1 writes "no limit" as a number near 2^63.
+  return limit && *limit < (uint64_t{1} << 60) ? limit : std::nullopt;
+}
+
+// File pages count as used, but the kernel gives them back before it kills anything.
+uint64_t memory_in_use(const fs::path& group) {
+  const fs::path stat = group / "memory.stat";
+  if (const auto anonymous = number_in(stat, "anon "))
+    return *anonymous + number_in(stat, "shmem ").value_or(0);
+  return number_in(stat, "total_rss ").value_or(0) + number_in(stat, "total_shmem ").value_or(0);
+}
+
+uint64_t process_limit(decltype(RLIMIT_AS) resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : UINT64_MAX;
+}
+
+uint64_t left_of(uint64_t limit, uint64_t used) { return limit - std::min(limit, used); }
+
+// Busy and total ticks of the cores that this process may use, and how many those are.
+std::array<double, 3> core_ticks() {
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::array<double, 3> sums{};
+  std::ifstream in("/proc/stat");
+  for (std::string line; std::getline(in, line) && line.starts_with("cpu");) {
+    const auto fields = split(line, ' ');
+    const auto core = to_unsigned(fields[0].substr(3));
+    if (!core || !CPU_ISSET(*core, &allowed)) continue;
+    for (size_t k = 1; k < std::min<size_t>(fields.size(), 9); ++k) {
+      const double ticks = to_double(fields[k]).value_or(0);
+      if (k != 4 && k != 5) sums[0] += ticks;  // 4 and 5: idle, and waiting for a disk
+      sums[1] += ticks;
+    }
+    ++sums[2];
+  }
+  return sums;
+}
+
+}  // namespace
+
+std::string os_name() {
+  utsname kernel{};
+  uname(&kernel);
+  std::string distribution = value_in("/etc/os-release", "PRETTY_NAME=");
+  std::erase(distribution, '"');
+  // The end of a home-built kernel's release can name its builder.
+  return printable(fmt::format("{} ({} {}, {})", distribution, kernel.sysname, split(kernel.release, '-')[0],
+                               kernel.machine));
+}
+
+fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
+
+std::optional<uint64_t> container_memory_bytes() {
+  std::optional<uint64_t> least;
+  for (const fs::path& group : control_groups("memory")) {
+    if (const auto limit = memory_limit(group)) least = std::min(*limit, least.value_or(*limit));
+  }
+  return least;
+}
+
+uint64_t total_memory_bytes() {
+  const uint64_t installed = number_in("/proc/meminfo", "MemTotal:").value_or(0) * KiB;
+  const uint64_t addressable = SIZE_MAX / 2;
+  return std::min({installed, addressable, container_memory_bytes().value_or(installed)});
+}
+
+uint64_t free_memory_bytes() {
+  uint64_t free = number_in("/proc/meminfo", "MemAvailable:").value_or(0) * KiB;
+  for (const fs::path& group : control_groups("memory")) {
+    if (const auto limit = memory_limit(group)) free = std::min(free, left_of(*limit, memory_in_use(group)));
+  }
+  for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
+    free = std::min(free,
+                    left_of(process_limit(resource), number_in("/proc/self/status", key).value_or(0) * KiB));
+  }
+  // The rest is for the driver's compiler and the checks.
+  return left_of(free, std::min(free / 2, 128 * MiB + free / 20));
+}
+
+std::optional<double> container_cores() {
+  std::optional<double> least;
+  for (const fs::path& group : control_groups("cpu")) {
+    auto words = split(value_in(group / "cpu.max"), ' ');
+    if (words.size() != 2)
+      words = {value_in(group / "cpu.cfs_quota_us"), value_in(group / "cpu.cfs_period_us")};
+    const double cores = to_double(words[0]).value_or(0) / to_double(words[1]).value_or(1);
+    if (cores > 0) least = std::min(cores, least.value_or(cores));
+  }
+  return least;
+}
+
+std::optional<std::string> cpu_governor() {
+  const std::string governor = value_in("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
+  return governor.empty() ? std::nullopt : std::optional(governor);
+}
+
+uint64_t cpu_clock_mhz() {
+  if (const auto khz = number_in("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq")) return *khz / 1000;
+  return static_cast<uint64_t>(
+      to_double(split(value_in("/proc/cpuinfo", "cpu MHz"), ':').back()).value_or(0));
+}
+
+double load_average() { return to_double(split(value_in("/proc/loadavg"), ' ')[0]).value_or(0); }
+
+double busy_cores() {
+  const auto before = core_ticks();
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  const auto after = core_ticks();
+  return after[1] > before[1] ? after[2] * (after[0] - before[0]) / (after[1] - before[1]) : 0;
+}
+
+void prefer_huge_pages(void* memory, size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
+
+void run_on_cores(const std::vector<int>& cores) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (const int core : cores) CPU_SET(core, &set);
+  sched_setaffinity(0, sizeof set, &set);
+}
+
+void die_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+}  // namespace clsweep::machine

@@ -1,0 +1,180 @@
+#include "runner/options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "model/errors.hpp"
+#include "model/text.hpp"
+
+namespace clsweep {
+namespace {
+
+template <class T>
+void add_once(std::vector<T>& list, const T& value) {
+  if (!contains(list, value)) list.push_back(value);
+}
+
+template <Named E>
+E parse_choice(std::string_view what, const std::string& item) {
+  if (const auto value = from_name<E>(item)) return *value;
+  throw UsageError(
+      fmt::format("there is no {} '{}'; choose from {}", what, item, fmt::join(names(E{}), ", ")));
+}
+
+uint64_t parse_count(std::string_view option, std::string_view text, uint64_t least, uint64_t most) {
+  const auto value = to_unsigned(trim(text));
+  if (value && *value >= least && *value <= most) return *value;
+  throw UsageError(
+      fmt::format("--{} takes a whole number from {} to {}, not '{}'", option, least, most, text));
+}
+
+std::vector<std::string> parse_workloads(std::string_view list, const Workloads& workloads) {
+  std::vector<std::string> chosen;
+  for (const std::string& item : parse_list("workloads", list)) {
+    bool is_group = false;
+    for (const Workload& workload : workloads) {
+      if (item != "all" && item != name_of(workload.group)) continue;
+      is_group = true;
+      add_once(chosen, workload.name);
+    }
+    try {
+      if (!is_group) add_once(chosen, find_workload(workloads, item).name);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}, or the groups basic, memory, compute, transfer, all", error.what()));
+    }
+  }
+  return chosen;
+}
+
+// "mode=pinned,mapped,intensity=4": a value without a name belongs to the name before it.
+std::vector<Axis> parse_params(std::string_view list, const Workloads& workloads) {
+  std::map<std::string, std::vector<std::string>> known;
+  for (const Workload& workload : workloads) {
+    for (const Axis& axis : workload.axes) {
+      for (const std::string& value : axis.values) add_once(known[axis.name], value);
+    }
+  }
+  std::vector<Axis> axes;
+  for (const std::string& item : parse_list("params", list)) {
+    const auto parts = split(item, '=');
+    if (parts.size() == 2) axes.push_back({parts[0], {}});
+    if (axes.empty() || !known.contains(axes.back().name) ||
+        !contains(known[axes.back().name], parts.back())) {
+      std::string choices;
+      for (const auto& [name, values] : known) choices += fmt::format(" {}={}", name, fmt::join(values, ","));
+      throw UsageError(fmt::format("there is no parameter '{}'; choose from{}", item, choices));
+    }
+    axes.back().values.push_back(parts.back());
+  }
+  return axes;
+}
+
+// Google Benchmark writes seconds as 0.1 or 0.1s, and a number of launches as 100x.
+void parse_min_time(std::string_view text, Sampling& sampling) {
+  const std::string value = lower(trim(text));
+  if (value.ends_with('x')) {
+    sampling.launches_per_sample =
+        parse_count("min-time", value.substr(0, value.size() - 1), 1, 1'000'000'000);
+  } else {
+    sampling.sample_seconds = to_double(value) == 0.0 ? 0 : parse_seconds("min-time", value);
+  }
+}
+
+void apply(const std::string& name, const std::string& value, const Workloads& workloads,
+           RunOptions& options) {
+  Selection& selection = options.selection;
+  Sampling& sampling = options.sampling;
+  if (name == "workloads") selection.workloads = parse_workloads(value, workloads);
+  if (name == "devices") selection.devices = parse_list(name, value);
+  if (name == "sizes") selection.sizes = parse_sizes(value);
+  if (name == "local") selection.local = parse_local_sizes(value);
+  if (name == "params") selection.params = parse_params(value, workloads);
+  if (name == "cold") selection.cold = true;
+  if (name == "quick") selection.quick = sampling.short_search = true;
+  if (name == "types") {
+    for (const auto& item : parse_list(name, value)) add_once(selection.types, parse_type(item));
+  }
+  if (name == "variants") {
+    for (const auto& item : parse_list(name, value)) {
+      add_once(selection.variants, parse_choice<Variant>("variant", item));
+    }
+  }
+  if (name == "threads") {
+    for (const auto& item : parse_list(name, value))
+      add_once(selection.threads, parse_count(name, item, 1, 4096));
+  }
+  if (name == "seed") sampling.seed = parse_count(name, value, 0, UINT64_MAX);
+  if (name == "repetitions") sampling.repetitions = parse_count(name, value, 1, 100'000);
+  if (name == "min-time") parse_min_time(value, sampling);
+  if (name == "warm-up") sampling.warm_up_seconds = to_double(value) == 0.0 ? 0 : parse_seconds(name, value);
+  if (name == "timeout") sampling.timeout_seconds = parse_seconds(name, value);
+  if (name == "budget") options.budget_seconds = parse_seconds(name, value);
+}
+
+// Lists mean the same whatever their letter case and spacing.
+std::vector<std::string> normalised(const std::string& value) { return split(lower(value)); }
+
+}  // namespace
+
+std::vector<std::string> parse_list(std::string_view option, std::string_view list) {
+  auto items = split(lower(list));
+  if (contains(items, "")) {
+    throw UsageError(fmt::format("--{} '{}' has an empty item; put one comma between items", option, list));
+  }
+  return items;
+}
+
+double parse_seconds(std::string_view option, std::string_view text) {
+  std::string number = lower(trim(text));
+  if (number.ends_with('s')) number.pop_back();
+  const auto value = to_double(number);
+  if (value && *value > 0 && *value <= 1e7) return *value;
+  throw UsageError(
+      fmt::format("--{} takes seconds above 0 and up to 1e7, such as 0.5, not '{}'", option, text));
+}
+
+Type parse_type(std::string_view text) { return parse_choice<Type>("type", lower(trim(text))); }
+
+RunOptions parse_options(const OptionValues& values, const Workloads& workloads) {
+  RunOptions options;
+  for (const auto& [name, value] : values) apply(name, value, workloads, options);
+  Sampling& sampling = options.sampling;
+  if (values.contains("case-time"))
+    sampling.case_seconds = parse_seconds("case-time", values.at("case-time"));
+  if (!values.contains("timeout")) {
+    // The default must leave room for the sampling that the user asked for.
+    const auto samples = static_cast<double>(std::max<uint64_t>(sampling.repetitions, 10));
+    sampling.timeout_seconds += 3 * samples * sampling.sample_seconds + 4 * sampling.case_seconds +
+                                sampling.warm_up_seconds + static_cast<double>(sampling.repetitions);
+    sampling.timeout_seconds = static_cast<double>(static_cast<uint64_t>(sampling.timeout_seconds));
+  }
+  return options;
+}
+
+OptionValues resumed_options(const OptionValues& stored, const OptionValues& given) {
+  OptionValues merged = stored;
+  merged.erase("budget");
+  for (const auto& [name, value] : given) {
+    const auto earlier = stored.find(name);
+    if (name == "budget" || name == "timeout") {
+      merged[name] = value;
+    } else if (earlier == stored.end() ? !(name == "seed" && trim(value) == "1")
+                                       : normalised(earlier->second) != normalised(value)) {
+      const std::string was = earlier == stored.end() ? " no --" + name : options_text({*earlier});
+      throw UsageError(fmt::format("cannot resume with{}: the run began with{}; leave the option out",
+                                   options_text({{name, value}}), was));
+    }
+  }
+  return merged;
+}
+
+std::string options_text(const OptionValues& values) {
+  std::string text;
+  for (const auto& [name, value] : values) {
+    text += " --" + name;
+    if (!value.empty()) text += (value.starts_with('-') ? "=" : " ") + shell_quote(value);
+  }
+  return text;
+}
+
+}  // namespace clsweep

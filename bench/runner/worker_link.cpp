@@ -1,0 +1,81 @@
+#include "runner/worker_link.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "cli/console.hpp"
+#include "model/text.hpp"
+#include "model/timing.hpp"
+
+namespace clsweep {
+namespace {
+
+Environment environment_for(const Order& order) {
+  Environment changes;
+  // Google Benchmark reads its flags from the environment too, and a worker must not act on them.
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::string_view(*entry).starts_with("BENCHMARK_")) changes[split(*entry, '=')[0]] = std::nullopt;
+  }
+  const bool on_host = order.device.is_host() && (order.task == Task::measure || order.task == Task::show);
+  for (const auto& [name, value] : {std::pair{"OMP_PROC_BIND", "spread"}, {"OMP_PLACES", "cores"}}) {
+    // A driver's threads would inherit the pin of the thread that starts them.
+    if (!on_host) changes[name] = std::nullopt;
+    if (on_host && std::getenv(name) == nullptr) changes[name] = value;
+  }
+  if (!on_host) changes["GOMP_CPU_AFFINITY"] = std::nullopt;
+  // Elsewhere OpenMP only fills and checks arrays, and its idle threads must not spin beside the candidate.
+  if (order.device.kind != Kind::openmp) changes["OMP_WAIT_POLICY"] = "passive";
+  return changes;
+}
+
+std::string last_words(const std::string& printed) {
+  constexpr size_t most = 400;
+  const std::string end = printable(printed.substr(printed.size() - std::min(printed.size(), most)));
+  return end.empty() ? "" : "; its last output was: " + end;
+}
+
+}  // namespace
+
+std::optional<Loss> run_worker(const Order& order, const Supervision& supervision) {
+  Child child(order_line(order), environment_for(order));
+  for (;;) {
+    const auto line = child.next_line();
+    if (supervision.verbose) {
+      if (const std::string printed = child.take_printed(); !printed.empty())
+        print_note(printable(printed, true));
+    }
+    if (line) {
+      const auto message = parse_message(*line);
+      if (!message) return Loss{Status::crashed, "sent a garbled message"};
+      if (message->topic == Topic::done) return std::nullopt;
+      if (message->topic == Topic::failure)
+        return Loss{Status::error, "failed: " + printable(message->text, true)};
+      supervision.on_message(*message);
+    } else if (child.ending()) {
+      // A batch system signals every process of a job at once.
+      if (interrupt_signal() != 0) throw Interrupted();
+      return Loss{Status::crashed, *child.ending() + last_words(child.take_printed())};
+    }
+    // What has arrived is taken in before the worker is judged or stopped.
+    if (child.has_line()) continue;
+    if (interrupt_signal() != 0) throw Interrupted();
+    if (const auto limit = supervision.overdue()) {
+      return Loss{Status::timeout, fmt::format("had not finished after {:g} s, and was stopped", *limit)};
+    }
+  }
+}
+
+std::optional<Loss> run_worker(const Order& order, double patience_seconds,
+                               const std::function<void(const Message&)>& on_message) {
+  Stopwatch silence;
+  const auto heard = [&](const Message& message) {
+    on_message(message);
+    silence = {};
+  };
+  return run_worker(order, {heard, [&] {
+                              return silence.seconds() > patience_seconds ? std::optional(patience_seconds)
+                                                                          : std::nullopt;
+                            }});
+}
+
+}  // namespace clsweep

@@ -1,0 +1,14 @@
+// NVIDIA's management library, loaded at run time where it is present. Everything here only reads.
+#pragma once
+
+#include "model/device.hpp"
+
+namespace clsweep::opencl {
+
+// Adds the power limit, the ECC mode and the theoretical peaks.
+void add_nvml_facts(DeviceInfo& device);
+
+// Clocks, temperature and throttle reasons at this moment.
+Facts nvml_conditions(const DeviceInfo& device);
+
+}  // namespace clsweep::opencl

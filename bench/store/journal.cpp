@@ -1,0 +1,128 @@
+#include "store/journal.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "model/errors.hpp"
+#include "store/json.hpp"
+#include "store/result_file.hpp"
+
+namespace clsweep {
+namespace {
+
+std::filesystem::path journal_path(const std::filesystem::path& result_file) {
+  return std::filesystem::weakly_canonical(result_file).string() + ".journal";
+}
+
+std::string line_of(const char* kind, const Json& value) { return json_text({{kind, value}}) + "\n"; }
+
+// A later "run" line supersedes all before it, so a journal is never rewritten, only added to.
+void take_line(const Json& line, std::optional<Run>& run) {
+  if (line.contains("run")) {
+    if (line.at("format") > result_format)
+      throw UsageError("the journal is from a newer clsweep; resume with that one");
+    Run fresh;
+    decode(line.at("run"), fresh.info);
+    decode(line.at("devices"), fresh.devices);
+    decode(line.at("cases"), fresh.results);
+    decode(line.at("samples"), fresh.samples);
+    run = std::move(fresh);
+  } else if (run && line.contains("case")) {
+    Result result;
+    decode(line.at("case"), result);
+    run->samples.erase(result.spec.name);
+    run->results.push_back(std::move(result));
+  } else if (run && line.contains("sample")) {
+    Sample sample;
+    decode(line.at("sample"), sample);
+    run->samples[line.at("of")].push_back(std::move(sample));
+  } else if (run) {
+    DeviceInfo device;
+    decode(line.at("device"), device);
+    std::replace_if(
+        run->devices.begin(), run->devices.end(), [&](auto& known) { return known.id == device.id; }, device);
+  }
+}
+
+}  // namespace
+
+std::optional<Run> parse_journal(std::string_view text) {
+  std::optional<Run> run;
+  for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    try {
+      take_line(Json::parse(text.substr(0, end)), run);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const std::exception&) {
+      continue;  // the line that was being written when a run was killed
+    }
+  }
+  return run;
+}
+
+std::optional<Run> recover_journal(const std::filesystem::path& result_file) {
+  const std::filesystem::path path = journal_path(result_file);
+  return std::filesystem::exists(path) ? parse_journal(read_file(path, 4 * GiB)) : std::nullopt;
+}
+
+Journal::Journal(const std::filesystem::path& result_file) : path_(journal_path(result_file)) {
+  // The run that held the lock may have removed the file between our opening and our locking it.
+  for (struct stat status{}; !file_ || (fstat(file_.number(), &status) == 0 && status.st_nlink == 0);) {
+    file_ = Descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+    if (!file_)
+      throw UsageError(
+          fmt::format("cannot write '{}': {}; name another file", path_.string(), std::strerror(errno)));
+    // Some network file systems have no locks, which is no reason to refuse.
+    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw UsageError(
+          fmt::format("another run is using '{}'; wait for it or name another file", result_file.string()));
+    }
+  }
+}
+
+Journal::~Journal() {
+  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_size == 0) discard();
+}
+
+void Journal::begin(const Run& run) {
+  const Json line = {{"format", result_format},
+                     {"run", encode(run.info)},
+                     {"devices", encode(run.devices)},
+                     {"cases", encode(run.results)},
+                     {"samples", encode(run.samples)}};
+  // The line break ends whatever a killed run left unfinished.
+  write("\n" + json_text(line) + "\n");
+  sync();
+}
+
+void Journal::append(const Result& result) { write(line_of("case", encode(result))); }
+void Journal::append(const DeviceInfo& device) { write(line_of("device", encode(device))); }
+
+void Journal::append(const std::string& case_name, const Sample& sample) {
+  write(json_text({{"sample", encode(sample)}, {"of", case_name}}) + "\n", since_sync_.seconds() > 1);
+}
+
+void Journal::write(std::string_view text, bool needs_sync) {
+  sync_due_ |= needs_sync;
+  if (!write_all(file_.number(), text)) {
+    throw std::runtime_error(fmt::format("cannot write '{}': {}; make room, then run again with --resume",
+                                         path_.string(), std::strerror(errno)));
+  }
+}
+
+void Journal::sync() {
+  if (!std::exchange(sync_due_, false)) return;
+  fdatasync(file_.number());
+  since_sync_ = {};
+}
+
+void Journal::discard() const {
+  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_nlink > 0) unlink(path_.c_str());
+}
+
+}  // namespace clsweep

@@ -1,0 +1,48 @@
+// The record of a run in progress: a line of JSON for the run, then one for each sample and result.
+#pragma once
+
+#include "model/result.hpp"
+#include "platform/files.hpp"
+
+namespace clsweep {
+
+// Whatever is whole of a journal that may be cut at any byte; nothing if not even its first line is.
+std::optional<Run> parse_journal(std::string_view text);
+
+// What a killed run left beside its result file.
+std::optional<Run> recover_journal(const std::filesystem::path& result_file);
+
+// `<result file>.journal`. Holding it open locks the result file against other runs.
+class Journal {
+ public:
+  // Throws a UsageError if another run holds it.
+  explicit Journal(const std::filesystem::path& result_file);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+
+  // Removes the file if it holds nothing.
+  ~Journal();
+
+  // Starts again, with the run's devices and the results that it has so far.
+  void begin(const Run& run);
+  void append(const Result& result);
+  void append(const DeviceInfo& device);
+  void append(const std::string& case_name, const Sample& sample);
+
+  // Waits until the disk has every result. Samples alone are synced once a second, so as not to disturb
+  // the next one.
+  void sync();
+
+  // Once the result file holds everything.
+  void discard() const;
+
+ private:
+  void write(std::string_view text, bool needs_sync = true);
+
+  std::filesystem::path path_;
+  Descriptor file_;
+  bool sync_due_ = false;
+  Stopwatch since_sync_;
+};
+
+}  // namespace clsweep

@@ -1,0 +1,178 @@
+#include "store/json.hpp"
+
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+
+namespace clsweep {
+
+template <class F>
+void fields(const F& field, Cache& cache) {
+  field("level", cache.level);
+  field("bytes", cache.bytes);
+}
+
+template <class F>
+void fields(const F& field, TheoreticalPeaks& peaks) {
+  field("gb_per_s", peaks.gb_per_s);
+  field("gflops_f32", peaks.gflops_f32);
+  field("source", peaks.source);
+}
+
+template <class F>
+void fields(const F& field, DeviceInfo& device) {
+  field("id", device.id);
+  field("kind", device.kind);
+  field("name", device.name);
+  field("board_name", device.board_name);
+  field("vendor", device.vendor);
+  field("driver", device.driver);
+  field("version", device.version);
+  field("platform", device.platform);
+  field("pci_address", device.pci_address);
+  field("compute_units", device.compute_units);
+  field("clock_mhz", device.clock_mhz);
+  field("memory_bytes", device.memory_bytes);
+  field("max_alloc_bytes", device.max_alloc_bytes);
+  field("local_memory_bytes", device.local_memory_bytes);
+  field("constant_memory_bytes", device.constant_memory_bytes);
+  field("max_work_group_size", device.max_work_group_size);
+  field("max_work_item_sizes", device.max_work_item_sizes);
+  field("fp64", device.fp64);
+  field("fp16", device.fp16);
+  field("unified_memory", device.unified_memory);
+  field("caches", device.caches);
+  field("cache_bytes", device.cache_bytes);
+  field("cache_source", device.cache_source);
+  field("theoretical", device.theoretical);
+  field("conditions", device.conditions);
+}
+
+template <class F>
+void fields(const F& field, Estimate& estimate) {
+  field("median", estimate.median);
+  field("min", estimate.min);
+  field("low", estimate.low);
+  field("high", estimate.high);
+  field("samples", estimate.samples);
+}
+
+template <class F>
+void fields(const F& field, TunedForm& form) {
+  field("name", form.name);
+  field("kernel", form.kernel);
+  field("build_options", form.build_options);
+  field("global", form.global);
+  field("candidates", form.candidates);
+}
+
+template <class F>
+void fields(const F& field, Result& result) {
+  fields(field, result.spec);
+  field("status", result.status);
+  field("reason", result.reason);
+  field("check", result.check);
+  field("bytes", result.bytes);
+  field("ops", result.ops);
+  field("working_set_bytes", result.working_set_bytes);
+  field("regime", result.regime);
+  field("timer", result.timer);
+  field("seconds", result.seconds);
+  field("wall_seconds", result.wall_seconds);
+  field("launches_per_sample", result.launches_per_sample);
+  field("zero_copy", result.zero_copy);
+  field("pending", result.pending);
+  field("form", result.form);
+  field("metrics", result.metrics);
+  field("conditions", result.conditions);
+  field("notes", result.notes);
+}
+
+template <class F>
+void fields(const F& field, RunInfo& info) {
+  field("version", info.version);
+  field("date", info.date);
+  field("seed", info.seed);
+  field("complete", info.complete);
+  field("label", info.label);
+  field("command", info.command);
+  field("options", info.options);
+  field("seconds", info.seconds);
+  field("compiler", info.compiler);
+  field("flags", info.flags);
+  field("build_type", info.build_type);
+  field("os", info.os);
+  field("conditions", info.conditions);
+  field("problems", info.problems);
+  field("warnings", info.warnings);
+}
+
+std::string json_text(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+namespace {
+
+void append_lines(const Json& value, int depth, const std::string& indent, std::string& text) {
+  const bool is_list_of_values = value.is_array() && !value.empty() && value.front().is_number();
+  if (depth == 0 || !value.is_structured() || value.empty() || is_list_of_values) {
+    text += json_text(value);
+    return;
+  }
+  text += value.is_array() ? '[' : '{';
+  const char* separator = "\n";
+  for (const auto& member : value.items()) {
+    text += std::exchange(separator, ",\n") + indent + "  ";
+    if (value.is_object()) text += json_text(member.key()) + ": ";
+    append_lines(member.value(), depth - 1, indent + "  ", text);
+  }
+  text += "\n" + indent + (value.is_array() ? ']' : '}');
+}
+
+// A number or a boolean only if it would be read back as the very same text.
+Json typed(const std::string& text) {
+  if (text == "true" || text == "false") return text == "true";
+  if (to_double(text)) {
+    Json number = Json::parse(text, nullptr, false);
+    if (number.is_number() && json_text(number) == text) return number;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string json_lines(const Json& value, int depth) {
+  std::string text;
+  append_lines(value, depth, "", text);
+  return text + "\n";
+}
+
+Json encode(const Facts& facts) {
+  Json object = Json::object();
+  for (const auto& [name, text] : facts) object[name] = typed(text);
+  return object;
+}
+
+void decode(const Json& json, Facts& facts) {
+  for (const auto& [name, value] : json.get_ref<const Json::object_t&>()) {
+    facts[name] = value.is_string() ? value.get<std::string>() : json_text(value);
+  }
+}
+
+Json encode(const Result& result) {
+  Json json = encode<Result>(result);
+  if (result.spec.local.empty()) json["local"] = nullptr;
+  if (result.form && result.form->global.empty()) json["form"]["global"] = nullptr;
+  json["gb_per_s"] = encode(result.gb_per_s());
+  json["gops"] = encode(result.gops());
+  json["noisy"] = result.noisy();
+  return json;
+}
+
+Json encode(const DeviceInfo& device) { return encode<DeviceInfo>(device); }
+Json encode(const RunInfo& info) { return encode<RunInfo>(info); }
+void decode(const Json& json, DeviceInfo& device) { decode<DeviceInfo>(json, device); }
+void decode(const Json& json, Result& result) { decode<Result>(json, result); }
+void decode(const Json& json, RunInfo& info) { decode<RunInfo>(json, info); }
+
+}  // namespace clsweep

@@ -1,0 +1,53 @@
+// What `clsweep tune` was asked, and what the driver said about the kernel.
+#pragma once
+
+#include <map>
+
+#include "model/result.hpp"
+#include "model/signature.hpp"
+#include "model/workload.hpp"
+
+namespace clsweep {
+
+constexpr uint64_t max_source_bytes = 4 * MiB;
+constexpr uint64_t max_buffer_bytes = 2 * GiB;
+constexpr uint64_t max_macro_combinations = 1024;
+
+// By the name of a kernel argument.
+using Assignments = std::map<std::string, std::string>;
+
+struct UserKernel {
+  std::string path;
+  std::string kernel;
+  Assignments arguments;
+  Assignments lengths;
+  Assignments expected;
+  Assignments reductions;
+  std::vector<Axis> macros;
+  std::string build_options;
+  bool pad = false;
+  std::optional<double> rtol;
+  std::optional<double> atol;
+  double bytes_per_element = 0;
+  double ops_per_element = 0;
+  uint64_t dimensions = 1;
+
+  // Shared by the workers: a link to the kernel's folder, and the answers seen so far.
+  std::string scratch;
+
+  // By build options.
+  std::map<std::string, Signature> signatures;
+
+  // The file's text as a compiler wants it, with the user's own line numbers.
+  [[nodiscard]] std::string source() const;
+  // A build log, with the user's file in place of the driver's copy of it.
+  [[nodiscard]] std::string with_own_name(std::string log) const;
+
+  [[nodiscard]] std::string options_for(const Params& params) const;
+  [[nodiscard]] const Signature& signature_for(const Params& params) const;
+};
+
+// The kernel as a workload like any other. Its jobs throw a UsageError where the options do not fit it.
+Workload user_workload(const UserKernel& user);
+
+}  // namespace clsweep
