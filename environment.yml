@@ -9,6 +9,10 @@ dependencies:
   - cli11 >=2.1
   - fmt >=9
   - libhwloc
+  - libpng
+  - libuv
+  - utfcpp
+  - zlib  # CMake looks for it with libpng
   - nlohmann_json >=3.11
   - clhpp
   - opencl-headers

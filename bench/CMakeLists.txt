@@ -30,19 +30,22 @@ file(RELATIVE_PATH CLSWEEP_SCRIPTS_FROM_PROGRAM
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clsweep/scripts")
 configure_file(cmake/build_info.cpp.in "${PROJECT_BINARY_DIR}/generated/build_info.cpp" @ONLY)
 
-# Everything else only organises, and at -O1 compiles in little more than half the time.
-sources_in(harness_sources model platform sensors backends/opencl measure search user_kernel analysis store
-           runner cli)
-list(FILTER harness_sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(clsweep_harness STATIC ${harness_sources} "${PROJECT_BINARY_DIR}/generated/build_info.cpp")
+# Everything else only organises, and at -O1 compiles in little more than half the time. Each room is compiled
+# as one file, since most of the rest of the time goes on the libraries' headers.
+add_library(clsweep_harness STATIC "${PROJECT_BINARY_DIR}/generated/build_info.cpp")
+set_target_properties(clsweep_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(room model platform sensors backends/opencl measure search user_kernel analysis store runner cli)
+  sources_in(sources ${room})
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  cmake_path(GET room FILENAME group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  target_sources(clsweep_harness PRIVATE ${sources})
+endforeach()
 target_compile_options(clsweep_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(clsweep_harness
   PUBLIC clsweep_settings
   PRIVATE clsweep_workloads benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json clsweep::clhpp
-          clsweep::hwloc ${CMAKE_DL_LIBS})
-target_precompile_headers(clsweep_harness PRIVATE
-  <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <variant> <vector>
-  <fmt/format.h> <fmt/ranges.h>)
+          clsweep::hwloc clsweep::libuv clsweep::utf8cpp OpenCL::OpenCL PNG::PNG ${CMAKE_DL_LIBS})
 
 add_executable(clsweep cli/main.cpp)
 target_link_libraries(clsweep PRIVATE clsweep_harness)

@@ -3,7 +3,7 @@
 
 run_packages=(
   g++ make cmake python3
-  libbenchmark-dev libcli11-dev libfmt-dev libhwloc-dev nlohmann-json3-dev
+  libbenchmark-dev libcli11-dev libfmt-dev libhwloc-dev libpng-dev libutfcpp-dev libuv1-dev nlohmann-json3-dev
   opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd
 )
 

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <regex.h>
-
-#include <memory>
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
+#include "platform/pattern.hpp"
 #include "store/result_file.hpp"
 
 namespace clsweep {
@@ -87,14 +85,11 @@ BenchmarkFlags take_benchmark_flags(std::vector<std::string>& words, OptionValue
 void apply_benchmark_filter(const std::string& filter, std::vector<Case>& plan) {
   if (filter == "all") return;
   const bool negated = filter.starts_with('-');
-  regex_t pattern;
-  if (regcomp(&pattern, filter.c_str() + (negated ? 1 : 0), REG_EXTENDED | REG_NOSUB) != 0) {
+  const auto matches = matcher_of(filter.substr(negated ? 1 : 0));
+  if (!matches) {
     throw UsageError(fmt::format("{}filter '{}' is not an extended regular expression", prefix, filter));
   }
-  const std::unique_ptr<regex_t, void (*)(regex_t*)> owner(&pattern, regfree);
-  std::erase_if(plan, [&](const Case& spec) {
-    return (regexec(&pattern, spec.name.c_str(), 0, nullptr, 0) == 0) == negated;
-  });
+  std::erase_if(plan, [&](const Case& spec) { return matches(spec.name) == negated; });
   if (plan.empty()) {
     throw UsageError(
         fmt::format("{0}filter '{1}' matches no case; {0}list_tests lists them", prefix, filter));

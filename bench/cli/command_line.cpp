@@ -6,8 +6,8 @@
 
 #include "cli/build_info.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "model/errors.hpp"
+#include "platform/terminal.hpp"
 
 namespace clsweep {
 namespace {

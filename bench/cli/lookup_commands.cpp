@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/summary_text.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/process.hpp"
+#include "platform/terminal.hpp"
 #include "runner/inventory.hpp"
 #include "runner/options.hpp"
 #include "store/result_file.hpp"

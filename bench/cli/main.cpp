@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
+#include "platform/terminal.hpp"
 #include "platform/topology.hpp"
 #include "runner/worker_link.hpp"
 

@@ -1,9 +1,11 @@
 #include "cli/picture.hpp"
 
 #include <fmt/format.h>
+#include <png.h>
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace clsweep {
 namespace {
@@ -20,37 +22,31 @@ std::string palette() {
   return colours + std::string(3, '\0');
 }
 
-std::string big_endian(uint64_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-          static_cast<char>(value)};
-}
-
-std::string png_chunk(const std::string& type, const std::string& data) {
-  uint32_t crc = ~0U;
-  for (const char byte : type + data) {
-    crc ^= static_cast<unsigned char>(byte);
-    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ ((crc & 1) != 0 ? 0xEDB88320U : 0);
+std::string png_of(const std::string& shades, const std::string& colours, uint64_t width) {
+  struct Writer {
+    png_structp png = png_create_write_struct(
+        PNG_LIBPNG_VER_STRING, nullptr,
+        [](png_structp /*png*/, const char* why) { throw std::runtime_error(why); }, nullptr);
+    png_infop info = png_create_info_struct(png);
+    ~Writer() { png_destroy_write_struct(&png, &info); }
+  } writer;
+  std::string file;
+  const auto append = [](png_structp png, png_bytep bytes, size_t count) {
+    static_cast<std::string*>(png_get_io_ptr(png))->append(bytes, bytes + count);
+  };
+  png_set_write_fn(writer.png, &file, append, [](png_structp /*png*/) {});
+  // A 1D range is one row, which may be longer than the library's default limit of a million.
+  png_set_user_limits(writer.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  png_set_IHDR(writer.png, writer.info, static_cast<png_uint_32>(width),
+               static_cast<png_uint_32>(shades.size() / width), 8, PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_PLTE(writer.png, writer.info, reinterpret_cast<png_const_colorp>(colours.data()), 256);
+  png_write_info(writer.png, writer.info);
+  for (size_t row = 0; row < shades.size(); row += width) {
+    png_write_row(writer.png, reinterpret_cast<png_const_bytep>(&shades[row]));
   }
-  return big_endian(data.size()) + type + data + big_endian(~crc);
-}
-
-// A zlib stream of stored blocks. One debugging picture is not worth a dependency on a compressor.
-std::string zlib_stored(const std::string& data) {
-  constexpr size_t block = 0xFFFF;
-  std::string stream = "\x78\x01";
-  for (size_t at = 0; at < data.size(); at += block) {
-    const size_t length = std::min(block, data.size() - at);
-    stream += {static_cast<char>(at + block >= data.size()), static_cast<char>(length),
-               static_cast<char>(length >> 8), static_cast<char>(~length), static_cast<char>(~length >> 8)};
-    stream.append(data, at, length);
-  }
-  uint32_t low = 1;
-  uint32_t high = 0;
-  for (const char byte : data) {
-    low = (low + static_cast<unsigned char>(byte)) % 65521;
-    high = (high + low) % 65521;
-  }
-  return stream + big_endian(high << 16 | low);
+  png_write_end(writer.png, nullptr);
+  return file;
 }
 
 }  // namespace
@@ -63,17 +59,11 @@ std::string picture_of(std::span<const double> values, uint64_t width, PictureFo
   for (size_t at = 0; at < values.size(); ++at) {
     const double share = *greatest > *least ? (values[at] - *least) / (*greatest - *least) : 0;
     const auto shade = static_cast<size_t>(255 * std::sqrt(share));
-    if (format == PictureFormat::png && at % width == 0) pixels += '\0';  // the row is not filtered
     pixels += format == PictureFormat::ppm ? colours.substr(3 * shade, 3)
                                            : std::string(1, static_cast<char>(shade));
   }
-  if (format != PictureFormat::png) {
-    return fmt::format("P{}\n{} {}\n255\n", format == PictureFormat::ppm ? 6 : 5, width, height) + pixels;
-  }
-  const std::string header =
-      big_endian(width) + big_endian(height) + std::string{8, 3, 0, 0, 0};  // 8-bit palette
-  return "\x89PNG\r\n\x1A\n" + png_chunk("IHDR", header) + png_chunk("PLTE", colours) +
-         png_chunk("IDAT", zlib_stored(pixels)) + png_chunk("IEND", "");
+  if (format == PictureFormat::png) return png_of(pixels, colours, width);
+  return fmt::format("P{}\n{} {}\n255\n", format == PictureFormat::ppm ? 6 : 5, width, height) + pixels;
 }
 
 }  // namespace clsweep

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "cli/build_info.hpp"
 #include "cli/commands.hpp"
 #include "model/errors.hpp"
 #include "platform/machine.hpp"
+#include "platform/process.hpp"
 
 namespace clsweep {
 
@@ -22,10 +22,7 @@ void script_command(const std::string& name, const std::vector<std::string>& arg
   }
   std::vector<std::string> words = {"python3", script.lexically_normal()};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<char*> pointers(words.size() + 1);
-  std::transform(words.begin(), words.end(), pointers.begin(), [](std::string& word) { return word.data(); });
-  setenv("CLSWEEP", program.c_str(), 1);
-  execvp(pointers[0], pointers.data());
+  replace_process(words, {{"CLSWEEP", program.string()}});
   throw UsageError(
       fmt::format("clsweep {} needs python3, which is not on the PATH; install Python 3.11 or newer", name));
 }

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
 #include "cli/picture.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
+#include "platform/files.hpp"
+#include "platform/terminal.hpp"
 #include "runner/inventory.hpp"
 #include "runner/plan.hpp"
 #include "runner/worker_link.hpp"

@@ -2,17 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
-
 #include "analysis/warnings.hpp"
 #include "cli/build_info.hpp"
-#include "cli/console.hpp"
 #include "cli/summary_text.hpp"
 #include "cli/text_table.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/machine.hpp"
 #include "platform/process.hpp"
+#include "platform/terminal.hpp"
 #include "platform/topology.hpp"
 #include "runner/plan.hpp"
 #include "runner/schedule.hpp"
@@ -23,13 +21,6 @@ namespace clsweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string now_text(const char* format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, gmtime_r(&now, &utc))};
-}
 
 fs::path unused_name(const std::string& stem) {
   std::string name = stem + ".json";
@@ -87,7 +78,8 @@ Sweep::Sweep(SweepArguments arguments) : arguments_(std::move(arguments)) {
   catch_interrupts();
   if (arguments_.resume && !arguments_.out)
     throw UsageError("--resume needs --out, the file of the run to finish");
-  out_ = arguments_.out ? fs::path(*arguments_.out) : unused_name("clsweep-" + now_text("%Y%m%d-%H%M%S"));
+  out_ = arguments_.out ? fs::path(*arguments_.out)
+                        : unused_name("clsweep-" + machine::utc_text("%Y%m%d-%H%M%S"));
   if (arguments_.dry_run || arguments_.benchmark.list_tests) return;
   require_writable(out_);
   if (const auto& second = arguments_.benchmark.out) {
@@ -121,7 +113,7 @@ std::optional<Run> Sweep::earlier_run() const {
 Run Sweep::new_run(const RunOptions& options, const std::vector<DeviceInfo>& devices,
                    std::string command) const {
   return {.info = {.version = std::string(build_info::version),
-                   .date = now_text("%Y-%m-%dT%H:%M:%SZ"),
+                   .date = machine::utc_text("%Y-%m-%dT%H:%M:%SZ"),
                    .seed = options.sampling.seed,
                    .label = arguments_.label,
                    .command = std::move(command),

@@ -1,6 +1,7 @@
 #include "model/text.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -19,26 +20,6 @@ std::optional<Number> whole_number(std::string_view text, Base... base) {
   const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
   if (error != std::errc{} || stop != end) return std::nullopt;
   return value;
-}
-
-struct Character {
-  size_t bytes = 0;  // 0: not UTF-8
-  uint32_t code = 0;
-};
-
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {1, lead};
-  const size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < bytes) return {};
-  uint32_t code = lead & (0x7FU >> bytes);
-  for (const char next : text.substr(1, bytes - 1)) {
-    if ((next & 0xC0) != 0x80) return {};
-    code = code << 6 | (next & 0x3F);
-  }
-  constexpr std::array<uint32_t, 5> least = {0, 0, 0x80, 0x800, 0x10000};
-  if (code < least[bytes] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return {};
-  return {bytes, code};
 }
 
 bool is_control(uint32_t code) {
@@ -83,16 +64,8 @@ std::optional<double> to_double(std::string_view text) {
 
 std::string printable(std::string_view text, bool keep_newlines) {
   std::string result;
-  while (!text.empty()) {
-    const Character character = first_character(text);
-    if (character.bytes == 0) {
-      result += "\uFFFD";
-    } else if (is_control(character.code) && !(keep_newlines && character.code == '\n')) {
-      result += ' ';
-    } else {
-      result += text.substr(0, character.bytes);
-    }
-    text.remove_prefix(std::max<size_t>(character.bytes, 1));
+  for (const char32_t code : utf8::utf8to32(utf8::replace_invalid(std::string(text)))) {
+    utf8::append(is_control(code) && !(keep_newlines && code == '\n') ? U' ' : code, result);
   }
   return trim(result);
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -93,6 +94,33 @@ void replace_file(const fs::path& path, std::string_view contents) {
   }
   if (const Descriptor folder{open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC)})
     fsync(folder.number());
+}
+
+LockedFile::LockedFile(fs::path path, const std::string& refusal) : path_(std::move(path)) {
+  // The process that held the lock may have removed the file between our opening and our locking it.
+  for (struct stat status{}; !file_ || (fstat(file_.number(), &status) == 0 && status.st_nlink == 0);) {
+    file_ = Descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+    if (!file_) {
+      throw UsageError(
+          fmt::format("cannot write '{}': {}; name another file", path_.string(), std::strerror(errno)));
+    }
+    // Some network file systems have no locks, which is no reason to refuse.
+    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) throw UsageError(refusal);
+  }
+}
+
+LockedFile::~LockedFile() {
+  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_size == 0) remove();
+}
+
+void LockedFile::append(std::string_view text) const {
+  if (!write_all(file_.number(), text)) throw std::system_error(errno, std::generic_category());
+}
+
+void LockedFile::sync() const { fdatasync(file_.number()); }
+
+void LockedFile::remove() const {
+  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_nlink > 0) unlink(path_.c_str());
 }
 
 ScratchFolder::ScratchFolder() {

@@ -37,6 +37,28 @@ void require_writable(const std::filesystem::path& path);
 // All or nothing, even if the power fails or the disk fills.
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 
+// A file that is only added to, by one process at a time. It is removed if it stays empty.
+class LockedFile {
+ public:
+  // Throws a UsageError, which is `refusal` if another process holds the file.
+  LockedFile(std::filesystem::path path, const std::string& refusal);
+  LockedFile(const LockedFile&) = delete;
+  LockedFile& operator=(const LockedFile&) = delete;
+  ~LockedFile();
+
+  // Throws std::system_error.
+  void append(std::string_view text) const;
+
+  // Waits until the disk has everything.
+  void sync() const;
+  void remove() const;
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  Descriptor file_;
+};
+
 // A new folder, removed with what it holds.
 class ScratchFolder {
  public:

@@ -1,12 +1,16 @@
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <csignal>
+#include <ctime>
 #include <fstream>
+#include <map>
 #include <thread>
 
 #include "model/extent.hpp"
@@ -160,14 +164,30 @@ double busy_cores() {
   return after[1] > before[1] ? after[2] * (after[0] - before[0]) / (after[1] - before[1]) : 0;
 }
 
-void prefer_huge_pages(void* memory, size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
-
-void run_on_cores(const std::vector<int>& cores) {
-  cpu_set_t set;
-  CPU_ZERO(&set);
-  for (const int core : cores) CPU_SET(core, &set);
-  sched_setaffinity(0, sizeof set, &set);
+double cpu_seconds_of(int process) {
+  // The process's name may hold spaces. The user and system ticks, its own and its children's, are the 12th
+  // to 15th fields after it.
+  const std::string line = value_in(fmt::format("/proc/{}/stat", process));
+  const auto fields = split(line.substr(line.rfind(')') + 1), ' ');
+  double ticks = 0;
+  for (size_t k = 12; k <= 15 && k < fields.size(); ++k) ticks += to_double(fields[k]).value_or(0);
+  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
+
+std::string utc_text(const char* format) {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, gmtime_r(&now, &utc))};
+}
+
+void* library_function(const char* library, const char* name) {
+  static std::map<std::string, void*> loaded;
+  if (!loaded.contains(library)) loaded[library] = dlopen(library, RTLD_NOW);
+  return loaded[library] != nullptr ? dlsym(loaded[library], name) : nullptr;
+}
+
+void prefer_huge_pages(void* memory, size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
 
 void die_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 

@@ -1,11 +1,10 @@
-// Everything that is asked of the operating system beyond POSIX. linux.cpp is the one implementation.
+// What the operating system says about the machine. linux.cpp is the one implementation.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace clsweep::machine {
 
@@ -25,10 +24,17 @@ double load_average();
 // How many of this process's cores other programs keep busy, watched for a moment.
 double busy_cores();
 
-void prefer_huge_pages(void* memory, size_t bytes);
-void run_on_cores(const std::vector<int>& cores);
+// What a living process has used, with those of its children that have ended.
+double cpu_seconds_of(int process);
 
-// For a child between fork and exec.
+// The time now in UTC, as strftime would write it.
+std::string utc_text(const char* format);
+
+// A function of a shared library, which is loaded at first use. Null if either is missing.
+void* library_function(const char* library, const char* name);
+
+void prefer_huge_pages(void* memory, size_t bytes);
+
 void die_with_parent();
 
 }  // namespace clsweep::machine

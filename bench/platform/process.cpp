@@ -1,152 +1,270 @@
 #include "platform/process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#include <uv.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstring>
-#include <vector>
 
 #include "model/extent.hpp"
+#include "model/timing.hpp"
+#include "platform/files.hpp"
 #include "platform/machine.hpp"
 
 namespace clsweep {
 namespace {
 
-volatile std::sig_atomic_t noted_signal = 0;
+constexpr int channel_in_child = 3;
 
-std::vector<std::string> changed_environment(const Environment& changes) {
+int noted_signal = 0;
+
+// Handles one batch of events, after waiting at most so long for it.
+void handle_events(double wait_seconds) {
+  static uv_timer_t* const timer = [] {
+    static uv_timer_t handle;
+    uv_timer_init(uv_default_loop(), &handle);
+    return &handle;
+  }();
+  const auto wait_ms = static_cast<uint64_t>(std::ceil(1000 * std::max(wait_seconds, 0.0)));
+  uv_update_time(uv_default_loop());
+  // It repeats, since a timer that is due before the loop polls would leave the poll without an end.
+  uv_timer_start(
+      timer, [](uv_timer_t* /*timer*/) {}, wait_ms, wait_ms);
+  uv_run(uv_default_loop(), wait_ms > 0 ? UV_RUN_ONCE : UV_RUN_NOWAIT);
+  uv_timer_stop(timer);
+}
+
+void require_started(int status) {
+  if (status < 0) throw std::runtime_error(fmt::format("cannot start a worker: {}", uv_strerror(status)));
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::transform(words.begin(), words.end(), pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+std::vector<std::string> environment_with(Environment changes) {
+  changes.merge(environment());
   std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    if (!changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
-  }
   for (const auto& [name, value] : changes) {
     if (value) entries.push_back(name + "=" + *value);
   }
   return entries;
 }
 
-std::string describe(const siginfo_t& end) {
-  if (end.si_code == CLD_EXITED) return fmt::format("exited with status {}", end.si_status);
+std::string ending_text(int64_t status, int signal) {
+  if (signal == 0) return fmt::format("exited with status {}", status);
   const std::map<int, const char*> names = {{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
                                             {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
                                             {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}};
-  const std::string name = names.contains(end.si_status) ? fmt::format("{}, ", names.at(end.si_status)) : "";
-  return fmt::format("was killed by signal {} ({}{})", end.si_status, name, strsignal(end.si_status));
-}
-
-// Appends what can be read now. Closes the descriptor at its end.
-bool drain(Descriptor& from, std::string& into) {
-  std::array<char, 64 * KiB> piece{};
-  const ssize_t got = read(from.number(), piece.data(), piece.size());
-  if (got > 0) into.append(piece.data(), static_cast<size_t>(got));
-  if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) from = Descriptor();
-  return got > 0;
-}
-
-std::pair<Descriptor, Descriptor> connected_pair(bool is_pipe) {
-  std::array<int, 2> ends{};
-  if ((is_pipe ? pipe(ends.data()) : socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data())) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  }
-  // Moved clear of the descriptors that the child will overwrite.
-  const auto moved = [](int end) { return Descriptor(fcntl(Descriptor(end).number(), F_DUPFD_CLOEXEC, 10)); };
-  return {moved(ends[0]), moved(ends[1])};
+  const std::string name = names.contains(signal) ? fmt::format("{}, ", names.at(signal)) : "";
+  return fmt::format("was killed by signal {} ({}{})", signal, name, strsignal(signal));
 }
 
 }  // namespace
 
-Child::Child(std::string request, const Environment& changes) : request_(std::move(request)) {
-  auto [our_socket, their_socket] = connected_pair(false);
-  auto [our_output, their_output] = connected_pair(true);
-  static const std::string program = machine::own_executable();
-  std::vector<std::string> entries = changed_environment(changes);
-  std::vector<char*> environment(entries.size() + 1);
-  std::transform(entries.begin(), entries.end(), environment.begin(),
-                 [](auto& entry) { return entry.data(); });
+Environment environment() {
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  uv_os_environ(&items, &count);
+  Environment variables;
+  for (int k = 0; k < count; ++k) variables.emplace(items[k].name, items[k].value);
+  uv_os_free_environ(items, count);
+  return variables;
+}
 
-  const pid_t parent = getpid();
-  id_ = fork();
-  if (id_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  if (id_ == 0) {
-    machine::die_with_parent();
-    if (getppid() != parent) _exit(1);
-    // Its own group: Ctrl-C is for the supervisor to handle, and one kill reaches the driver's children.
-    setpgid(0, 0);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(their_output.number(), STDOUT_FILENO);
-    dup2(their_output.number(), STDERR_FILENO);
-    dup2(their_socket.number(), socket_in_child);
-    execle(program.c_str(), program.c_str(), "worker", nullptr, environment.data());
-    _exit(127);
+struct Child::Handles {
+  // A pipe from the child, with the text that has come down it.
+  struct Inflow {
+    uv_pipe_t pipe{};
+    std::array<char, 64 * KiB> piece{};
+    std::string text;
+    uint64_t total_bytes = 0;
+
+    uv_stream_t* stream() { return reinterpret_cast<uv_stream_t*>(&pipe); }
+
+    void start() {
+      pipe.data = this;
+      const auto lend = [](uv_handle_t* handle, size_t /*wanted*/, uv_buf_t* buffer) {
+        auto& self = *static_cast<Inflow*>(handle->data);
+        *buffer = uv_buf_init(self.piece.data(), self.piece.size());
+      };
+      uv_read_start(stream(), lend, [](uv_stream_t* from, ssize_t got, const uv_buf_t* buffer) {
+        auto& self = *static_cast<Inflow*>(from->data);
+        if (got < 0) uv_read_stop(from);
+        if (got <= 0) return;
+        self.text.append(buffer->base, static_cast<size_t>(got));
+        self.total_bytes += static_cast<uint64_t>(got);
+      });
+    }
+  };
+
+  uv_process_t process{};
+  Inflow channel;
+  Inflow printed;
+  size_t searched = 0;  // no line of the channel ends before this
+  std::optional<std::string> ending;
+
+  Handles() {
+    for (Inflow* inflow : {&channel, &printed}) uv_pipe_init(uv_default_loop(), &inflow->pipe, 0);
   }
-  setpgid(id_, id_);
-  socket_ = std::move(our_socket);
-  output_ = std::move(our_output);
-  fcntl(socket_.number(), F_SETFL, O_NONBLOCK);
+  Handles(const Handles&) = delete;
+  Handles& operator=(const Handles&) = delete;
+
+  ~Handles() {
+    for (Inflow* inflow : {&channel, &printed})
+      uv_close(reinterpret_cast<uv_handle_t*>(&inflow->pipe), nullptr);
+    if (process.loop != nullptr) uv_close(reinterpret_cast<uv_handle_t*>(&process), nullptr);
+    handle_events(0);
+  }
+
+  // The child leads a process group, so one signal reaches whatever the driver started.
+  void signal(int number) const {
+    if (!ending && uv_kill(-process.pid, number) != 0) uv_kill(process.pid, number);
+  }
+
+  bool has_line() {
+    searched = std::min(channel.text.find('\n', searched), channel.text.size());
+    return searched < channel.text.size();
+  }
+};
+
+Child::Child(const Environment& changes) : handles_(std::make_unique<Handles>()) {
+  static const std::string program = machine::own_executable();
+  std::vector<std::string> words = {program, "worker"};
+  std::vector<std::string> entries = environment_with(changes);
+  std::vector<char*> arguments = pointers_to(words);
+  std::vector<char*> variables = pointers_to(entries);
+
+  std::array<uv_file, 2> output{};
+  require_started(uv_pipe(output.data(), 0, 0));
+  const Descriptor their_output(output[1]);
+  uv_pipe_open(&handles_->printed.pipe, output[0]);
+  const auto both_ways = static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE);
+  std::array<uv_stdio_container_t, channel_in_child + 1> streams = {
+      {{UV_IGNORE},
+       {UV_INHERIT_FD, {.fd = output[1]}},
+       {UV_INHERIT_FD, {.fd = output[1]}},
+       {both_ways, {.stream = handles_->channel.stream()}}}};
+  const auto on_end = [](uv_process_t* process, int64_t status, int signal) {
+    uv_kill(-process->pid, SIGKILL);
+    static_cast<Handles*>(process->data)->ending = ending_text(status, signal);
+  };
+  const uv_process_options_t options{.exit_cb = on_end,
+                                     .file = program.c_str(),
+                                     .args = arguments.data(),
+                                     .env = variables.data(),
+                                     .stdio_count = streams.size(),
+                                     .stdio = streams.data()};
+  handles_->process.data = handles_.get();
+  require_started(uv_spawn(uv_default_loop(), &handles_->process, &options));
+  handles_->channel.start();
+  handles_->printed.start();
 }
 
 Child::~Child() {
-  kill(-id_, SIGKILL);
-  kill(id_, SIGKILL);
-  // A process stuck in a driver may never end. Otherwise its memory is free when the next one starts.
-  for (int waited_ms = 0; waitpid(id_, nullptr, WNOHANG) == 0; ++waited_ms) {
-    if (waited_ms > (noted_signal != 0 ? 500 : 5000)) break;
-    usleep(1000);
-  }
+  kill();
+  // A process that is stuck in a driver may never end.
+  const Stopwatch watch;
+  while (!handles_->ending && watch.seconds() < (noted_signal != 0 ? 0.2 : 5)) handle_events(0.05);
 }
 
-bool Child::exchange(int wait_ms) {
-  // Waking for every line would take a core from the very sample that the line announces.
-  if (wait_ms > 0 && std::exchange(at_leisure_, false)) usleep(20'000);
-  const auto to_socket = static_cast<int16_t>(sent_ < request_.size() ? POLLIN | POLLOUT : POLLIN);
-  std::array<pollfd, 2> ends = {{{socket_.number(), to_socket, 0}, {output_.number(), POLLIN, 0}}};
-  if (poll(ends.data(), ends.size(), socket_ ? wait_ms : std::min(wait_ms, 2)) <= 0) return false;
-  if ((ends[0].revents & POLLOUT) != 0) {
-    const ssize_t sent = send(socket_.number(), &request_[sent_], request_.size() - sent_, MSG_NOSIGNAL);
-    if (sent > 0) sent_ += static_cast<size_t>(sent);
-  }
-  if (ends[1].revents != 0) drain(output_, printed_);
-  if (printed_.size() > MiB) printed_.erase(0, printed_.size() - MiB / 2);
-  const size_t before = received_.size();
-  const bool received = (ends[0].revents & ~POLLOUT) != 0 && drain(socket_, received_);
-  at_leisure_ = received && received_.size() - before < 16 * KiB;
-  return received;
+void Child::send(std::string line) {
+  struct Write {
+    uv_write_t request{};
+    std::string text;
+  };
+  auto* write = new Write{.text = std::move(line)};
+  write->request.data = write;
+  const auto done = [](uv_write_t* request, int /*status*/) { delete static_cast<Write*>(request->data); };
+  const uv_buf_t buffer = uv_buf_init(write->text.data(), static_cast<unsigned>(write->text.size()));
+  // A write fails only if the child has ended, which next_line finds out.
+  if (uv_write(&write->request, handles_->channel.stream(), &buffer, 1, done) < 0) delete write;
 }
 
-std::optional<std::string> Child::next_line() {
-  if (!has_line() && !exchange(100)) {
-    // WNOWAIT keeps the id ours until the destructor has signalled its group.
-    siginfo_t end{};
-    const bool ended = waitid(P_PID, static_cast<id_t>(id_), &end, WEXITED | WNOHANG | WNOWAIT) == 0;
-    if (ended && end.si_pid != 0 && !exchange(0)) ending_ = describe(end);
+std::optional<std::string> Child::next_line(double wait_seconds) {
+  Handles& child = *handles_;
+  const int earlier_signal = noted_signal;
+  const Stopwatch watch;
+  while (!child.has_line() && !child.ending && noted_signal == earlier_signal &&
+         watch.seconds() < wait_seconds) {
+    handle_events(wait_seconds - watch.seconds());
+    if (child.printed.text.size() > MiB) child.printed.text.erase(0, child.printed.text.size() - MiB / 2);
   }
-  const size_t end = received_.find('\n', searched_);
-  searched_ = end == std::string::npos ? received_.size() : 0;
-  if (end == std::string::npos) return std::nullopt;
-  std::string line = received_.substr(0, end);
-  received_.erase(0, end + 1);
+  // Its last lines can arrive after the news of its end.
+  for (uint64_t seen = UINT64_MAX; child.ending && seen != child.channel.total_bytes;) {
+    seen = child.channel.total_bytes;
+    handle_events(0);
+  }
+  if (!child.has_line()) return std::nullopt;
+  std::string line = child.channel.text.substr(0, child.searched);
+  child.channel.text.erase(0, std::exchange(child.searched, 0) + 1);
   return line;
 }
 
+std::optional<std::string> Child::ending() const {
+  return handles_->has_line() ? std::nullopt : handles_->ending;
+}
+std::string Child::take_printed() { return std::exchange(handles_->printed.text, {}); }
+void Child::suspend() { handles_->signal(SIGSTOP); }
+void Child::resume() { handles_->signal(SIGCONT); }
+void Child::kill() { handles_->signal(SIGKILL); }
+double Child::cpu_seconds() const {
+  return handles_->ending ? 0 : machine::cpu_seconds_of(handles_->process.pid);
+}
+
+void parent::attach() {
+  machine::die_with_parent();
+  setpgid(0, 0);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+}
+
+// The parent sends a line only when the one before has been answered.
+std::optional<std::string> parent::next_line() {
+  std::string line;
+  std::array<char, 16 * KiB> piece{};
+  while (!line.ends_with('\n')) {
+    const ssize_t got = read(channel_in_child, piece.data(), piece.size());
+    if (got > 0) line.append(piece.data(), static_cast<size_t>(got));
+    if (got == 0 || (got < 0 && errno != EINTR)) return std::nullopt;
+  }
+  return line;
+}
+
+void parent::send(std::string_view line) {
+  std::fflush(nullptr);  // what the driver has printed
+  if (!write_all(channel_in_child, line)) leave();
+}
+
+void parent::leave() { _exit(0); }
+
+void replace_process(std::vector<std::string> words, const Environment& changes) {
+  std::vector<std::string> entries = environment_with(changes);
+  execvpe(words[0].c_str(), pointers_to(words).data(), pointers_to(entries).data());
+}
+
 void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int signal) { noted_signal = signal; };
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
+  static std::map<int, uv_signal_t> handles;
+  for (const int number : {SIGINT, SIGTERM}) {
+    if (handles.contains(number)) continue;
+    uv_signal_init(uv_default_loop(), &handles[number]);
+    uv_signal_start(
+        &handles[number], [](uv_signal_t* /*handle*/, int signal) { noted_signal = signal; }, number);
+  }
   // A closed pipe or a file size limit then shows as a failed write, and the results are still saved.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGCHLD, SIG_DFL);
 }
 
-int interrupt_signal() { return noted_signal; }
+int interrupt_signal() {
+  handle_events(0);
+  return noted_signal;
+}
 
 }  // namespace clsweep

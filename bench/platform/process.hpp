@@ -1,57 +1,75 @@
+// Worker processes and signals.
 #pragma once
 
-#include <sys/types.h>
-
-#include <functional>
+#include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
-
-#include "platform/files.hpp"
+#include <vector>
 
 namespace clsweep {
 
 // Changes to the environment. No value removes the variable.
 using Environment = std::map<std::string, std::optional<std::string>>;
 
-// `clsweep worker`, connected by a socket that it finds as descriptor 3. What it prints goes elsewhere, so
-// that no driver can garble the conversation.
+// This process's own variables.
+Environment environment();
+
+// `clsweep worker`, with a channel for lines of text. What it prints goes elsewhere, so that no driver can
+// garble the conversation.
 class Child {
  public:
-  static constexpr int socket_in_child = 3;
-
-  Child(std::string request, const Environment& changes);
+  explicit Child(const Environment& changes);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  // Kills the child and whatever it started.
+  // Kills the child, and waits a little for its memory to be free.
   ~Child();
 
-  // The child's next line, or nothing if none came within a moment.
-  std::optional<std::string> next_line();
+  void send(std::string line);
 
-  [[nodiscard]] bool has_line() const { return received_.find('\n', searched_) != std::string::npos; }
+  // The child's next line. Nothing if none came in that time, or if a signal or the child's end came first.
+  std::optional<std::string> next_line(double wait_seconds);
 
-  // Once the child has ended and all its lines were taken: how, as in "was killed by SIGSEGV".
-  [[nodiscard]] const std::optional<std::string>& ending() const { return ending_; }
+  // Once the child has ended and all its lines were taken: how, as in "was killed by signal 11".
+  [[nodiscard]] std::optional<std::string> ending() const;
 
   // What the child has printed since the last call, or the end of that.
-  std::string take_printed() { return std::exchange(printed_, {}); }
+  std::string take_printed();
+
+  // A suspended child uses no core, however its libraries' idle threads would spin.
+  void suspend();
+  void resume();
+
+  // Ends the child and whatever it started, without waiting.
+  void kill();
+
+  // What the child and its own children have used. Zero once it has ended: see machine::own_cpu_seconds.
+  [[nodiscard]] double cpu_seconds() const;
 
  private:
-  bool exchange(int wait_ms);
-
-  pid_t id_ = 0;
-  Descriptor socket_;
-  Descriptor output_;
-  std::string request_;
-  size_t sent_ = 0;
-  bool at_leisure_ = false;  // the child has little to say
-  std::string received_;
-  size_t searched_ = 0;  // no line ends before this
-  std::string printed_;
-  std::optional<std::string> ending_;
+  struct Handles;
+  std::unique_ptr<Handles> handles_;
 };
+
+// The child's end of the channel.
+namespace parent {
+
+// Makes this process end with its parent, leave Ctrl-C to it, and crash without a core dump.
+void attach();
+
+// Nothing if there is no parent, or it has gone.
+std::optional<std::string> next_line();
+void send(std::string_view line);
+
+// Ends this process without unwinding: a driver that has just failed may crash or hang as it shuts down.
+[[noreturn]] void leave();
+
+}  // namespace parent
+
+// Runs a program from the PATH in this process's place. Returns only if there is no such program.
+void replace_process(std::vector<std::string> words, const Environment& changes);
 
 // From now on SIGINT and SIGTERM are noted instead of ending the process.
 void catch_interrupts();

@@ -16,14 +16,21 @@ namespace {
 
 using Topology = std::unique_ptr<hwloc_topology, decltype(&hwloc_topology_destroy)>;
 
-// Only the part of the machine that this process may run on.
-Topology usable_topology() {
+using Cores = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
+
+Topology whole_topology() {
   hwloc_topology_t handle = nullptr;
   if (hwloc_topology_init(&handle) != 0) throw std::runtime_error("hwloc cannot start");
   Topology topology(handle, hwloc_topology_destroy);
   if (hwloc_topology_load(handle) != 0) throw std::runtime_error("hwloc cannot read this machine's topology");
-  const std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)> usable(hwloc_bitmap_alloc(),
-                                                                             hwloc_bitmap_free);
+  return topology;
+}
+
+// Only the part of the machine that this process may run on.
+Topology usable_topology() {
+  Topology topology = whole_topology();
+  hwloc_topology_t handle = topology.get();
+  const Cores usable(hwloc_bitmap_alloc(), hwloc_bitmap_free);
   if (hwloc_get_cpubind(handle, usable.get(), HWLOC_CPUBIND_PROCESS) == 0) {
     hwloc_topology_restrict(handle, usable.get(), HWLOC_RESTRICT_FLAG_REMOVE_CPULESS);
   }
@@ -120,13 +127,13 @@ void limit_default_threads() { omp_set_num_threads(static_cast<int>(usable_threa
 
 void undo_openmp_pinning() {
   if (omp_get_proc_bind() == omp_proc_bind_false) return;
-  std::vector<int> cores;
+  const Cores cores(hwloc_bitmap_alloc(), hwloc_bitmap_free);
   for (int place = 0; place < omp_get_num_places(); ++place) {
     std::vector<int> ids(static_cast<size_t>(omp_get_place_num_procs(place)));
     omp_get_place_proc_ids(place, ids.data());
-    cores.insert(cores.end(), ids.begin(), ids.end());
+    for (const int id : ids) hwloc_bitmap_set(cores.get(), static_cast<unsigned>(id));
   }
-  if (!cores.empty()) machine::run_on_cores(cores);
+  hwloc_set_cpubind(whole_topology().get(), cores.get(), HWLOC_CPUBIND_THREAD);
 }
 
 }  // namespace clsweep

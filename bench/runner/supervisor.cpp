@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "runner/schedule.hpp"
 #include "runner/worker_link.hpp"
 

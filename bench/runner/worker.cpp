@@ -1,9 +1,5 @@
 // The worker process: the only place where OpenCL is called or anything is measured.
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <cstdio>
 
 #include "backends/cpu/executor.hpp"
 #include "backends/opencl/discovery.hpp"
@@ -24,26 +20,11 @@
 namespace clsweep {
 namespace {
 
-void send(const Message& message) {
-  if (!write_all(Child::socket_in_child, message_line(message))) _exit(1);
-}
+void send(const Message& message) { parent::send(message_line(message)); }
 
-// Without unwinding: a driver that has just failed may crash or hang as it shuts down.
 [[noreturn]] void finish(const Message& last) {
-  std::fflush(nullptr);
   send(last);
-  _exit(0);
-}
-
-Order receive() {
-  std::string line;
-  std::array<char, 64 * KiB> piece{};
-  while (!line.ends_with('\n')) {
-    const ssize_t got = read(Child::socket_in_child, piece.data(), piece.size());
-    if (got <= 0) throw UsageError("clsweep starts its workers itself; see clsweep --help");
-    line.append(piece.data(), static_cast<size_t>(got));
-  }
-  return parse_order(line);
+  parent::leave();
 }
 
 void discover(const Order& order) {
@@ -137,10 +118,10 @@ void show(const Order& order) {
 }  // namespace
 
 void worker_command() {
-  Order order = receive();
-  // A crash is an outcome here, not a reason to dump gigabytes of arrays.
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
+  parent::attach();
+  const auto line = parent::next_line();
+  if (!line) throw UsageError("clsweep starts its workers itself; see clsweep --help");
+  Order order = parse_order(*line);
   limit_default_threads();
   try {
     if (order.task == Task::discover) discover(order);

@@ -1,11 +1,10 @@
 #include "runner/worker_link.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include "cli/console.hpp"
 #include "model/text.hpp"
 #include "model/timing.hpp"
+#include "platform/terminal.hpp"
 
 namespace clsweep {
 namespace {
@@ -13,8 +12,8 @@ namespace {
 Environment environment_for(const Order& order) {
   Environment changes;
   // Google Benchmark reads its flags from the environment too, and a worker must not act on them.
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (std::string_view(*entry).starts_with("BENCHMARK_")) changes[split(*entry, '=')[0]] = std::nullopt;
+  for (const auto& [name, value] : environment()) {
+    if (name.starts_with("BENCHMARK_")) changes[name] = std::nullopt;
   }
   const bool on_host = order.device.is_host() && (order.task == Task::measure || order.task == Task::show);
   for (const auto& [name, value] : {std::pair{"OMP_PROC_BIND", "spread"}, {"OMP_PLACES", "cores"}}) {
@@ -37,9 +36,10 @@ std::string last_words(const std::string& printed) {
 }  // namespace
 
 std::optional<Loss> run_worker(const Order& order, const Supervision& supervision) {
-  Child child(order_line(order), environment_for(order));
+  Child child(environment_for(order));
+  child.send(order_line(order));
   for (;;) {
-    const auto line = child.next_line();
+    const auto line = child.next_line(0.1);
     if (supervision.verbose) {
       if (const std::string printed = child.take_printed(); !printed.empty())
         print_note(printable(printed, true));
@@ -56,8 +56,6 @@ std::optional<Loss> run_worker(const Order& order, const Supervision& supervisio
       if (interrupt_signal() != 0) throw Interrupted();
       return Loss{Status::crashed, *child.ending() + last_words(child.take_printed())};
     }
-    // What has arrived is taken in before the worker is judged or stopped.
-    if (child.has_line()) continue;
     if (interrupt_signal() != 0) throw Interrupted();
     if (const auto limit = supervision.overdue()) {
       return Loss{Status::timeout, fmt::format("had not finished after {:g} s, and was stopped", *limit)};

@@ -1,18 +1,17 @@
 #include "sensors/nvml.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "platform/machine.hpp"
 
-namespace clsweep::opencl {
+namespace clsweep {
 namespace {
 
 // Whether the function exists and returned NVML_SUCCESS.
 template <class... Arguments>
 bool call(const char* name, Arguments... arguments) {
-  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
+  void* function = machine::library_function("libnvidia-ml.so.1", name);
   return function != nullptr && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
 }
 
@@ -103,4 +102,4 @@ Facts nvml_conditions(const DeviceInfo& device) {
   return facts;
 }
 
-}  // namespace clsweep::opencl
+}  // namespace clsweep

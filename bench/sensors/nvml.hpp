@@ -3,7 +3,7 @@
 
 #include "model/device.hpp"
 
-namespace clsweep::opencl {
+namespace clsweep {
 
 // Adds the power limit, the ECC mode and the theoretical peaks.
 void add_nvml_facts(DeviceInfo& device);
@@ -11,4 +11,4 @@ void add_nvml_facts(DeviceInfo& device);
 // Clocks, temperature and throttle reasons at this moment.
 Facts nvml_conditions(const DeviceInfo& device);
 
-}  // namespace clsweep::opencl
+}  // namespace clsweep

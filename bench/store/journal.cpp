@@ -1,12 +1,6 @@
 #include "store/journal.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cstring>
 
 #include "model/errors.hpp"
 #include "store/json.hpp"
@@ -70,24 +64,10 @@ std::optional<Run> recover_journal(const std::filesystem::path& result_file) {
   return std::filesystem::exists(path) ? parse_journal(read_file(path, 4 * GiB)) : std::nullopt;
 }
 
-Journal::Journal(const std::filesystem::path& result_file) : path_(journal_path(result_file)) {
-  // The run that held the lock may have removed the file between our opening and our locking it.
-  for (struct stat status{}; !file_ || (fstat(file_.number(), &status) == 0 && status.st_nlink == 0);) {
-    file_ = Descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-    if (!file_)
-      throw UsageError(
-          fmt::format("cannot write '{}': {}; name another file", path_.string(), std::strerror(errno)));
-    // Some network file systems have no locks, which is no reason to refuse.
-    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw UsageError(
-          fmt::format("another run is using '{}'; wait for it or name another file", result_file.string()));
-    }
-  }
-}
-
-Journal::~Journal() {
-  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_size == 0) discard();
-}
+Journal::Journal(const std::filesystem::path& result_file)
+    : file_(
+          journal_path(result_file),
+          fmt::format("another run is using '{}'; wait for it or name another file", result_file.string())) {}
 
 void Journal::begin(const Run& run) {
   const Json line = {{"format", result_format},
@@ -109,20 +89,18 @@ void Journal::append(const std::string& case_name, const Sample& sample) {
 
 void Journal::write(std::string_view text, bool needs_sync) {
   sync_due_ |= needs_sync;
-  if (!write_all(file_.number(), text)) {
+  try {
+    file_.append(text);
+  } catch (const std::system_error& error) {
     throw std::runtime_error(fmt::format("cannot write '{}': {}; make room, then run again with --resume",
-                                         path_.string(), std::strerror(errno)));
+                                         file_.path().string(), error.what()));
   }
 }
 
 void Journal::sync() {
   if (!std::exchange(sync_due_, false)) return;
-  fdatasync(file_.number());
+  file_.sync();
   since_sync_ = {};
-}
-
-void Journal::discard() const {
-  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_nlink > 0) unlink(path_.c_str());
 }
 
 }  // namespace clsweep

@@ -17,11 +17,6 @@ class Journal {
  public:
   // Throws a UsageError if another run holds it.
   explicit Journal(const std::filesystem::path& result_file);
-  Journal(const Journal&) = delete;
-  Journal& operator=(const Journal&) = delete;
-
-  // Removes the file if it holds nothing.
-  ~Journal();
 
   // Starts again, with the run's devices and the results that it has so far.
   void begin(const Run& run);
@@ -34,13 +29,12 @@ class Journal {
   void sync();
 
   // Once the result file holds everything.
-  void discard() const;
+  void discard() const { file_.remove(); }
 
  private:
   void write(std::string_view text, bool needs_sync = true);
 
-  std::filesystem::path path_;
-  Descriptor file_;
+  LockedFile file_;
   bool sync_due_ = false;
   Stopwatch since_sync_;
 };

@@ -1,6 +1,7 @@
 #include "user_kernel/user_kernel.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
@@ -9,14 +10,13 @@
 namespace clsweep {
 namespace {
 
-// Only comments and strings can hold other characters, so they need not survive.
-std::string ascii_of_utf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    const auto low = static_cast<unsigned char>(bytes[big_endian ? at + 1 : at]);
-    text += bytes[big_endian ? at : at + 1] == 0 && low < 0x80 ? static_cast<char>(low) : ' ';
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  std::u16string units;
+  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const auto byte = [&](bool first) { return static_cast<unsigned char>(bytes[first ? at : at + 1]); };
+    units += static_cast<char16_t>(byte(big_endian) << 8 | byte(!big_endian));
   }
-  return text;
+  return utf8::utf16to8(units);
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
@@ -32,16 +32,21 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 
 std::string UserKernel::source() const {
   std::string text = read_file(path, max_source_bytes);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    text = ascii_of_utf16(text, text[0] == '\xFE');
+  const auto refusal = [&] {
+    return UsageError(fmt::format("'{}' is not text; give OpenCL C source, saved as UTF-8", path));
+  };
+  try {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+      text = from_utf16(text, text[0] == '\xFE');
+  } catch (const utf8::exception&) {
+    throw refusal();
+  }
   replace_all(text, "\uFEFF", "");
   replace_all(text, "\u00A0", " ");
   replace_all(text, "\r\n", "\n");
   replace_all(text, "\r", "\n");
   if (text.ends_with('\x1A')) text.pop_back();
-  if (text.find('\0') != std::string::npos) {
-    throw UsageError(fmt::format("'{}' is not text; give OpenCL C source, saved as UTF-8", path));
-  }
+  if (text.find('\0') != std::string::npos) throw refusal();
   // Nothing goes before the text: NVIDIA's compiler ignores #line.
   return text + "\n";
 }

@@ -30,6 +30,7 @@ def files_with(pattern):
         (r"#include <hwloc", "bench/platform/"),
         (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/simd.hpp"),
         (r'<sys/prctl|<sched\.h|"/?(proc|sys)/', r"bench/platform/\w*linux.cpp"),
+        (r"#include <(sys/\w+|unistd|fcntl|dlfcn|regex|uv)\.h>", "bench/platform/"),
     ],
 )
 def test_each_dependency_has_one_user(use, allowed):

@@ -10,7 +10,7 @@ namespace {
 
 TEST(Text, AnyBytesBecomePrintable) {
   EXPECT_EQ(printable(" Radeon\xFF\x1B[2J é\n"), "Radeon\uFFFD [2J é");
-  EXPECT_EQ(printable("\xED\xA0\x80"), "\uFFFD\uFFFD\uFFFD");
+  EXPECT_EQ(printable("\xED\xA0\x80!\xE2\x82"), "\uFFFD!\uFFFD");  // a surrogate, and a character cut short
   EXPECT_EQ(printable("a\nb", true), "a\nb");
 }
 

@@ -1,50 +1,20 @@
-#include "cli/console.hpp"
+#include "cli/progress.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include <cstring>
 
 #include "model/text.hpp"
-#include "platform/files.hpp"
+#include "platform/terminal.hpp"
 
 namespace clsweep {
-namespace {
-
-bool is_terminal(int descriptor) {
-  const char* term = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (term == nullptr || std::string_view(term) != "dumb");
-}
-
-size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-}  // namespace
-
-void print_result(std::string_view text) {
-  if (!write_all(STDOUT_FILENO, text) && errno != EPIPE) {
-    throw std::runtime_error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
-  }
-}
-
-void print_note(std::string_view line) { write_all(STDERR_FILENO, fmt::format("{}\n", line)); }
-
-bool stdout_wants_colour() {
-  const char* no_colour = std::getenv("NO_COLOR");
-  return is_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0');
-}
 
 Progress::Progress(size_t cases, double work, double deadline_seconds)
     : cases_(cases),
       work_(std::max(work, 1e-9)),
       deadline_seconds_(deadline_seconds),
-      on_terminal_(is_terminal(STDERR_FILENO)) {}
+      on_terminal_(stderr_columns()) {}
 
 Progress::~Progress() {
-  if (on_terminal_) write_all(STDERR_FILENO, "\r\x1b[K");
+  if (on_terminal_) print_status("\r\x1b[K");
 }
 
 void Progress::finished(double work) {
@@ -65,8 +35,8 @@ void Progress::show(std::string_view activity) {
   const std::string line = fmt::format("[{}{}] {}/{} cases, about {:.0f} s left  {}",
                                        std::string(filled, '#'), std::string(bar - filled, '.'), cases_done_,
                                        cases_, std::max(left, 1.0), printable(activity));
-  write_all(STDERR_FILENO,
-            on_terminal_ ? "\r" + line.substr(0, terminal_width() - 1) + "\x1b[K" : line + "\n");
+  print_status(on_terminal_ ? "\r" + line.substr(0, stderr_columns().value_or(80) - 1) + "\x1b[K"
+                            : line + "\n");
 }
 
 }  // namespace clsweep

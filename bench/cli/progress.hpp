@@ -1,4 +1,3 @@
-// Results go to stdout, everything else to stderr.
 #pragma once
 
 #include <string>
@@ -7,12 +6,6 @@
 #include "model/timing.hpp"
 
 namespace clsweep {
-
-// Throws if stdout cannot take it, unless its reader has simply left.
-void print_result(std::string_view text);
-void print_note(std::string_view line);
-
-bool stdout_wants_colour();
 
 // A bar on a terminal; elsewhere a line now and then.
 class Progress {
