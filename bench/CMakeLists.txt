@@ -30,9 +30,15 @@ file(RELATIVE_PATH CLSWEEP_SCRIPTS_FROM_PROGRAM
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clsweep/scripts")
 configure_file(cmake/build_info.cpp.in "${PROJECT_BINARY_DIR}/generated/build_info.cpp" @ONLY)
 
+set(first_workloads "${PROJECT_SOURCE_DIR}/scripts/clsweep_tools/first_workloads.json")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${first_workloads}")
+file(READ "${first_workloads}" CLSWEEP_FIRST_WORKLOADS)
+configure_file(cmake/first_workloads.cpp.in "${PROJECT_BINARY_DIR}/generated/first_workloads.cpp" @ONLY)
+
 # Everything else only organises, and at -O1 compiles in little more than half the time. Each room is compiled
 # as one file, since most of the rest of the time goes on the libraries' headers.
-add_library(clsweep_harness STATIC "${PROJECT_BINARY_DIR}/generated/build_info.cpp")
+add_library(clsweep_harness STATIC
+  "${PROJECT_BINARY_DIR}/generated/build_info.cpp" "${PROJECT_BINARY_DIR}/generated/first_workloads.cpp")
 set_target_properties(clsweep_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(room model platform sensors backends/opencl measure search user_kernel analysis store runner cli)
   sources_in(sources ${room})

@@ -72,7 +72,7 @@
 #endif
 #endif
 #ifndef STORE
-#error unsupported form: this compiler has no streaming stores
+#error CLSWEEP_NO_STREAMING: this compiler has no streaming stores
 #endif
 
 #endif  // WIDTH

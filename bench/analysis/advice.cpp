@@ -4,9 +4,19 @@
 
 #include "analysis/wording.hpp"
 #include "model/text.hpp"
+#include "workloads/common/registry.hpp"
 
 namespace clsweep {
 namespace {
+
+// The workloads that count their copies, each after its twin.
+std::string workloads_with_twins() {
+  std::string list;
+  for (const Workload& workload : built_in_workloads()) {
+    if (workload.twin) list += fmt::format("{}{},{}", list.empty() ? "" : ",", *workload.twin, workload.name);
+  }
+  return list;
+}
 
 void add_missing(const Run& run, uint64_t file, Advice& advice) {
   // The offloading question is about the built-in workloads: a user's kernel has no C++ twin.
@@ -34,8 +44,7 @@ void add_missing(const Run& run, uint64_t file, Advice& advice) {
     if (!users_kernel && std::count_if(advice.offload.begin(), advice.offload.end(), counts_transfers) < 2) {
       advice.missing.push_back(
           {fmt::format("From which size does {} beat both hosts, transfers counted?", device.shown_name()),
-           fmt::format("clsweep run --devices {},openmp,serial --workloads multiply,multiply_end_to_end",
-                       id)});
+           fmt::format("clsweep run --devices {},openmp,serial --workloads {}", id, workloads_with_twins())});
     }
   }
   if (!has_opencl)

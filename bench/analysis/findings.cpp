@@ -44,8 +44,7 @@ void add_findings(const Run& run, uint64_t file, Advice& advice) {
     return params;
   };
   const auto series = [&](const Case& c) {
-    return std::tuple(c.workload, c.device, c.type, other_axes(c.params),
-                      c.workload == "sum" ? c.variant : Variant{});
+    return std::tuple(c.workload, c.device, c.type, other_axes(c.params));
   };
   for (const Results& results : grouped(run, series)) {
     const Result& last = *results.back();
@@ -55,12 +54,18 @@ void add_findings(const Run& run, uint64_t file, Advice& advice) {
     const auto add = [&](const char* name, std::optional<double> value) {
       if (value) advice.findings.push_back({subject, name, *value});
     };
-    if (subject.workload == "roofline") add("ridge_point", ridge_point(results));
-    if (subject.workload == "divergence") add("divergence_cost", divergence_cost(results));
-    if (last.metrics.contains("relative_error")) {
-      subject.params["variant"] = name_of(last.spec.variant);
-      subject.params["size"] = extent_text(last.spec.size);
-      add("relative_error", last.metrics.at("relative_error"));
+    if (last.spec.role == Role::roofline) add("ridge_point", ridge_point(results));
+    if (last.spec.role == Role::divergence) add("divergence_cost", divergence_cost(results));
+
+    // Each variant adds in an order of its own, so each has its error, at its largest size.
+    std::map<Variant, const Result*> summed;
+    for (const Result* result : results) {
+      if (result->metrics.contains("relative_error")) summed[result->spec.variant] = result;
+    }
+    for (const auto& [variant, result] : summed) {
+      subject.params["variant"] = name_of(variant);
+      subject.params["size"] = extent_text(result->spec.size);
+      add("relative_error", result->metrics.at("relative_error"));
     }
   }
 }

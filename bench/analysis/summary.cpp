@@ -55,22 +55,19 @@ double cost_of(const Result& result, double seconds) {
 }
 
 std::vector<Peaks> peaks_of(const Run& run) {
-  constexpr std::array reads_and_writes = {"multiply", "copy", "scale", "add", "triad"};
   std::vector<Peaks> all;
   for (const Results& results : grouped(run, [](const Case& spec) { return spec.device; })) {
     Peaks peaks{.device = &run.device(results[0]->spec.device)};
     for (const Result* result : results) {
       const Case& spec = result->spec;
-      if (spec.cold() || spec.group == Group::user) continue;
-      if (spec.workload == "fma") keep_faster(peaks.arithmetic[spec.type], *result, &Result::gops);
-      if (spec.workload == "upload") keep_larger(peaks.upload, *result);
-      if (spec.workload == "download") keep_larger(peaks.download, *result);
-      if (contains(reads_and_writes, spec.workload) && result->regime == Regime::memory) {
+      if (spec.cold()) continue;
+      if (spec.role == Role::arithmetic) keep_faster(peaks.arithmetic[spec.type], *result, &Result::gops);
+      if (spec.role == Role::upload) keep_larger(peaks.upload, *result);
+      if (spec.role == Role::download) keep_larger(peaks.download, *result);
+      if (spec.role == Role::memory && result->regime == Regime::memory) {
         keep_faster(peaks.memory, *result, &Result::gb_per_s);
       }
-      const bool round_trip =
-          spec.workload == "latency" && contains(spec.params, Params::value_type{"mode", "round-trip"});
-      if (round_trip && (peaks.latency == nullptr || cost(*result) < cost(*peaks.latency)))
+      if (spec.role == Role::latency && (peaks.latency == nullptr || cost(*result) < cost(*peaks.latency)))
         peaks.latency = result;
     }
     all.push_back(peaks);

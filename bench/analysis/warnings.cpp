@@ -21,7 +21,7 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
   std::map<std::string, size_t> counts;
   for (const Result& result : run.results) {
     if (result.spec.device != device.id) continue;
-    if (contains(result.notes, wall_clock_note)) {
+    if (result.has_note(Note::Code::wall_clock)) {
       ++counts
           ["event times disagreed with the wall clock, so the wall clock was used (a faulty timer or a busy "
            "machine does that)"];
@@ -34,7 +34,7 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
           ["the rate is above the theoretical peak, so a cache helped or the real clock is above the "
            "reported one"];
     }
-    if (result.ok() && result.form && !result.notes.empty() && result.notes[0].starts_with("The form")) {
+    if (result.ok() && result.has_note(Note::Code::form_left_out)) {
       ++counts["a form failed to build, so the search was incomplete"];
     }
   }

@@ -11,7 +11,7 @@ namespace clsweep {
 // Sees a piece of an array that starts at byte `offset`, guards counted.
 using PieceVisitor = std::function<void(uint64_t offset, std::span<const std::byte> piece)>;
 
-// One job, ready to launch. Launchers of one executor share arrays of the same name.
+// One job, ready to launch. Launchers of one workspace share arrays of the same name.
 class Launcher {
  public:
   virtual ~Launcher() = default;
@@ -27,18 +27,23 @@ class Launcher {
   virtual bool zero_copy() { return false; }
 };
 
+// A set of arrays, which lasts as long as this does.
+class Workspace {
+ public:
+  virtual ~Workspace() = default;
+
+  // Builds the job. The job and the workspace must outlive the launcher.
+  virtual std::unique_ptr<Launcher> prepare(const Job& job) = 0;
+};
+
 class Executor {
  public:
   virtual ~Executor() = default;
 
-  // Builds and allocates. The job must outlive the launcher.
-  virtual std::unique_ptr<Launcher> prepare(const Job& job) = 0;
-
-  // Frees the shared arrays, once their launchers are gone.
-  virtual void release_arrays() = 0;
+  virtual std::unique_ptr<Workspace> new_workspace() = 0;
 
   // Reads `bytes` of other data, so that the next launch finds none of its own in a cache.
-  virtual void evict_caches(uint64_t bytes) = 0;
+  virtual void evict_caches(const Job& job, uint64_t bytes) = 0;
 
   // What a launch like this job's costs when it does nothing.
   virtual Overhead overhead(const Job& job) = 0;

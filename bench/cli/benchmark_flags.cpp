@@ -5,8 +5,6 @@
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
-#include "platform/pattern.hpp"
-#include "store/result_file.hpp"
 
 namespace clsweep {
 namespace {
@@ -24,11 +22,11 @@ bool is_true(const std::string& value) {
   return !contains(std::array{"0", "f", "n", "false", "no", "off"}, lower(value));
 }
 
-std::string one_of(const std::string& name, const std::string& value,
-                   const std::vector<std::string>& choices) {
-  if (contains(choices, lower(value))) return lower(value);
+template <Named E>
+E choice_of(const std::string& name, const std::string& value) {
+  if (const auto choice = from_name<E>(lower(value))) return *choice;
   throw UsageError(
-      fmt::format("{}{} takes one of {}, not '{}'", prefix, name, fmt::join(choices, ", "), value));
+      fmt::format("{}{} takes one of {}, not '{}'", prefix, name, fmt::join(names(E{}), ", "), value));
 }
 
 void apply(const std::string& name, const std::string& value, BenchmarkFlags& flags, OptionValues& options) {
@@ -39,9 +37,9 @@ void apply(const std::string& name, const std::string& value, BenchmarkFlags& fl
   if (name == "dry_run" && is_true(value)) options.insert({{"repetitions", "1"}, {"min-time", "1x"}});
   if (name == "list_tests") flags.list_tests = is_true(value);
   if (name == "out") flags.out = value;
-  if (name == "out_format") flags.out_format = one_of(name, value, {"json", "csv", "console"});
-  if (name == "format") flags.format = one_of(name, value, {"json", "csv", "console"});
-  if (name == "time_unit") flags.style.time_unit = one_of(name, value, {"ns", "us", "ms", "s"});
+  if (name == "out_format") flags.out_format = choice_of<BenchmarkFormat>(name, value);
+  if (name == "format") flags.format = choice_of<BenchmarkFormat>(name, value);
+  if (name == "time_unit") flags.style.time_unit = choice_of<TimeUnit>(name, value);
   if (name == "color" && lower(value) != "auto") flags.colour = is_true(value);
   if (name == "report_aggregates_only") flags.style.aggregates_only = is_true(value);
   if (name == "display_aggregates_only") flags.display_aggregates_only = is_true(value);
@@ -80,25 +78,6 @@ BenchmarkFlags take_benchmark_flags(std::vector<std::string>& words, OptionValue
   }
   words = std::move(others);
   return flags;
-}
-
-void apply_benchmark_filter(const std::string& filter, std::vector<Case>& plan) {
-  if (filter == "all") return;
-  const bool negated = filter.starts_with('-');
-  const auto matches = matcher_of(filter.substr(negated ? 1 : 0));
-  if (!matches) {
-    throw UsageError(fmt::format("{}filter '{}' is not an extended regular expression", prefix, filter));
-  }
-  std::erase_if(plan, [&](const Case& spec) { return matches(spec.name) == negated; });
-  if (plan.empty()) {
-    throw UsageError(
-        fmt::format("{0}filter '{1}' matches no case; {0}list_tests lists them", prefix, filter));
-  }
-}
-
-std::string benchmark_output(const Run& run, const BenchmarkStyle& style, std::string_view format) {
-  if (format == "json") return benchmark_json(run, style);
-  return format == "csv" ? benchmark_csv(run, style) : benchmark_console(run, style);
 }
 
 }  // namespace clsweep

@@ -49,8 +49,7 @@ int run_command(SweepArguments arguments) {
   OptionValues values = sweep.arguments().options;
   std::optional<Run> run = sweep.earlier_run();
   if (run) {
-    if (run->info.command.starts_with("clsweep tune"))
-      throw UsageError("cannot resume: that file is from clsweep tune");
+    if (run->info.users_kernel) throw UsageError("cannot resume: that file is from clsweep tune");
     values = run->info.options = resumed_options(run->info.options, values);
     run->info.command = "clsweep run" + options_text(values);
     options = parse_options(values, workloads);

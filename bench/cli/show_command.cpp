@@ -7,8 +7,8 @@
 #include "platform/files.hpp"
 #include "platform/terminal.hpp"
 #include "runner/inventory.hpp"
-#include "runner/plan.hpp"
 #include "runner/worker_link.hpp"
+#include "search/space.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {
@@ -107,7 +107,7 @@ int show_command(const ShowArguments& arguments) {
   for (const std::string& problem : inventory.problems) print_note(problem);
   if (devices.empty()) return 1;
   const DeviceInfo& device = devices.front();
-  if (workload.offered && !workload.offered(device, view.spec.params)) {
+  if (!workload.runs_on(device, view.spec.params)) {
     throw UsageError(fmt::format("{} does not run on {}; choose an OpenCL device", workload.name, device.id));
   }
   if (!workload.has_work_groups(device)) view.spec.local.clear();

@@ -69,7 +69,7 @@ std::string peaks_text(const Run& run) {
   return table.empty() ? "" : table.text() + shares + "\n";
 }
 
-std::string rows_text(const Run& run) {
+std::string rows_text(const Run& run, const SummaryStyle& style) {
   TextTable table({"workload", "type", "device", ">size", "regime", "form", ">GB/s", ">GFLOPS", ">GOP/s",
                    ">time", ">best local", ">vs serial", ">vs OpenMP"});
   const auto ratio = [](std::optional<double> value) { return value ? significant(*value, 2) + "x" : ""; };
@@ -77,11 +77,9 @@ std::string rows_text(const Run& run) {
     const Result& result = *row.fastest;
     const Case& spec = result.spec;
     // When only the peaks were asked for, the table above has said it all.
-    const bool only_a_peak =
-        spec.group == Group::transfer || spec.workload == "fma" || spec.workload == "triad";
-    if (only_a_peak && !run.info.options.contains("workloads") &&
-        spec.params.size() == spec.params.count("mode"))
-      continue;
+    const bool only_a_peak = spec.group != Group::basic && spec.group != Group::user && !spec.cold() &&
+                             !spec.params.contains("threads");
+    if (only_a_peak && !style.all_rows) continue;
     const bool is_integer = spec.type == Type::i32;
     table.add({trim(spec.workload + " " + params_text(spec.params)), std::string(name_of(spec.type)),
                spec.device, short_extent_text(spec.size),
@@ -145,12 +143,12 @@ std::string counts_text(const Run& run) {
 
 }  // namespace
 
-std::string summary_text(const Run& run, const Advice& advice, bool colour) {
-  const auto painted = [colour](int code, std::string_view words) {
-    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, words) : std::string(words);
+std::string summary_text(const Run& run, const Advice& advice, const SummaryStyle& style) {
+  const auto painted = [&](int code, std::string_view words) {
+    return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, words) : std::string(words);
   };
   const auto alarm = [&](std::string_view words) { return painted(31, words); };
-  std::string text = peaks_text(run) + rows_text(run) + findings_text(advice) + counts_text(run) +
+  std::string text = peaks_text(run) + rows_text(run, style) + findings_text(advice) + counts_text(run) +
                      unmeasured_text(run, alarm);
   for (const std::string& problem : run.info.problems)
     text += fmt::format("{} {}\n", alarm("problem:"), problem);

@@ -4,8 +4,13 @@
 
 namespace clsweep {
 
+struct SummaryStyle {
+  bool colour = false;
+  bool all_rows = true;  // false: workloads that ran only for their peak get no row of their own
+};
+
 // What a run prints when it ends: peaks, a row for each workload and device, failures, warnings and advice.
-std::string summary_text(const Run& run, const Advice& advice, bool colour);
+std::string summary_text(const Run& run, const Advice& advice, const SummaryStyle& style);
 
 // What `clsweep advise` prints.
 std::string advice_text(const Advice& advice, bool several_files);

@@ -55,8 +55,9 @@ void close_run(Campaign& campaign) {
   const char* cause = interrupt_signal() != 0 ? "The run was interrupted" : "The budget was spent";
   for (const size_t index : cut) {
     const char* remedy = campaign.user ? "" : "; --resume takes it up";
-    run.results.push_back(
-        failed(campaign.plan[index], Status::skipped, fmt::format("{} before this case{}.", cause, remedy)));
+    run.results.push_back(failed(campaign.plan[index],
+                                 interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
+                                 fmt::format("{} before this case{}.", cause, remedy)));
     run.results.back().pending = true;
   }
   std::map<std::string_view, size_t> positions;
@@ -86,7 +87,7 @@ Sweep::Sweep(SweepArguments arguments) : arguments_(std::move(arguments)) {
     require_writable(*second);
     // The result file is a Google Benchmark file already.
     const bool same = fs::weakly_canonical(fs::absolute(*second)) == fs::weakly_canonical(fs::absolute(out_));
-    if (same && arguments_.benchmark.out_format != "json")
+    if (same && arguments_.benchmark.out_format != BenchmarkFormat::json)
       throw UsageError("--benchmark_out and --out name one file for two formats; name two");
     if (same) arguments_.benchmark.out.reset();
   }
@@ -135,10 +136,10 @@ void Sweep::save_abandoned_run() const {
       "An unfinished run was here. It is now in {}, where --resume can finish it.", saved.string())));
 }
 
-void Sweep::write_results(const Run& run) const {
+void Sweep::write_results(const Run& run, const RunOptions& options) const {
   const BenchmarkFlags& flags = arguments_.benchmark;
   BenchmarkStyle style = flags.style;
-  style.each_repetition = run.info.options.contains("repetitions");
+  style.each_repetition = options.sampling.repetitions > 0;
   const Advice advice = advise({&run, 1});
   replace_file(out_, result_file_text(run, advice, style));
   journal_->discard();
@@ -149,8 +150,9 @@ void Sweep::write_results(const Run& run) const {
     print_result(benchmark_output(run, style, *flags.format));
     print_note(saved);
   } else {
-    print_result(summary_text(run, advice, flags.colour.value_or(stdout_wants_colour())) + "\n" + saved +
-                 "\n");
+    const SummaryStyle look{flags.colour.value_or(stdout_wants_colour()),
+                            !options.selection.workloads.empty()};
+    print_result(summary_text(run, advice, look) + "\n" + saved + "\n");
   }
 }
 
@@ -158,9 +160,8 @@ int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
   Run& run = campaign.run;
   // Without a device there is no plan, but still a file that tells of the driver's failure.
   if (!run.devices.empty())
-    campaign.plan = make_plan(campaign.options.selection, run.devices, campaign.workloads);
-  if (!run.devices.empty() && run.info.options.contains("benchmark_filter"))
-    apply_benchmark_filter(run.info.options["benchmark_filter"], campaign.plan);
+    campaign.plan =
+        make_plan(campaign.options.selection, run.devices, campaign.workloads, machine::total_memory_bytes());
   for (const std::string& hint : inventory.hints) print_note(hint);
   if (!journal_) {
     std::string names;
@@ -179,7 +180,7 @@ int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
   supervise(campaign, *journal_, budget - std::min(0.2, budget / 20) - watch_.seconds(), arguments_.verbose);
   close_run(campaign);
   run.info.seconds += watch_.seconds();
-  write_results(run);
+  write_results(run, campaign.options);
   return interrupt_signal() != 0 ? 128 + interrupt_signal() : run.exit_status();
 }
 

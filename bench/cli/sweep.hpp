@@ -27,7 +27,7 @@ class Sweep {
 
  private:
   void save_abandoned_run() const;
-  void write_results(const Run& run) const;
+  void write_results(const Run& run, const RunOptions& options) const;
 
   SweepArguments arguments_;
   Stopwatch watch_;

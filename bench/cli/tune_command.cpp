@@ -5,9 +5,11 @@
 #include "cli/sweep.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
+#include "platform/machine.hpp"
 #include "runner/inventory.hpp"
 #include "runner/plan.hpp"
 #include "runner/worker_link.hpp"
+#include "search/space.hpp"
 #include "user_kernel/binding.hpp"
 
 namespace clsweep {
@@ -38,7 +40,7 @@ std::vector<Axis> macros_of(const std::vector<std::string>& items) {
   std::vector<Axis> macros;
   uint64_t count = 1;
   for (const auto& [name, list] : assignments("define", items)) {
-    macros.push_back({name, split(list)});
+    macros.push_back({name, split(list), true});
     for (const std::string& value : macros.back().values) {
       if (value.empty() || value.find_first_of(" \t\"'") != std::string::npos || printable(value) != value) {
         throw UsageError(
@@ -175,7 +177,8 @@ bool inspect(UserKernel& user, const std::vector<DeviceInfo>& devices, double pa
 std::vector<std::string> rehearse(const Campaign& campaign, const UserKernel& user) {
   const Workload& workload = campaign.workloads[0];
   std::set<std::string> warnings;
-  for (const Case& spec : make_plan(campaign.options.selection, campaign.run.devices, campaign.workloads)) {
+  for (const Case& spec : make_plan(campaign.options.selection, campaign.run.devices, campaign.workloads,
+                                    machine::total_memory_bytes())) {
     try {
       const Job job = workload.job(workload, {spec, campaign.run.device(spec.device), {.local = spec.local}});
       for (const Array* array : job.arrays()) {
@@ -187,10 +190,8 @@ std::vector<std::string> rehearse(const Campaign& campaign, const UserKernel& us
                         "is meant, say so with --length {0}.",
                         array->name));
       }
-    } catch (const Unsupported&) {
-      continue;  // the worker reports these two as the case's status
-    } catch (const BuildFailure&) {
-      continue;
+    } catch (const CaseFailure&) {
+      continue;  // the worker reports it as the case's status
     }
   }
   return {warnings.begin(), warnings.end()};
@@ -229,6 +230,7 @@ int tune_command(const TuneArguments& tune, SweepArguments arguments) {
   Campaign campaign{.run = sweep.new_run(options, devices, command_of(tune, sweep.arguments().options)),
                     .options = options,
                     .user = user};
+  campaign.run.info.users_kernel = true;
   if (!devices.empty()) {
     campaign.workloads = {user_workload(user)};
     campaign.options.selection.workloads = {campaign.workloads[0].name};

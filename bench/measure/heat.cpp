@@ -9,13 +9,13 @@ namespace {
 
 class HeatRunner {
  public:
-  HeatRunner(const Arena& arena, std::span<const Case> cases, const SamplesSoFar& earlier,
+  HeatRunner(const Context& context, std::span<const Case> cases, const SamplesSoFar& earlier,
              const HeatListener& listener)
-      : arena_(arena), listener_(listener) {
+      : context_(context), listener_(listener) {
     for (const Case& spec : cases) {
       const auto found = earlier.find(spec.name);
       trials_.push_back(std::make_unique<Trial>(
-          arena, spec, found == earlier.end() ? std::vector<Sample>{} : found->second));
+          context, spec, found == earlier.end() ? std::vector<Sample>{} : found->second));
     }
   }
 
@@ -88,14 +88,14 @@ class HeatRunner {
     for (const size_t position : alive()) {
       attempt(position, [&](Trial& trial) {
         if (!hold || !trial.wants_events()) return;
-        hold = trial.events_hold() && (probed || arena_.executor.event_clock_holds());
+        hold = trial.events_hold() && (probed || context_.executor.event_clock_holds());
         probed = true;
       });
     }
     return hold;
   }
 
-  const Arena& arena_;
+  const Context& context_;
   const HeatListener& listener_;
   std::vector<std::unique_ptr<Trial>> trials_;
   bool driver_works_ = true;
@@ -103,22 +103,20 @@ class HeatRunner {
 
 }  // namespace
 
-bool measure_heat(const Arena& arena, std::span<const Case> cases, const SamplesSoFar& earlier,
+bool measure_heat(const Context& context, std::span<const Case> cases, const SamplesSoFar& earlier,
                   const HeatListener& listener) {
-  return HeatRunner(arena, cases, earlier, listener).run();
+  return HeatRunner(context, cases, earlier, listener).run();
 }
 
 Result result_of_exception(Result so_far) {
   try {
     throw;
-  } catch (const Unsupported& error) {
-    so_far.fail(Status::skipped, error.what());
-  } catch (const WrongOutput& error) {
-    so_far.fail(Status::wrong, error.what());
+  } catch (const CaseFailure& error) {
+    so_far.fail(error.cause, error.what());
   } catch (const std::bad_alloc&) {
-    so_far.fail(Status::error, "The host ran out of memory.");
+    so_far.fail(Cause::host_failed, "The host ran out of memory.");
   } catch (const std::exception& error) {
-    so_far.fail(Status::error, error.what());
+    so_far.fail(Cause::host_failed, error.what());
   }
   return so_far;
 }

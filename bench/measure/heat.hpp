@@ -16,7 +16,7 @@ struct HeatListener {
 // Measures the cases in interleaved rounds, going on from their `earlier` samples.
 // Returns false if the driver failed: the case that it failed in
 // is finished, the others may not be, and the executor must not be used again.
-bool measure_heat(const Arena& arena, std::span<const Case> cases, const SamplesSoFar& earlier,
+bool measure_heat(const Context& context, std::span<const Case> cases, const SamplesSoFar& earlier,
                   const HeatListener& listener);
 
 // The result of a case that threw the exception now being handled.

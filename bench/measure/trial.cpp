@@ -11,9 +11,9 @@
 namespace clsweep {
 namespace {
 
-TunedForm describe(const Search& search) {
-  TunedForm form{.name = search.winner->form().name(), .candidates = search.candidates};
-  if (const auto& kernel = search.winner->job().kernel) {
+TunedForm describe(const Candidate& winner, uint64_t candidates) {
+  TunedForm form{.name = winner.form().name(), .candidates = candidates};
+  for (const Kernel* kernel : winner.job().kernels()) {
     form.kernel = kernel->name;
     form.build_options = kernel->build_options;
     form.global = kernel->global;
@@ -26,13 +26,13 @@ TunedForm describe(const Search& search) {
 void Trial::prepare() {
   Case& spec = result_.spec;
   if (spec.variant == Variant::tuned) {
-    Search search = search_forms(arena_, spec);
-    result_.form = describe(search);
-    result_.notes = search.notes;
-    candidate_ = std::move(search.winner);
+    const Choice choice = search_forms(context_, spec);
+    candidate_ = std::make_unique<Candidate>(context_, spec, choice.form);
+    result_.form = describe(*candidate_, choice.candidates);
+    result_.notes = choice.notes;
     spec.local = candidate_->form().local;
   } else {
-    candidate_ = std::make_unique<Candidate>(arena_, spec, Form{.local = spec.local});
+    candidate_ = std::make_unique<Candidate>(context_, spec, Form{.local = spec.local});
   }
   const Job& job = candidate_->job();
   result_.bytes = job.bytes;
@@ -40,7 +40,7 @@ void Trial::prepare() {
   result_.working_set_bytes = job.working_set_bytes();
   checked_launch();
   result_.zero_copy = candidate_->launcher().zero_copy();
-  overhead_ = arena_.executor.overhead(job);
+  overhead_ = context_.executor.overhead(job);
   warm_up();
   for (const Sample& sample : earlier_) {
     if (sample.work == work()) keep(sample.timing, sample.timing.total_wall);
@@ -72,10 +72,10 @@ Timing Trial::checked_launch(bool repeat) {
 
 // Also finds how many launches make a sample long enough for any timer to resolve.
 void Trial::warm_up() {
-  const Sampling& sampling = arena_.sampling;
-  const double longest = sampling_seconds(result_.spec, sampling) / 4;
+  const Sampling& sampling = context_.sampling;
+  const double longest = sampling.seconds_for(result_.spec) / 4;
   // Where nothing was left to compile, one long checked launch was warm-up enough.
-  const bool compiled = arena_.device.is_host() || result_.form;
+  const bool compiled = context_.device.is_host() || result_.form;
   if (compiled && checked_.wall() > std::max(longest, sampling.sample_seconds) + sampling.warm_up_seconds) {
     result_.launches_per_sample = std::max<uint64_t>(sampling.launches_per_sample, 1);
     return;
@@ -112,25 +112,26 @@ std::vector<double> Trial::times(bool from_events) const {
 
 bool Trial::precise() const {
   // An interval that is looked at after every sample is sometimes narrow by luck, less so with more samples.
-  return arena_.sampling.repetitions == 0 && samples_.size() >= 2 * samples_for_interval &&
+  return context_.sampling.repetitions == 0 && samples_.size() >= 2 * samples_for_interval &&
          estimate(times(wants_events() && events_hold())).precise();
 }
 
 bool Trial::exhausted() const {
   constexpr size_t most_samples = 200;
-  if (arena_.sampling.repetitions > 0) return samples_.size() >= arena_.sampling.repetitions;
-  const double allowed = sampling_seconds(result_.spec, arena_.sampling);
+  if (context_.sampling.repetitions > 0) return samples_.size() >= context_.sampling.repetitions;
+  const double allowed = context_.sampling.seconds_for(result_.spec);
   // An interval is worth overrunning the case's time for, but not without limit.
   if (samples_.size() < samples_for_interval) {
-    return samples_.size() >= 3 && seconds_spent_ > 5 * std::max(allowed, 2 * arena_.sampling.sample_seconds);
+    return samples_.size() >= 3 &&
+           seconds_spent_ > 5 * std::max(allowed, 2 * context_.sampling.sample_seconds);
   }
   return seconds_spent_ >= allowed || samples_.size() >= most_samples;
 }
 
 void Trial::conclude() {
-  result_.conditions = arena_.executor.conditions();
-  checked_launch(!arena_.device.is_host() && !candidate_->job().transfer);
-  if (arena_.device.is_host()) return;
+  result_.conditions = context_.executor.conditions();
+  checked_launch(!context_.device.is_host() && !candidate_->job().has_copies());
+  if (context_.device.is_host()) return;
 
   // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
   const auto doubtful = [&](const Timing& sample) { return implausibly_fast(sample, checked_); };
@@ -141,16 +142,17 @@ void Trial::conclude() {
   const size_t wanted = samples_.size();
   const size_t dropped = std::erase_if(samples_, doubtful);
   if (dropped == 0) return;
-  while (arena_.sampling.repetitions > 0 && retaken.size() < dropped) retaken.push_back(checked_launch());
+  while (context_.sampling.repetitions > 0 && retaken.size() < dropped) retaken.push_back(checked_launch());
   for (const Timing& timing : retaken) keep(timing, 0);
   samples_.resize(std::min(samples_.size(), wanted));
   result_.notes.push_back(
-      fmt::format("{} of {} samples were implausibly fast, and gave way to launches on a poisoned output.",
-                  dropped, wanted));
+      {Note::Code::samples_replaced,
+       fmt::format("{} of {} samples were implausibly fast, and gave way to launches on a poisoned output.",
+                   dropped, wanted)});
 }
 
 bool Trial::wants_events() const {
-  return !arena_.device.is_host() && candidate_->job().timer == Timer::event;
+  return !context_.device.is_host() && candidate_->job().timer == Timer::event;
 }
 
 bool Trial::events_hold() const { return events_plausible(sampled_, overhead_); }
@@ -158,14 +160,17 @@ bool Trial::events_hold() const { return events_plausible(sampled_, overhead_); 
 Result Trial::finish(bool trust_events) {
   const Job& job = candidate_->job();
   const bool from_events = wants_events() && trust_events;
-  if (wants_events() && !trust_events) result_.notes.emplace_back(wall_clock_note);
+  if (wants_events() && !trust_events)
+    result_.notes.push_back(
+        {Note::Code::wall_clock,
+         "The driver's event times disagree with the wall clock, so the wall clock was used."});
   result_.check = job.check;
   result_.timer = from_events ? Timer::event : Timer::wall;
   result_.seconds = estimate(times(from_events));
   result_.wall_seconds = median_of(times(false));
-  if (!job.transfer && arena_.workload.steps == 0 && job.bytes > 0) {
+  if (!job.has_copies() && context_.workload.steps == 0 && job.bytes > 0) {
     result_.regime = regime_of(*result_.wall_seconds, overhead_.typical, result_.working_set_bytes,
-                               arena_.device.cache_bytes);
+                               context_.device.cache_bytes);
   }
   return result_;
 }

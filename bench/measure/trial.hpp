@@ -9,8 +9,8 @@ namespace clsweep {
 // Any step may throw, and the caller turns that into the case's status.
 class Trial {
  public:
-  Trial(const Arena& arena, const Case& spec, std::vector<Sample> earlier)
-      : arena_(arena), result_{.spec = spec}, earlier_(std::move(earlier)) {}
+  Trial(const Context& context, const Case& spec, std::vector<Sample> earlier)
+      : context_(context), result_{.spec = spec}, earlier_(std::move(earlier)) {}
 
   // Tunes, builds, verifies a first launch and warms up.
   void prepare();
@@ -41,7 +41,7 @@ class Trial {
   [[nodiscard]] std::string work() const;
   [[nodiscard]] std::vector<double> times(bool from_events) const;
 
-  const Arena& arena_;
+  const Context& context_;
   Result result_;
   std::vector<Sample> earlier_;
   std::unique_ptr<Candidate> candidate_;

@@ -4,17 +4,9 @@
 
 #include "model/contents.hpp"
 #include "model/errors.hpp"
-#include "reference/half.hpp"
 
 namespace clsweep {
 namespace {
-
-template <class T>
-T load(std::span<const std::byte> element) {
-  T value;
-  std::memcpy(&value, element.data(), sizeof value);
-  return value;
-}
 
 struct Mismatches {
   uint64_t count = 0;
@@ -32,7 +24,7 @@ struct Mismatches {
 // Compares elements from `first` on. `scratch` holds each of the array's answers in turn.
 Mismatches compare_block(const Array& array, uint64_t first, std::span<const std::byte> got,
                          std::vector<std::byte>& scratch) {
-  const size_t width = array.element_bytes;
+  const size_t width = size_of(array.type);
   const size_t count = got.size() / width;
   scratch.resize(got.size() * array.answers.size());
   for (size_t k = 0; k < array.answers.size(); ++k) {
@@ -56,7 +48,7 @@ Mismatches compare_block(const Array& array, uint64_t first, std::span<const std
 
 // The expected values are made again a cache-sized block at a time, on all cores.
 Mismatches compare(const Array& array, uint64_t first, std::span<const std::byte> got) {
-  const size_t step = ceil_div(4 * KiB, array.inputs_per_answer) * array.element_bytes;
+  const size_t step = ceil_div(4 * KiB, array.inputs_per_answer) * size_of(array.type);
   Mismatches all;
 #pragma omp parallel if (got.size() > 16 * step || array.inputs_per_answer > 64 * KiB)
   {
@@ -65,7 +57,7 @@ Mismatches compare(const Array& array, uint64_t first, std::span<const std::byte
 #pragma omp for schedule(guided) nowait
     for (size_t at = 0; at < got.size(); at += step) {
       const auto block = got.subspan(at, std::min(step, got.size() - at));
-      mine.merge(compare_block(array, first + at / array.element_bytes, block, scratch));
+      mine.merge(compare_block(array, first + at / size_of(array.type), block, scratch));
     }
 #pragma omp critical
     all.merge(mine);
@@ -77,7 +69,7 @@ void check_guard(const Array& array, std::span<const std::byte> guard, uint64_t 
   if (is_poison(guard, offset)) return;
   size_t at = 0;
   while (is_poison(guard.subspan(at, 1), offset + at)) ++at;
-  const auto width = static_cast<int64_t>(array.element_bytes);
+  const auto width = static_cast<int64_t>(size_of(array.type));
   const int64_t index =
       static_cast<int64_t>(offset + at) / width - static_cast<int64_t>(array.front_guard_bytes) / width;
   throw WrongOutput(
@@ -106,11 +98,7 @@ void verify_array(const Array& array, Launcher& launcher) {
 }  // namespace
 
 std::string element_text(Type type, std::span<const std::byte> element) {
-  const std::string note = is_poison(element, 0) ? " (unwritten)" : "";
-  if (type == Type::i32) return fmt::format("{}{}", load<int32_t>(element), note);
-  if (type == Type::f32) return fmt::format("{}{}", load<float>(element), note);
-  return fmt::format(
-      "{}{}", type == Type::f64 ? load<double>(element) : load<reference::Half>(element).value(), note);
+  return number_text(type, load_number(type, element, 0)) + (is_poison(element, 0) ? " (unwritten)" : "");
 }
 
 std::vector<std::byte> read_elements(const Array& array, Launcher& launcher) {

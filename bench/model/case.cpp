@@ -14,6 +14,10 @@ std::string case_name(const Case& spec, bool has_work_groups) {
   return name;
 }
 
+bool includes(const Params& params, const Params& wanted) {
+  return std::includes(params.begin(), params.end(), wanted.begin(), wanted.end());
+}
+
 std::string params_text(const Params& params) {
   std::string text;
   for (const auto& [key, value] : params) text += fmt::format("{}{}={}", text.empty() ? "" : " ", key, value);

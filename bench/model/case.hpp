@@ -4,7 +4,7 @@
 
 #include "model/device.hpp"
 #include "model/extent.hpp"
-#include "model/vocabulary.hpp"
+#include "model/types.hpp"
 
 namespace clsweep {
 
@@ -25,6 +25,8 @@ struct Case {
   Extent size;
   Extent local;  // empty: the driver or the tuner chooses, or there are no work-groups
   Params params;
+  std::optional<Role> role;
+  std::optional<std::string> twin;  // the workload that does the same without the copies
   Priority priority = Priority::first_look;
 
   [[nodiscard]] bool cold() const { return params.contains("cold"); }
@@ -32,6 +34,9 @@ struct Case {
 
 // `has_work_groups` tells an empty local size that the driver fills in from one that means nothing.
 std::string case_name(const Case& spec, bool has_work_groups);
+
+// Whether `params` holds every one of `wanted`.
+bool includes(const Params& params, const Params& wanted);
 
 // "mode=pinned threads=2"
 std::string params_text(const Params& params);

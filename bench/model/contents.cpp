@@ -31,7 +31,7 @@ void write_initial(const Array& array, uint64_t offset, std::span<std::byte> pie
   const auto parts = sections(array, offset, piece);
   poison(parts.front, offset);
   if (!parts.data.empty()) {
-    array.initial(parts.data.data(), parts.first_element, parts.data.size() / array.element_bytes);
+    array.initial(parts.data.data(), parts.first_element, parts.data.size() / size_of(array.type));
   }
   poison(parts.back, parts.back_offset);
 }

@@ -39,7 +39,7 @@ Sections<Byte> sections(const Array& array, uint64_t offset, std::span<Byte> pie
   const size_t end = cut(array.front_guard_bytes + array.data_bytes());
   const uint64_t skipped = std::max(offset, array.front_guard_bytes) - array.front_guard_bytes;
   return {piece.first(begin), piece.subspan(begin, end - begin), piece.subspan(end),
-          skipped / array.element_bytes, offset + end};
+          skipped / size_of(array.type), offset + end};
 }
 
 }  // namespace clsweep

@@ -13,6 +13,12 @@ namespace clsweep {
 // Named values kept as text. The result file writes those that read as numbers or booleans as such.
 using Facts = std::map<std::string, std::string>;
 
+// A working set of this many times the last-level cache is served by memory.
+constexpr uint64_t memory_from_caches = 4;
+
+// As large as the caches of all but a few GPUs.
+constexpr uint64_t assumed_gpu_cache_bytes = 128 * MiB;
+
 struct Platform {
   std::string name;
   std::string vendor;
@@ -59,6 +65,7 @@ struct DeviceInfo {
 
   [[nodiscard]] bool is_host() const { return kind == Kind::serial || kind == Kind::openmp; }
   [[nodiscard]] bool is_cpu() const { return is_host() || kind == Kind::cpu_opencl; }
+  [[nodiscard]] bool uses_host_memory() const { return is_cpu() || unified_memory; }
   [[nodiscard]] const std::string& shown_name() const { return board_name ? *board_name : name; }
 
   // Whether an item of --devices, in lower case, names this device.

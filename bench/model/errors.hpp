@@ -1,7 +1,10 @@
-// Every way to fail. The type decides the exit status or the status of a case.
+// Every way to fail.
 #pragma once
 
 #include <stdexcept>
+#include <string>
+
+#include "model/vocabulary.hpp"
 
 namespace clsweep {
 
@@ -10,29 +13,51 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The device cannot run this combination: the case is `skipped`.
-struct Unsupported : std::runtime_error {
-  using std::runtime_error::runtime_error;
+// Why a case is not ok: the code beside the sentence.
+enum class Cause {
+  unsupported,      // the device cannot run this combination
+  too_large,        // for the memory of the device or the host
+  group_too_large,  // the kernel refused its local size, and might take a smaller one
+  given_up,
+  budget,
+  interrupted,
+  wrong_output,
+  disagreement,  // with the other cases of a user's kernel
+  build_failed,
+  driver_failed,  // the context is not used again
+  host_failed,
+  crashed,
+  timeout,
+};
+constexpr auto names(Cause /*tag*/) {
+  return std::array{"unsupported", "too_large",    "group_too_large", "given_up",     "budget",
+                    "interrupted", "wrong_output", "disagreement",    "build_failed", "driver_failed",
+                    "host_failed", "crashed",      "timeout"};
+}
+
+constexpr Status status_of(Cause cause) {
+  if (cause <= Cause::interrupted) return Status::skipped;
+  if (cause <= Cause::disagreement) return Status::wrong;
+  if (cause <= Cause::host_failed) return Status::error;
+  return cause == Cause::crashed ? Status::crashed : Status::timeout;
+}
+
+// Ends one case.
+struct CaseFailure : std::runtime_error {
+  CaseFailure(Cause code, const std::string& sentence) : std::runtime_error(sentence), cause(code) {}
+  Cause cause;
 };
 
-// A kernel refused its local size, and might take a smaller one.
-struct GroupTooLarge : Unsupported {
-  using Unsupported::Unsupported;
+template <Cause Code>
+struct FailureOf : CaseFailure {
+  explicit FailureOf(const std::string& sentence) : CaseFailure(Code, sentence) {}
 };
 
-// The compiler refused a program: the case is an `error`, with the build log.
-struct BuildFailure : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-// The output failed its check: the case is `wrong`.
-struct WrongOutput : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-// A driver call failed: the case is an `error`, and the context is not used again.
-struct DriverFailure : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+using Unsupported = FailureOf<Cause::unsupported>;
+using TooLarge = FailureOf<Cause::too_large>;
+using GroupTooLarge = FailureOf<Cause::group_too_large>;
+using WrongOutput = FailureOf<Cause::wrong_output>;
+using BuildFailure = FailureOf<Cause::build_failed>;
+using DriverFailure = FailureOf<Cause::driver_failed>;
 
 }  // namespace clsweep

@@ -10,18 +10,17 @@ namespace {
 
 void require_bytes(std::string_view need, uint64_t bytes, std::string_view limit_name, uint64_t limit) {
   if (bytes <= limit) return;
-  throw Unsupported(fmt::format("{} {} ({} bytes), but {} is {} ({} bytes).", need, bytes_text(bytes), bytes,
-                                limit_name, bytes_text(limit), limit));
+  throw TooLarge(fmt::format("{} {} ({} bytes), but {} is {} ({} bytes).", need, bytes_text(bytes), bytes,
+                             limit_name, bytes_text(limit), limit));
 }
 
 }  // namespace
 
-std::vector<const Array*> Job::arrays() const {
-  std::vector<const Array*> found;
-  for (const Argument& argument : arguments) {
-    if (const auto* array = std::get_if<Array>(&argument)) found.push_back(array);
+const Copy* Job::copy_of(const Array& array) const {
+  for (const Copy* copy : all_of_type<Copy>(steps)) {
+    if (copy->array == array.name) return copy;
   }
-  return found;
+  return nullptr;
 }
 
 uint64_t Job::working_set_bytes() const {
@@ -30,21 +29,27 @@ uint64_t Job::working_set_bytes() const {
   return total;
 }
 
-void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes) {
-  if (job.kernel && !device.admits(job.kernel->local)) {
-    throw Unsupported(fmt::format("The local size {} is above the device's limit of {} work-items ({}).",
-                                  extent_text(job.kernel->local), device.max_work_group_size,
-                                  extent_text(device.max_work_item_sizes)));
-  }
-  uint64_t device_bytes = 0;
-  uint64_t host_bytes = 0;
+Footprint footprint_of(const Job& job, const DeviceInfo& device) {
+  Footprint footprint;
   for (const Array* array : job.arrays()) {
     const uint64_t on_device = array->total_bytes() * (array->rewound ? 2 : 1);
-    device_bytes += on_device;
-    if (device.is_cpu() || device.unified_memory) host_bytes += on_device;
-    if (job.transfer) host_bytes += array->total_bytes();
-    if (array->judge) host_bytes += 2 * array->total_bytes();
+    footprint.device_bytes += on_device;
+    if (device.uses_host_memory()) footprint.host_bytes += on_device;
+    if (job.copy_of(*array) != nullptr) footprint.host_bytes += array->total_bytes();
+    if (array->judge) footprint.host_bytes += 2 * array->total_bytes();
   }
+  return footprint;
+}
+
+void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes) {
+  for (const Kernel* kernel : job.kernels()) {
+    if (device.admits(kernel->local)) continue;
+    throw Unsupported(fmt::format("The local size {} is above the device's limit of {} work-items ({}).",
+                                  extent_text(kernel->local), device.max_work_group_size,
+                                  extent_text(device.max_work_item_sizes)));
+  }
+
+  const auto [device_bytes, host_bytes] = footprint_of(job, device);
   require_bytes("The arrays need", device_bytes, "the device's memory", device.memory_bytes);
   for (const Array* array : job.arrays()) {
     const std::string need = fmt::format("The array {} needs", array->name);
@@ -54,10 +59,8 @@ void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_by
     }
   }
   uint64_t local_bytes = 0;
-  for (const Argument& argument : job.arguments) {
-    if (const auto* local = std::get_if<LocalMemory>(&argument)) local_bytes += local->bytes;
-  }
-  if (job.kernel) {
+  for (const LocalMemory* local : all_of_type<LocalMemory>(job.arguments)) local_bytes += local->bytes;
+  if (!device.is_host()) {
     require_bytes("A work-group needs", local_bytes, "the device's local memory", device.local_memory_bytes);
   }
   require_bytes("The case needs", host_bytes, "the limit set by the host's free memory", free_host_bytes);

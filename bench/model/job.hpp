@@ -1,4 +1,4 @@
-// What a workload hands to an executor: arrays, a kernel or a host loop, and the right answer.
+// What a workload hands to an executor: arrays with their right answers, and the steps of a launch.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,6 @@ struct Array {
   std::string name;
   Access access = Access::read;
   Type type = Type::i32;
-  uint64_t element_bytes = size_of(type);
   uint64_t length = 0;
   uint64_t front_guard_bytes = 0;
   uint64_t back_guard_bytes = 0;
@@ -40,7 +39,7 @@ struct Array {
   std::function<void(std::span<const std::byte>)> judge;
 
   [[nodiscard]] bool is_output() const { return access == Access::write || access == Access::read_write; }
-  [[nodiscard]] uint64_t data_bytes() const { return length * element_bytes; }
+  [[nodiscard]] uint64_t data_bytes() const { return length * size_of(type); }
   [[nodiscard]] uint64_t total_bytes() const { return front_guard_bytes + data_bytes() + back_guard_bytes; }
 };
 
@@ -76,19 +75,22 @@ using HostBody = std::function<void(std::span<void* const> arrays, uint64_t begi
 struct HostLoop {
   HostBody body;
   uint64_t items = 0;
-  uint64_t grain = 64;    // threads split the items at multiples of this
-  bool balanced = false;  // threads take a grain at a time, not one stretch each
+  uint64_t grain = 64;   // threads split the items at multiples of this
+  bool dynamic = false;  // threads take a grain at a time, not one stretch each
   uint64_t threads = 1;
 };
 
-// Copies between host and device that count as part of each launch.
-struct Transfer {
+// Moves one of the job's arrays between the host and the device.
+struct Copy {
+  enum class Direction { up, down };
   enum class Memory { pageable, pinned, mapped };
+  std::string array;
+  Direction direction = Direction::up;
   Memory memory = Memory::pageable;
   bool blocking = true;
-  bool upload = false;
-  bool download = false;
 };
+
+using Step = std::variant<Kernel, HostLoop, Copy>;
 
 // What only a verified output can tell.
 struct Findings {
@@ -96,25 +98,46 @@ struct Findings {
   std::map<std::string, double> metrics;
 };
 
+// Those of the variants that hold a T.
+template <class T, class Variant>
+std::vector<const T*> all_of_type(const std::vector<Variant>& variants) {
+  std::vector<const T*> found;
+  for (const Variant& variant : variants) {
+    if (const T* value = std::get_if<T>(&variant)) found.push_back(value);
+  }
+  return found;
+}
+
 struct Job {
-  std::vector<Argument> arguments;  // in the kernel's order
-  std::optional<Kernel> kernel;
-  HostLoop host;
-  std::optional<Transfer> transfer;
+  std::vector<Argument> arguments;  // in the kernels' order
+  std::vector<Step> steps;          // one launch: host loops on a host; kernels and copies on a device
   uint64_t bytes = 0;
   uint64_t ops = 0;
   Check check = Check::verified;
-  Timer timer = Timer::event;
-  uint64_t queue_depth = 1;  // launches that are enqueued before one wait
+  Timer timer = Timer::event;  // events time one kernel; anything else needs the wall clock
+  uint64_t queue_depth = 1;    // launches that are enqueued before one wait
 
   // Runs after each check of the arrays, and may throw WrongOutput too.
   std::function<Findings()> conclude;
 
-  [[nodiscard]] std::vector<const Array*> arrays() const;
+  [[nodiscard]] std::vector<const Array*> arrays() const { return all_of_type<Array>(arguments); }
+  [[nodiscard]] std::vector<const Kernel*> kernels() const { return all_of_type<Kernel>(steps); }
+
+  // The step that moves the array; null if it stays where it is.
+  [[nodiscard]] const Copy* copy_of(const Array& array) const;
+  [[nodiscard]] bool has_copies() const { return !all_of_type<Copy>(steps).empty(); }
   [[nodiscard]] uint64_t working_set_bytes() const;
 };
 
-// Throws Unsupported, naming the limit, if the job cannot run on the device.
+// The memory that a job's arrays take. A CPU's count as the host's too.
+struct Footprint {
+  uint64_t device_bytes = 0;
+  uint64_t host_bytes = 0;
+};
+
+Footprint footprint_of(const Job& job, const DeviceInfo& device);
+
+// Throws a CaseFailure, naming the limit, if the job cannot run on the device.
 void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes);
 
 }  // namespace clsweep

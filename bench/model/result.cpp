@@ -10,9 +10,14 @@ std::optional<double> Result::rate(uint64_t amount) const {
   return static_cast<double>(amount) / seconds->median / 1e9;
 }
 
-void Result::fail(Status failure, std::string_view why) {
+bool Result::has_note(Note::Code code) const {
+  return std::any_of(notes.begin(), notes.end(), [&](const Note& note) { return note.code == code; });
+}
+
+void Result::fail(Cause code, std::string_view why) {
   constexpr size_t longest_reason = 8 * KiB;
-  status = failure;
+  status = status_of(code);
+  cause = code;
   reason = printable(without_paths(why.substr(0, longest_reason)), true);
   check.reset();
   regime.reset();
@@ -22,9 +27,9 @@ void Result::fail(Status failure, std::string_view why) {
   metrics.clear();
 }
 
-Result failed(const Case& spec, Status status, std::string_view reason) {
+Result failed(const Case& spec, Cause cause, std::string_view reason) {
   Result result{.spec = spec};
-  result.fail(status, reason);
+  result.fail(cause, reason);
   return result;
 }
 
@@ -45,7 +50,7 @@ int Run::exit_status() const {
 Regime regime_of(double seconds, double empty_launch_seconds, uint64_t working_set_bytes,
                  uint64_t cache_bytes) {
   if (seconds < 2 * empty_launch_seconds) return Regime::launch;
-  return working_set_bytes / 4 >= cache_bytes ? Regime::memory : Regime::cache;
+  return working_set_bytes / memory_from_caches >= cache_bytes ? Regime::memory : Regime::cache;
 }
 
 }  // namespace clsweep

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "model/case.hpp"
+#include "model/errors.hpp"
+#include "model/form.hpp"
 #include "model/statistics.hpp"
 #include "model/timing.hpp"
 
@@ -20,14 +22,28 @@ struct TunedForm {
   uint64_t candidates = 0;
 };
 
-// In the notes of a case that should have been timed by events.
-constexpr std::string_view wall_clock_note =
-    "The driver's event times disagree with the wall clock, so the wall clock was used.";
+// Something to know about an ok case, as a code and a sentence.
+struct Note {
+  enum class Code { wall_clock, form_left_out, samples_replaced, cut_short, other };
+  Code code = Code::other;
+  std::string text;
+};
+constexpr auto names(Note::Code /*tag*/) {
+  return std::array{"wall_clock", "form_left_out", "samples_replaced", "cut_short", "other"};
+}
+
+// The form in which a case is measured, and how it was found.
+struct Choice {
+  Form form;
+  uint64_t candidates = 0;
+  std::vector<Note> notes;
+};
 
 struct Result {
   Case spec;
   Status status = Status::ok;
   std::optional<std::string> reason;
+  std::optional<Cause> cause;
   bool pending = false;  // cut by the budget or an interrupt: --resume takes it up
   std::optional<Check> check;
   uint64_t bytes = 0;
@@ -42,23 +58,24 @@ struct Result {
   std::optional<TunedForm> form;
   std::map<std::string, double> metrics;
   Facts conditions;
-  std::vector<std::string> notes;
+  std::vector<Note> notes;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
   [[nodiscard]] bool noisy() const { return seconds && !seconds->precise(); }
+  [[nodiscard]] bool has_note(Note::Code code) const;
 
   // The one place where rates are computed. A case that is not ok has none.
   [[nodiscard]] std::optional<double> gb_per_s() const { return zero_copy ? std::nullopt : rate(bytes); }
   [[nodiscard]] std::optional<double> gops() const { return rate(ops); }
 
   // Turns the case into a failure and drops every measurement.
-  void fail(Status failure, std::string_view why);
+  void fail(Cause code, std::string_view why);
 
  private:
   [[nodiscard]] std::optional<double> rate(uint64_t amount) const;
 };
 
-Result failed(const Case& spec, Status status, std::string_view reason);
+Result failed(const Case& spec, Cause cause, std::string_view reason);
 
 // One sample of a case that has no result yet, kept so that a killed run need not take it again.
 struct Sample {
@@ -79,6 +96,7 @@ struct RunInfo {
   bool complete = false;
   std::optional<std::string> label;
   std::string command;
+  bool users_kernel = false;  // the command is `tune`
   OptionValues options;
   double seconds = 0;
   std::string compiler;

@@ -9,19 +9,6 @@
 
 namespace clsweep {
 
-// A scalar or vector type, in NumPy's terms.
-struct NumberFormat {
-  char kind = 'f';  // f, i or u
-  uint64_t bytes = 4;
-  uint64_t lanes = 1;
-
-  // A vector of 3 takes the room of 4.
-  [[nodiscard]] uint64_t stored_lanes() const { return lanes == 3 ? 4 : lanes; }
-};
-
-// For a name such as "uint4". Nothing for any other kind of type.
-std::optional<NumberFormat> number_format(std::string_view opencl_type);
-
 struct Parameter {
   std::string name;
   std::string type;  // an OpenCL C scalar or vector type, typedefs resolved; for a pointer, what it points to

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/extent.hpp"
-#include "model/vocabulary.hpp"
+#include "model/types.hpp"
 
 namespace clsweep {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace clsweep {
 namespace {
@@ -34,6 +35,14 @@ bool Estimate::precise() const {
 double median_of(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return sorted_median(values);
+}
+
+double deviation_of(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (count - 1));
 }
 
 Estimate estimate(std::vector<double> samples) {

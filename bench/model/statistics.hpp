@@ -30,6 +30,9 @@ struct Estimate {
 
 double median_of(std::vector<double> values);
 
+// The standard deviation of two or more values.
+double deviation_of(std::span<const double> values);
+
 // The median with its distribution-free 95% interval; the whole range where there are too few samples.
 Estimate estimate(std::vector<double> samples);
 

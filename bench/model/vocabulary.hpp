@@ -9,7 +9,6 @@
 
 namespace clsweep {
 
-enum class Type { i32, f32, f64, f16 };
 enum class Variant { plain, tuned };
 enum class Group { basic, memory, compute, transfer, user };
 enum class Kind { gpu, accelerator, cpu_opencl, openmp, serial };
@@ -18,7 +17,17 @@ enum class Check { verified, sampled, consistent };
 enum class Timer { event, wall };
 enum class Regime { launch, cache, memory };
 
-constexpr auto names(Type /*tag*/) { return std::array{"i32", "f32", "f64", "f16"}; }
+// What a case's figure stands for.
+enum class Role {
+  memory,      // the memory peak: it both reads and writes, as real programs do
+  arithmetic,  // the arithmetic peak of its type
+  upload,
+  download,
+  latency,     // of a launch that is waited for
+  roofline,    // a point of the roofline, at its `intensity`
+  divergence,  // one side of the cost of divergence, by its `branch`
+};
+
 constexpr auto names(Variant /*tag*/) { return std::array{"plain", "tuned"}; }
 constexpr auto names(Group /*tag*/) { return std::array{"basic", "memory", "compute", "transfer", "user"}; }
 constexpr auto names(Kind /*tag*/) {
@@ -30,6 +39,9 @@ constexpr auto names(Status /*tag*/) {
 constexpr auto names(Check /*tag*/) { return std::array{"verified", "sampled", "consistent"}; }
 constexpr auto names(Timer /*tag*/) { return std::array{"event", "wall"}; }
 constexpr auto names(Regime /*tag*/) { return std::array{"launch", "cache", "memory"}; }
+constexpr auto names(Role /*tag*/) {
+  return std::array{"memory", "arithmetic", "upload", "download", "latency", "roofline", "divergence"};
+}
 
 template <class E>
 concept Named = requires(E value) {
@@ -48,8 +60,6 @@ constexpr std::optional<E> from_name(std::string_view name) {
   if (found == all.end()) return std::nullopt;
   return static_cast<E>(found - all.begin());
 }
-
-constexpr uint64_t size_of(Type type) { return type == Type::f64 ? 8 : type == Type::f16 ? 2 : 4; }
 
 template <class Range, class Value>
 bool contains(const Range& range, const Value& value) {

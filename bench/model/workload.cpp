@@ -9,15 +9,6 @@
 
 namespace clsweep {
 
-std::string Form::name() const {
-  if (!tuned) return "plain";
-  std::string text = "tuned";
-  if (width > 1) text += fmt::format(", width {}", width);
-  if (items > 1) text += fmt::format(", {} vectors at a time", items);
-  if (streaming) text += ", streaming stores";
-  return balanced ? text + ", dynamic schedule" : text;
-}
-
 uint64_t Request::threads() const {
   const auto named = spec.params.find("threads");
   if (device.kind != Kind::openmp) return 1;
@@ -27,6 +18,14 @@ uint64_t Request::threads() const {
 std::vector<Variant> Workload::variants() const {
   if (!forms) return {Variant::plain};
   return {Variant::plain, Variant::tuned};
+}
+
+bool Workload::runs_on(const DeviceInfo& device, const Params& params) const {
+  return !offered || offered(device, params);
+}
+
+SizeRange Workload::sizes_on(const DeviceInfo& device, Type type, const Params& params) const {
+  return sizes ? sizes(device, type, params) : memory_sizes(device, type, accesses);
 }
 
 bool Workload::has_work_groups(const DeviceInfo& device) const {
@@ -46,20 +45,28 @@ const Workload& find_workload(const Workloads& workloads, std::string_view name)
   throw UsageError(fmt::format("there is no workload '{}'; choose from {}", name, choices));
 }
 
-uint64_t memory_sized(const DeviceInfo& device, Type type, uint64_t arrays) {
-  // GPU drivers misreport their caches, and the plan may not rest on a measurement. A GPU's speed and
-  // cache both grow with its compute units.
-  const uint64_t least = device.is_cpu() ? std::max(ceil_div(4 * device.cache_bytes, arrays), 16 * MiB)
-                                         : std::clamp(device.compute_units * 7 * MiB, 128 * MiB, GiB);
-  uint64_t bytes = std::bit_ceil(least);
+SizeRange memory_sizes(const DeviceInfo& device, Type type, uint64_t arrays) {
+  // GPU drivers misreport their caches, and the plan may not rest on a measurement.
+  const uint64_t cache_bytes = device.is_cpu() ? device.cache_bytes : assumed_gpu_cache_bytes;
+  const uint64_t needed = std::max(ceil_div(memory_from_caches * cache_bytes, arrays), 16 * MiB);
+  uint64_t least = std::bit_ceil(needed);
   // Past a huge CPU cache, the next power of two would cost the run many seconds.
-  if (device.is_cpu() && least > 256 * MiB) bytes = ceil_div(least, bytes / 8) * (bytes / 8);
-  while (bytes > KiB &&
-         (bytes * arrays > device.memory_bytes / 3 || bytes + 4 * KiB > device.max_alloc_bytes)) {
-    bytes /= 2;
-  }
-  return bytes / size_of(type);
+  if (needed > 256 * MiB) least = ceil_div(needed, least / 8) * (least / 8);
+  // A GPU's speed grows with its compute units, and a launch must be long to show it.
+  const uint64_t peak =
+      device.is_cpu() ? least : std::bit_ceil(std::clamp(device.compute_units * 7 * MiB, 128 * MiB, GiB));
+
+  const uint64_t room = std::min(device.memory_bytes / 3 / arrays, device.max_alloc_bytes - 4 * KiB);
+  const auto elements = [&](uint64_t bytes) {
+    while (bytes > KiB && bytes > room) bytes /= 2;
+    return bytes / size_of(type);
+  };
+  return {elements(least), elements(peak),
+          std::max({elements(least), elements(peak), std::bit_floor(room) / size_of(type)})};
 }
+
+// One core can then still do, in a fraction of a second, what fills sixteen.
+SizeRange arithmetic_sizes(uint64_t peak) { return {peak, peak, 16 * peak}; }
 
 Extent default_shape(const DeviceInfo& device, size_t dimensions) {
   uint64_t count = 256;

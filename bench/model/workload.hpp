@@ -3,22 +3,10 @@
 #include <functional>
 
 #include "model/case.hpp"
+#include "model/form.hpp"
 #include "model/job.hpp"
 
 namespace clsweep {
-
-// One way to write a workload's kernel or host loop. The default is the plain form.
-struct Form {
-  bool tuned = false;
-  uint64_t width = 1;       // elements in a vector
-  uint64_t items = 1;       // vectors for each work-item; for fma, independent chains
-  bool contiguous = false;  // a work-item's vectors lie side by side, not a work-group apart
-  bool streaming = false;   // stores bypass the cache
-  bool balanced = false;    // OpenMP threads take short stretches in turn, so that none waits for a slow one
-  Extent local;
-
-  [[nodiscard]] std::string name() const;
-};
 
 // Everything that a workload needs to describe a job.
 struct Request {
@@ -26,8 +14,7 @@ struct Request {
   const DeviceInfo& device;
   Form form;
   uint64_t seed = 1;
-  uint64_t steps = 0;  // for workloads that declare steps
-  Extent offset;       // a global offset: the range is the last part of spec.size
+  Extent offset;  // a global offset: the range is the last part of spec.size
 
   [[nodiscard]] uint64_t count() const { return count_of(spec.size); }
   [[nodiscard]] uint64_t threads() const;
@@ -44,12 +31,40 @@ enum class Groups {
 struct Axis {
   std::string name;
   std::vector<std::string> values;
+  bool same_arrays = false;  // its values are ways to work on the same arrays, to be sampled side by side
+};
+
+// Elements in each array, on one device, when the user names no size.
+struct SizeRange {
+  uint64_t least = 0;  // the figure means what it should from here on
+  uint64_t peak = 0;   // where the device shows its best
+  uint64_t most = 0;   // what it can hold, or do in time
+};
+
+// What is measured of a workload along the axes that the user leaves out.
+struct Coverage {
+  uint64_t rank = 0;         // its place in the default run, lowest first; 0: it runs only when named
+  bool lead = false;         // it alone is in --quick, and a budget goes to it first
+  bool dense_curve = false;  // its sizes rise in steps of 4, not 16, and do so in the default run too
+  bool tuned_only = false;
+  std::vector<Type> types;        // none: the workload's first
+  std::vector<Type> tuned_types;  // none: the same
+  Params params;                  // axes that the default run holds at one value
 };
 
 struct Workload {
   std::string name;
   Group group = Group::memory;
   std::string summary;
+
+  // What its figures stand for: in all cases, or in those that have `role_params`.
+  std::optional<Role> role;
+  Params role_params;
+
+  // For a workload that counts its copies: the one that does the same work without them.
+  std::optional<std::string> twin;
+
+  Coverage coverage;
   std::vector<Type> types = {Type::f32, Type::f64, Type::i32};  // the first is the default
   size_t dimensions = 1;
   Groups groups = Groups::any;
@@ -67,8 +82,8 @@ struct Workload {
 
   std::vector<Axis> axes;
 
-  // The size to measure at when the user names none. Without it: arrays that only memory can hold.
-  std::function<uint64_t(const DeviceInfo&, Type, const Params&)> default_size;
+  // Without it: arrays that only memory can hold.
+  std::function<SizeRange(const DeviceInfo&, Type, const Params&)> sizes;
 
   // Whether the combination means anything. Without it: always.
   std::function<bool(const DeviceInfo&, const Params&)> offered;
@@ -79,12 +94,14 @@ struct Workload {
   // The one local size that the kernel accepts; empty if it takes any.
   std::function<Extent(const Params&)> required_local;
 
-  // The tuner's candidates besides the plain form. Without it the workload is plain only.
+  // The forms that the search tries besides the plain form. Without it the workload is plain only.
   std::function<std::vector<Form>(const DeviceInfo&, Type)> forms;
 
   std::function<Job(const Workload&, const Request&)> job;
 
   [[nodiscard]] std::vector<Variant> variants() const;
+  [[nodiscard]] bool runs_on(const DeviceInfo& device, const Params& params) const;
+  [[nodiscard]] SizeRange sizes_on(const DeviceInfo& device, Type type, const Params& params) const;
   [[nodiscard]] bool has_work_groups(const DeviceInfo& device) const;
   [[nodiscard]] bool needs_shape(const DeviceInfo& device) const;
 };
@@ -95,7 +112,10 @@ using Workloads = std::vector<Workload>;
 const Workload& find_workload(const Workloads& workloads, std::string_view name);
 
 // Elements per array such that `arrays` of them are far larger than the device's caches, if they fit.
-uint64_t memory_sized(const DeviceInfo& device, Type type, uint64_t arrays);
+SizeRange memory_sizes(const DeviceInfo& device, Type type, uint64_t arrays);
+
+// For arithmetic that fills the device at `peak` elements, in a launch of some milliseconds.
+SizeRange arithmetic_sizes(uint64_t peak);
 
 // A work-group of about 256 that the device admits.
 Extent default_shape(const DeviceInfo& device, size_t dimensions);

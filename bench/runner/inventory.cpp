@@ -44,7 +44,7 @@ void discover(double patience_seconds, double budget_seconds, const DeviceInfo& 
     if (!loss) return;
     inventory.problems.push_back(without_paths(fmt::format("The worker that looked for {} {} ({}).",
                                                            place.empty() ? "OpenCL platforms" : place,
-                                                           loss->what, name_of(loss->status))));
+                                                           loss->what, name_of(status_of(loss->cause)))));
     if (place.empty() || inventory.problems.size() == 16) return;
     order.avoid.push_back(place);
   }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "model/errors.hpp"
 #include "model/text.hpp"
 
@@ -15,10 +17,11 @@ void add_once(std::vector<T>& list, const T& value) {
 }
 
 template <Named E>
-E parse_choice(std::string_view what, const std::string& item) {
-  if (const auto value = from_name<E>(item)) return *value;
-  throw UsageError(
-      fmt::format("there is no {} '{}'; choose from {}", what, item, fmt::join(names(E{}), ", ")));
+E parse_choice(std::string_view what, const std::string& item, const std::set<E>& choices) {
+  if (const auto value = from_name<E>(item); value && choices.contains(*value)) return *value;
+  std::vector<std::string_view> words(choices.size());
+  std::transform(choices.begin(), choices.end(), words.begin(), name_of<E>);
+  throw UsageError(fmt::format("there is no {} '{}'; choose from {}", what, item, fmt::join(words, ", ")));
 }
 
 uint64_t parse_count(std::string_view option, std::string_view text, uint64_t least, uint64_t most) {
@@ -89,14 +92,18 @@ void apply(const std::string& name, const std::string& value, const Workloads& w
   if (name == "sizes") selection.sizes = parse_sizes(value);
   if (name == "local") selection.local = parse_local_sizes(value);
   if (name == "params") selection.params = parse_params(value, workloads);
+  if (name == "benchmark_filter") selection.filter = value;
   if (name == "cold") selection.cold = true;
   if (name == "quick") selection.quick = sampling.short_search = true;
   if (name == "types") {
-    for (const auto& item : parse_list(name, value)) add_once(selection.types, parse_type(item));
+    std::set<Type> types;
+    for (const Workload& workload : workloads) types.insert(workload.types.begin(), workload.types.end());
+    for (const auto& item : parse_list(name, value))
+      add_once(selection.types, parse_choice("type", item, types));
   }
   if (name == "variants") {
     for (const auto& item : parse_list(name, value)) {
-      add_once(selection.variants, parse_choice<Variant>("variant", item));
+      add_once(selection.variants, parse_choice<Variant>("variant", item, {Variant::plain, Variant::tuned}));
     }
   }
   if (name == "threads") {
@@ -132,8 +139,6 @@ double parse_seconds(std::string_view option, std::string_view text) {
   throw UsageError(
       fmt::format("--{} takes seconds above 0 and up to 1e7, such as 0.5, not '{}'", option, text));
 }
-
-Type parse_type(std::string_view text) { return parse_choice<Type>("type", lower(trim(text))); }
 
 RunOptions parse_options(const OptionValues& values, const Workloads& workloads) {
   RunOptions options;

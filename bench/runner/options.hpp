@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/result.hpp"
+#include "model/sampling.hpp"
 #include "model/sizes.hpp"
 #include "model/workload.hpp"
 
@@ -17,20 +18,9 @@ struct Selection {
   std::optional<LocalSizes> local;
   std::vector<Axis> params;
   std::vector<uint64_t> threads;
+  std::optional<std::string> filter;  // of the cases' names
   bool cold = false;
   bool quick = false;
-};
-
-// How to measure it.
-struct Sampling {
-  uint64_t seed = 1;
-  uint64_t repetitions = 0;          // samples per case; 0: until precise, or the time is spent
-  uint64_t launches_per_sample = 0;  // 0: as many as fill sample_seconds
-  double sample_seconds = 1e-3;
-  double warm_up_seconds = 0;
-  double case_seconds = 0.1;
-  double timeout_seconds = 60;
-  bool short_search = false;
 };
 
 struct RunOptions {
@@ -45,7 +35,6 @@ RunOptions parse_options(const OptionValues& values, const Workloads& workloads)
 // The items of a list, in lower case.
 std::vector<std::string> parse_list(std::string_view option, std::string_view list);
 double parse_seconds(std::string_view option, std::string_view text);
-Type parse_type(std::string_view text);
 
 // The options of a resumed run: the stored ones, under the new limits. Throws if `given` contradicts them.
 OptionValues resumed_options(const OptionValues& stored, const OptionValues& given);

@@ -5,13 +5,15 @@
 #include <set>
 
 #include "model/errors.hpp"
-#include "runner/coverage.hpp"
+#include "platform/pattern.hpp"
+#include "runner/scope.hpp"
+#include "search/space.hpp"
 
 namespace clsweep {
 namespace {
 
-// Cases that differ only in size and local size. Blocks can be counted before a million cases exist.
-struct Block {
+// Cases that differ only in size and local size. Grids can be counted before a million cases exist.
+struct Grid {
   Case base;
   bool has_work_groups = false;
   std::vector<Extent> sizes;
@@ -27,15 +29,28 @@ std::vector<Extent> distinct(std::vector<Extent> extents) {
   return extents;
 }
 
+using CommonSize = std::function<std::optional<uint64_t>(const Case&)>;
+
+// The sizes of one workload, type and set of parameters on one device, each list smallest first.
+struct Sizes {
+  std::vector<Extent> headline;  // the common size, and the device's own if that is larger
+  std::vector<Extent> all;       // with the size curve
+  Extent sweep;                  // for a sweep of local sizes that the user did not ask for
+};
+
 // Plans one workload on one device.
 class Planner {
  public:
-  Planner(const Selection& selection, const Coverage& coverage, const DeviceInfo& device)
-      : selection_(selection), coverage_(coverage), workload_(*coverage.workload), device_(device) {}
+  Planner(const Selection& selection, const Scope& scope, const DeviceInfo& device, CommonSize common)
+      : selection_(selection),
+        scope_(scope),
+        workload_(*scope.workload),
+        device_(device),
+        common_size_(std::move(common)) {}
 
-  void add_blocks(const std::function<void(Block)>& add) const {
+  void add_grids(const std::function<void(Grid)>& add) const {
     for (const Params& params : combinations(axes())) {
-      if (workload_.offered && !workload_.offered(device_, params)) continue;
+      if (!workload_.runs_on(device_, params)) continue;
       for (const Variant variant : workload_.variants()) {
         for (const Type type : types(variant)) {
           const Case base{.workload = workload_.name,
@@ -43,8 +58,10 @@ class Planner {
                           .type = workload_.type_for ? workload_.type_for(params) : type,
                           .variant = variant,
                           .device = device_.id,
-                          .params = params};
-          for (Block& block : blocks(base)) add(std::move(block));
+                          .params = params,
+                          .role = includes(params, workload_.role_params) ? workload_.role : std::nullopt,
+                          .twin = workload_.twin};
+          for (Grid& grid : grids(base)) add(std::move(grid));
         }
       }
     }
@@ -58,7 +75,7 @@ class Planner {
       for (const Axis& wanted : selection_.params) {
         if (wanted.name == axis.name) named.insert(named.end(), wanted.values.begin(), wanted.values.end());
       }
-      if (named.empty() && coverage_.params.contains(axis.name)) named = {coverage_.params.at(axis.name)};
+      if (named.empty() && scope_.params.contains(axis.name)) named = {scope_.params.at(axis.name)};
       if (!named.empty())
         std::erase_if(axis.values, [&](const auto& value) { return !contains(named, value); });
     }
@@ -71,34 +88,43 @@ class Planner {
   }
 
   [[nodiscard]] std::vector<Type> types(Variant variant) const {
-    const bool by_default = variant == Variant::tuned || coverage_.plain;
+    const bool by_default = variant == Variant::tuned || scope_.plain;
     if (selection_.variants.empty() ? !by_default : !contains(selection_.variants, variant)) return {};
     std::vector<Type> types = selection_.types;
     if (types.empty()) {
-      types = variant == Variant::tuned ? coverage_.tuned_types : coverage_.types;
+      types = variant == Variant::tuned ? scope_.tuned_types : scope_.types;
       if (device_.is_host()) std::erase(types, Type::f16);
     }
     std::erase_if(types, [&](Type type) { return !contains(workload_.types, type); });
     return types;
   }
 
-  // Smallest first. The last is the size for whatever is measured at one size only.
-  [[nodiscard]] std::vector<Extent> sizes(const Case& base) const {
-    // A workload without arrays has nothing to size.
-    if (workload_.groups == Groups::none && workload_.accesses == 0) return {{1}};
-    std::vector<Extent> sizes;
-    for (const Size& size : selection_.sizes) sizes.push_back(size.elements(base.type));
-    if (sizes.empty()) {
-      const uint64_t main = workload_.default_size ? workload_.default_size(device_, base.type, base.params)
-                                                   : memory_sized(device_, base.type, workload_.accesses);
-      if (coverage_.curve_step > 0 && base.variant == Variant::plain && !selection_.local) {
-        for (uint64_t size = 256; size < main; size *= coverage_.curve_step) sizes.push_back({size});
-        if (selection_.quick) sizes = {{KiB}, {256 * KiB}};
-      }
-      sizes.push_back({main});
-    }
+  [[nodiscard]] std::vector<Extent> shaped(std::vector<Extent> sizes) const {
     for (Extent& size : sizes) size = reshaped(size, workload_.dimensions);
     return distinct(std::move(sizes));
+  }
+
+  [[nodiscard]] Sizes sizes(const Case& base, bool sweeps) const {
+    // A workload without arrays has nothing to size.
+    if (workload_.groups == Groups::none && workload_.accesses == 0) return {{{1}}, {{1}}};
+    std::vector<Extent> all;
+    for (const Size& size : selection_.sizes) all.push_back(size.elements(base.type));
+    if (!all.empty()) {
+      all = shaped(std::move(all));
+      return {{all.back()}, all, all.back()};
+    }
+
+    const uint64_t peak = workload_.sizes_on(device_, base.type, base.params).peak;
+    const uint64_t common = common_size_(base).value_or(peak);
+    all = {{common}, {std::max(common, peak)}};
+    const std::vector<Extent> headline = shaped(all);
+    const bool has_curve = scope_.curve_step > 0 && base.variant == Variant::plain && !selection_.local;
+    if (has_curve && selection_.quick) all.insert(all.end(), {{KiB}, {256 * KiB}});
+    for (uint64_t size = 256; has_curve && !selection_.quick && size <= peak; size *= scope_.curve_step) {
+      all.push_back({size});
+    }
+    if (sweeps) all.push_back({peak});
+    return {headline, shaped(std::move(all)), reshaped({peak}, workload_.dimensions)};
   }
 
   [[nodiscard]] Extent automatic() const {
@@ -114,52 +140,54 @@ class Planner {
     return locals;
   }
 
-  [[nodiscard]] std::vector<Block> blocks(const Case& base) const {
-    const std::vector<Extent> all_sizes = sizes(base);
-    const std::vector<Extent> main_size = {all_sizes.back()};
+  [[nodiscard]] std::vector<Grid> grids(const Case& base) const {
     const bool grouped = workload_.has_work_groups(device_);
-    const auto block = [&](Priority priority, const std::vector<Extent>& at, std::vector<Extent> locals) {
-      Block made{base, grouped, at, std::move(locals)};
+    const auto grid = [&](Priority priority, const std::vector<Extent>& at, std::vector<Extent> locals) {
+      Grid made{base, grouped, at, std::move(locals)};
       made.base.priority = priority;
       return made;
     };
     if (base.variant == Variant::tuned) {
-      return {block(Priority::headline, selection_.variants.empty() ? main_size : all_sizes, {{}})};
+      const Sizes at = sizes(base, false);
+      return {grid(Priority::headline, selection_.variants.empty() ? at.headline : at.all, {{}})};
     }
+
     const Extent required = workload_.required_local ? workload_.required_local(base.params) : Extent{};
     std::vector<Extent> locals = {required.empty() ? automatic() : required};
     if (grouped && selection_.local && (required.empty() || !selection_.local->shapes.empty())) {
       locals = named_locals(*selection_.local);
     }
-    const Priority first = workload_.name == "multiply" ? Priority::first_look : Priority::headline;
-    std::vector<Block> blocks = {block(first, main_size, {locals.front()}),
-                                 block(Priority::size_curve, all_sizes, {locals.front()})};
-    if (locals.size() > 1) {
-      blocks.push_back(block(Priority::local_sweep, all_sizes, {locals.begin() + 1, locals.end()}));
-    } else if (grouped && coverage_.local_sweep && !selection_.local && !device_.is_host() &&
-               required.empty()) {
-      blocks.push_back(
-          block(Priority::local_sweep, main_size, sparse_local_sizes(workload_, device_, selection_.quick)));
+    const bool sweeps =
+        grouped && scope_.local_sweep && !selection_.local && !device_.is_host() && required.empty();
+    const Sizes at = sizes(base, sweeps);
+    const Priority first = workload_.coverage.lead ? Priority::first_look : Priority::headline;
+    std::vector<Grid> grids = {grid(first, at.headline, {locals.front()}),
+                               grid(Priority::size_curve, at.all, {locals.front()}),
+                               grid(Priority::local_sweep, at.all, {locals.begin() + 1, locals.end()})};
+    if (sweeps) {
+      grids.push_back(
+          grid(Priority::local_sweep, {at.sweep}, sparse_local_sizes(workload_, device_, selection_.quick)));
     }
-    return blocks;
+    return grids;
   }
 
   const Selection& selection_;
-  const Coverage& coverage_;
+  const Scope& scope_;
   const Workload& workload_;
   const DeviceInfo& device_;
+  CommonSize common_size_;
 };
 
-std::vector<Case> expand(const std::vector<Block>& blocks) {
+std::vector<Case> expand(const std::vector<Grid>& grids) {
   std::vector<Case> plan;
   std::set<std::string> names;
-  for (const Block& block : blocks) {
-    for (const Extent& size : block.sizes) {
-      for (const Extent& local : block.locals) {
-        Case spec = block.base;
+  for (const Grid& grid : grids) {
+    for (const Extent& size : grid.sizes) {
+      for (const Extent& local : grid.locals) {
+        Case spec = grid.base;
         spec.size = size;
         spec.local = local;
-        spec.name = case_name(spec, block.has_work_groups);
+        spec.name = case_name(spec, grid.has_work_groups);
         if (names.insert(spec.name).second) plan.push_back(std::move(spec));
       }
     }
@@ -167,46 +195,47 @@ std::vector<Case> expand(const std::vector<Block>& blocks) {
   return plan;
 }
 
-}  // namespace
-
-std::vector<Params> combinations(const std::vector<Axis>& axes) {
-  std::vector<Params> all = {{}};
-  for (const Axis& axis : axes) {
-    std::vector<Params> extended;
-    for (const Params& params : all) {
-      for (const std::string& value : axis.values) {
-        extended.push_back(params);
-        if (!value.empty()) extended.back()[axis.name] = value;
-      }
-    }
-    all = std::move(extended);
+// Keeps the cases whose names match the regular expression or, after a leading '-', do not.
+void apply_filter(const std::string& filter, std::vector<Case>& plan) {
+  if (filter == "all") return;
+  const bool negated = filter.starts_with('-');
+  const auto matches = matcher_of(filter.substr(negated ? 1 : 0));
+  if (!matches) {
+    throw UsageError(fmt::format("--benchmark_filter '{}' is not an extended regular expression", filter));
   }
-  return all;
+  std::erase_if(plan, [&](const Case& spec) { return matches(spec.name) == negated; });
+  if (plan.empty()) {
+    throw UsageError(
+        fmt::format("--benchmark_filter '{}' matches no case; --benchmark_list_tests lists them", filter));
+  }
 }
 
+}  // namespace
+
 std::vector<Case> make_plan(const Selection& selection, const std::vector<DeviceInfo>& devices,
-                            const Workloads& workloads) {
-  std::vector<Block> blocks;
+                            const Workloads& workloads, uint64_t machine_bytes) {
+  std::vector<Grid> grids;
   uint64_t cases = 0;
-  const auto add = [&](Block block) {
-    cases += block.sizes.size() * block.locals.size();
+  const auto add = [&](Grid grid) {
+    cases += grid.sizes.size() * grid.locals.size();
     if (cases > max_cases) {
       throw UsageError(
           "the options ask for more than 1,000,000 cases; shorten --sizes, --local, --threads or "
           "--workloads");
     }
-    blocks.push_back(std::move(block));
+    grids.push_back(std::move(grid));
   };
-  const std::vector<Coverage> coverages = coverage_of(selection, workloads);
+  const std::vector<Scope> scopes = scopes_of(selection, workloads);
+  const auto common = [&](const Case& spec) { return common_size(spec, scopes, devices, machine_bytes); };
   for (const DeviceInfo& device : devices) {
-    for (const Coverage& coverage : coverages) Planner(selection, coverage, device).add_blocks(add);
+    for (const Scope& scope : scopes) Planner(selection, scope, device, common).add_grids(add);
   }
   if (cases == 0) {
     throw UsageError(
         "the selection matches nothing: no chosen workload has those types, variants or parameters on those "
         "devices; see `clsweep list`");
   }
-  std::vector<Case> plan = expand(blocks);
+  std::vector<Case> plan = expand(grids);
 
   // Reading order: as planned, but each workload's cases by type, parameters and size.
   const auto key = [](const Case& c) { return std::tuple(c.type, c.variant, count_of(c.size)); };
@@ -217,6 +246,7 @@ std::vector<Case> make_plan(const Selection& selection, const std::vector<Device
     std::stable_sort(begin, end, [&](const Case& a, const Case& b) { return key(a) < key(b); });
     begin = end;
   }
+  if (selection.filter) apply_filter(*selection.filter, plan);
   return plan;
 }
 

@@ -6,12 +6,9 @@ namespace clsweep {
 
 constexpr uint64_t max_cases = 1'000'000;
 
-// The cases of a run. They follow from the selection and the devices' properties alone.
+// The cases of a run. They follow from the selection, the devices' properties and the machine's memory alone.
 // Throws a UsageError if there are none, or too many.
 std::vector<Case> make_plan(const Selection& selection, const std::vector<DeviceInfo>& devices,
-                            const Workloads& workloads);
-
-// Every combination of one value from each axis.
-std::vector<Params> combinations(const std::vector<Axis>& axes);
+                            const Workloads& workloads, uint64_t machine_bytes);
 
 }  // namespace clsweep

@@ -31,10 +31,6 @@ std::vector<Heat> make_heats(const std::vector<Case>& plan, const std::vector<si
   return heats;
 }
 
-double sampling_seconds(const Case& spec, const Sampling& sampling) {
-  return sampling.case_seconds * (spec.variant == Variant::tuned ? 3 : 1);
-}
-
 uint64_t estimated_bytes(const Case& spec, const Workload& workload) {
   return count_of(spec.size) * size_of(spec.type) * workload.accesses;
 }
@@ -48,7 +44,7 @@ double estimated_seconds(const Case& spec, const Workload& workload, const Devic
   const double launch = workload.steps > 0 ? 0.02 : static_cast<double>(bytes) / bytes_per_second;
   const double sample = std::max(launch, sampling.sample_seconds);
   double seconds = sampling.repetitions > 0 ? static_cast<double>(sampling.repetitions) * sample
-                                            : std::max(sampling_seconds(spec, sampling), 6 * sample);
+                                            : std::max(sampling.seconds_for(spec), 6 * sample);
   seconds += 6 * launch + sampling.warm_up_seconds;  // checks and warm-up
   const double compilation = device.is_host() ? 0 : 0.08;
   if (spec.variant == Variant::tuned) seconds += (sampling.short_search ? 8 : 16) * (launch + compilation);

@@ -13,9 +13,6 @@ using Heat = std::vector<size_t>;
 std::vector<Heat> make_heats(const std::vector<Case>& plan, const std::vector<size_t>& wanted,
                              bool by_priority);
 
-// How long sampling may take. The cases that make the headlines get longer.
-double sampling_seconds(const Case& spec, const Sampling& sampling);
-
 // A guess from the device's kind, for --dry-run and the progress bar.
 double estimated_seconds(const Case& spec, const Workload& workload, const DeviceInfo& device,
                          const Sampling& sampling);

@@ -62,7 +62,7 @@ class Supervisor {
         if (losses_in_a_row(plan_[index]) < losses_to_give_up) {
           heat.push_back(index);
         } else {
-          record(index, failed(plan_[index], Status::skipped,
+          record(index, failed(plan_[index], Cause::given_up,
                                "The device was given up after it crashed or hung three times in a row."));
         }
       }
@@ -133,7 +133,7 @@ class Supervisor {
     };
     const auto loss = run_worker(order, {on_message, overdue, verbose_});
     if (loss && !finished_[current]) {
-      record(current, failed(plan_[current], loss->status, fmt::format("The worker {}.", loss->what)));
+      record(current, failed(plan_[current], loss->cause, fmt::format("The worker {}.", loss->what)));
     }
     put_back(batch, current);
   }

@@ -55,7 +55,7 @@ void measure_cache(Executor& executor, DeviceInfo& device) {
   } catch (const DriverFailure&) {
     measured.reset();  // a device that is short of memory can still run small cases
   }
-  device.cache_bytes = measured.value_or(std::max(device.cache_bytes, 128 * MiB));
+  device.cache_bytes = measured.value_or(std::max(device.cache_bytes, assumed_gpu_cache_bytes));
   device.cache_source = measured ? "measured" : "assumed";
   send({.topic = Topic::device, .device = device});
 }
@@ -81,10 +81,9 @@ void measure(Order& order) {
       listener.finished(0, result_of_exception({.spec = cases[0]}));
       finish({});
     }
-    const Arena arena{find_workload(workloads, cases[0].workload), order.device, *executor, order.sampling,
-                      machine::free_memory_bytes()};
-    if (!measure_heat(arena, cases, order.samples, listener)) break;
-    executor->release_arrays();
+    const Context context{find_workload(workloads, cases[0].workload), order.device, *executor,
+                          order.sampling, machine::free_memory_bytes()};
+    if (!measure_heat(context, cases, order.samples, listener)) break;
     first += cases.size();
   }
   finish({});
@@ -93,23 +92,23 @@ void measure(Order& order) {
 void show(const Order& order) {
   const Case& spec = order.heats.at(0).at(0);
   const auto executor = executor_for(order.device);
-  const Arena arena{find_workload(built_in_workloads(), spec.workload), order.device, *executor,
-                    order.sampling, machine::free_memory_bytes()};
-  Candidate candidate(arena, spec, {.local = spec.local}, order.offset);
+  const Context context{find_workload(built_in_workloads(), spec.workload), order.device, *executor,
+                        order.sampling, machine::free_memory_bytes()};
+  Candidate candidate(context, spec, {.local = spec.local}, order.offset);
   candidate.launcher().reset();
   candidate.launch(1);
   const Array& output = *candidate.job().arrays().back();
   const std::vector<std::byte> elements = read_elements(output, candidate.launcher());
   Message message{.topic = Topic::shown, .result = Result{.spec = spec}};
-  for (size_t at = 0; at < elements.size(); at += output.element_bytes) {
-    const auto element = std::span(elements).subspan(at, output.element_bytes);
+  for (size_t at = 0; at < elements.size(); at += size_of(output.type)) {
+    const auto element = std::span(elements).subspan(at, size_of(output.type));
     message.text += (at == 0 ? "" : " ") + (is_poison(element, 0) ? "." : element_text(output.type, element));
   }
   try {
     // With an offset, what lies before the range rightly stays unwritten.
     if (order.offset.empty()) verify_outputs(candidate.job(), candidate.launcher());
   } catch (const WrongOutput& error) {
-    message.result->fail(Status::wrong, error.what());
+    message.result->fail(Cause::wrong_output, error.what());
   }
   send(message);
   finish({});

@@ -46,19 +46,19 @@ std::optional<Loss> run_worker(const Order& order, const Supervision& supervisio
     }
     if (line) {
       const auto message = parse_message(*line);
-      if (!message) return Loss{Status::crashed, "sent a garbled message"};
+      if (!message) return Loss{Cause::crashed, "sent a garbled message"};
       if (message->topic == Topic::done) return std::nullopt;
       if (message->topic == Topic::failure)
-        return Loss{Status::error, "failed: " + printable(message->text, true)};
+        return Loss{Cause::driver_failed, "failed: " + printable(message->text, true)};
       supervision.on_message(*message);
     } else if (child.ending()) {
       // A batch system signals every process of a job at once.
       if (interrupt_signal() != 0) throw Interrupted();
-      return Loss{Status::crashed, *child.ending() + last_words(child.take_printed())};
+      return Loss{Cause::crashed, *child.ending() + last_words(child.take_printed())};
     }
     if (interrupt_signal() != 0) throw Interrupted();
     if (const auto limit = supervision.overdue()) {
-      return Loss{Status::timeout, fmt::format("had not finished after {:g} s, and was stopped", *limit)};
+      return Loss{Cause::timeout, fmt::format("had not finished after {:g} s, and was stopped", *limit)};
     }
   }
 }

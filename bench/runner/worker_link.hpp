@@ -11,8 +11,8 @@ struct Interrupted : std::exception {};
 
 // How a worker ended before it was done.
 struct Loss {
-  Status status = Status::crashed;  // crashed, timeout, or error if the worker said why itself
-  std::string what;                 // completes "The worker ..."
+  Cause cause = Cause::crashed;  // crashed, timeout, or error if the worker said why itself
+  std::string what;              // completes "The worker ..."
 };
 
 struct Supervision {

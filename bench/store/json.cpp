@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "store/migration.hpp"
 
 namespace clsweep {
 
@@ -71,6 +72,7 @@ void fields(const F& field, Result& result) {
   fields(field, result.spec);
   field("status", result.status);
   field("reason", result.reason);
+  field("reason_code", result.cause);
   field("check", result.check);
   field("bytes", result.bytes);
   field("ops", result.ops);
@@ -85,7 +87,6 @@ void fields(const F& field, Result& result) {
   field("form", result.form);
   field("metrics", result.metrics);
   field("conditions", result.conditions);
-  field("notes", result.notes);
 }
 
 template <class F>
@@ -96,6 +97,7 @@ void fields(const F& field, RunInfo& info) {
   field("complete", info.complete);
   field("label", info.label);
   field("command", info.command);
+  field("users_kernel", info.users_kernel);
   field("options", info.options);
   field("seconds", info.seconds);
   field("compiler", info.compiler);
@@ -166,13 +168,31 @@ Json encode(const Result& result) {
   json["gb_per_s"] = encode(result.gb_per_s());
   json["gops"] = encode(result.gops());
   json["noisy"] = result.noisy();
+  json["notes"] = json["note_codes"] = Json::array();
+  for (const Note& note : result.notes) {
+    json["notes"].push_back(note.text);
+    json["note_codes"].push_back(name_of(note.code));
+  }
   return json;
 }
 
 Json encode(const DeviceInfo& device) { return encode<DeviceInfo>(device); }
 Json encode(const RunInfo& info) { return encode<RunInfo>(info); }
 void decode(const Json& json, DeviceInfo& device) { decode<DeviceInfo>(json, device); }
-void decode(const Json& json, Result& result) { decode<Result>(json, result); }
-void decode(const Json& json, RunInfo& info) { decode<RunInfo>(json, info); }
+void decode(const Json& json, Result& result) {
+  decode<Result>(json, result);
+  std::vector<std::string> texts;
+  std::vector<Note::Code> codes;
+  FieldReader{json}("notes", texts);
+  FieldReader{json}("note_codes", codes);
+  codes.resize(texts.size(), Note::Code::other);
+  for (size_t k = 0; k < texts.size(); ++k) result.notes.push_back({codes[k], texts[k]});
+  migrate(json, result);
+}
+
+void decode(const Json& json, RunInfo& info) {
+  decode<RunInfo>(json, info);
+  migrate(json, info);
+}
 
 }  // namespace clsweep

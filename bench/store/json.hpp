@@ -127,6 +127,8 @@ void fields(const F& field, Case& spec) {
   field("size", spec.size);
   field("local", spec.local);
   field("params", spec.params);
+  field("role", spec.role);
+  field("twin", spec.twin);
 }
 
 }  // namespace clsweep

@@ -6,53 +6,9 @@
 #include "model/text.hpp"
 #include "platform/files.hpp"
 #include "store/advice_json.hpp"
-#include "workloads/common/registry.hpp"
 
 namespace clsweep {
 namespace {
-
-Json benchmark_context(const Run& run, const BenchmarkStyle& style) {
-  const auto cpu =
-      std::find_if(run.devices.begin(), run.devices.end(), [](const auto& d) { return d.is_cpu(); });
-  const Json conditions = encode(run.info.conditions);
-  Json context = {{"date", run.info.date},
-                  {"executable", "clsweep"},
-                  {"num_cpus", conditions.value("hardware_threads", Json(1))},
-                  {"mhz_per_cpu", cpu == run.devices.end() ? 0 : cpu->clock_mhz},
-                  {"cpu_scaling_enabled",
-                   !contains(std::array{"performance", "unknown"}, conditions.value("governor", "unknown"))},
-                  {"caches", Json::array()},
-                  {"load_avg", Json::array({conditions.value("load_average", Json(0))})},
-                  {"library_build_type", run.info.build_type == "Debug" ? "debug" : "release"}};
-  for (const auto& [name, value] : style.context) context[name] = value;
-  return context;
-}
-
-Json encode_rows(const Run& run, const BenchmarkStyle& style) {
-  Json rows = Json::array();
-  for (const BenchmarkRow& row : benchmark_rows(run, style)) {
-    Json json = {{"name", row.name()},
-                 {"family_index", row.family},
-                 {"per_family_instance_index", 0},
-                 {"run_name", row.result->spec.name},
-                 {"run_type", row.aggregate.empty() ? "iteration" : "aggregate"},
-                 {"repetitions", row.repetitions},
-                 {"threads", 1}};
-    if (row.aggregate.empty()) {
-      json["repetition_index"] = row.repetition;
-    } else {
-      json["aggregate_name"] = row.aggregate;
-      json["aggregate_unit"] = row.aggregate == "cv" ? "percentage" : "time";
-    }
-    json["iterations"] = row.iterations;
-    json["real_time"] = json["cpu_time"] = row.time;
-    json["time_unit"] = style.time_unit;
-    if (row.bytes_per_second) json["bytes_per_second"] = *row.bytes_per_second;
-    if (row.ops_per_second) json["items_per_second"] = *row.ops_per_second;
-    rows.push_back(std::move(json));
-  }
-  return rows;
-}
 
 // The parser does not recurse, but copying and destroying a value does.
 void require_shallow(std::string_view text) {
@@ -65,13 +21,6 @@ void require_shallow(std::string_view text) {
     if (!in_string) depth += (c == '[' || c == '{') ? 1 : (c == ']' || c == '}') ? -1 : 0;
     if (depth > 32) throw std::invalid_argument("it nests more than 32 levels deep");
   }
-}
-
-Group group_of(const std::string& name) {
-  for (const Workload& workload : built_in_workloads()) {
-    if (workload.name == name) return workload.group;
-  }
-  return Group::user;
 }
 
 void require_sound(const Run& run, const Result& result) {
@@ -89,16 +38,16 @@ void require_sound(const Run& run, const Result& result) {
 std::string result_file_text(const Run& run, const Advice& advice, const BenchmarkStyle& style) {
   // A member at a time: an object that grows copies the large arrays that it already holds.
   std::string text = fmt::format("{{\n\"format\": {}", result_format);
-  const auto add = [&](const char* name, const Json& value, int depth) {
-    text += fmt::format(",\n\"{}\": {}", name, json_lines(value, depth));
+  const auto add = [&](const char* name, const std::string& value) {
+    text += fmt::format(",\n\"{}\": {}", name, value);
     text.pop_back();
   };
-  add("context", benchmark_context(run, style), 1);
-  add("run", encode(run.info), 2);
-  add("devices", encode(run.devices), 2);
-  add("advice", encode(advice), 2);
-  add("cases", encode(run.results), 1);
-  add("benchmarks", encode_rows(run, style), 1);
+  add("context", benchmark_context_json(run, style));
+  add("run", json_lines(encode(run.info), 2));
+  add("devices", json_lines(encode(run.devices), 2));
+  add("advice", advice_json(advice));
+  add("cases", json_lines(encode(run.results), 1));
+  add("benchmarks", benchmark_rows_json(run, style));
   return text + "\n}\n";
 }
 
@@ -121,11 +70,7 @@ Run read_result_file(const std::filesystem::path& path) {
     decode(json.at("run"), run.info);
     decode(json.at("devices"), run.devices);
     decode(json.at("cases"), run.results);
-    for (size_t k = 0; k < run.results.size(); ++k) {
-      if (!json["cases"][k].contains("group"))
-        run.results[k].spec.group = group_of(run.results[k].spec.workload);
-      require_sound(run, run.results[k]);
-    }
+    for (const Result& result : run.results) require_sound(run, result);
     return run;
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("cannot read '{}': {}", path.string(), printable(error.what())));
@@ -133,9 +78,5 @@ Run read_result_file(const std::filesystem::path& path) {
 }
 
 std::string advice_json(const Advice& advice) { return json_lines(encode(advice), 2); }
-
-std::string benchmark_json(const Run& run, const BenchmarkStyle& style) {
-  return json_lines({{"context", benchmark_context(run, style)}, {"benchmarks", encode_rows(run, style)}}, 2);
-}
 
 }  // namespace clsweep

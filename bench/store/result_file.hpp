@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "analysis/advice.hpp"
-#include "store/benchmark_rows.hpp"
+#include "store/benchmark_formats.hpp"
 
 namespace clsweep {
 
@@ -16,8 +16,5 @@ std::string result_file_text(const Run& run, const Advice& advice, const Benchma
 Run read_result_file(const std::filesystem::path& path);
 
 std::string advice_json(const Advice& advice);
-
-// Google Benchmark's own JSON: the context and the rows alone.
-std::string benchmark_json(const Run& run, const BenchmarkStyle& style);
 
 }  // namespace clsweep

@@ -14,19 +14,21 @@ constexpr uint64_t guard_bytes = 64 * KiB;
 
 // Floats lie in [0, 1), so that sums do not cancel. Integers lie below 100 and below the range's size,
 // so that they can serve as indices.
-Generator random_contents(NumberFormat format, reference::Random random, uint64_t size) {
+Generator random_contents(VectorType format, reference::Random random, uint64_t size) {
   return [=](void* out, uint64_t first, uint64_t count) {
-    const std::span scalars(static_cast<std::byte*>(out), count * format.bytes);
+    const std::span scalars(static_cast<std::byte*>(out), count * size_of(format.scalar));
     for (uint64_t k = 0; k < count; ++k) {
       const Number whole = random.bits(first + k) % std::min<uint64_t>(size, 100);
-      store_number(format, scalars, k, format.kind == 'f' ? random.unit<float>(first + k) : whole);
+      store_number(format.scalar, scalars, k,
+                   is_float(format.scalar) ? random.unit<float>(first + k) : whole);
     }
   };
 }
 
 Generator stored_contents(std::shared_ptr<const Numbers> numbers) {
   return [numbers = std::move(numbers)](void* out, uint64_t first, uint64_t count) {
-    std::memcpy(out, &numbers->bytes[first * numbers->format.bytes], count * numbers->format.bytes);
+    std::memcpy(out, &numbers->bytes[first * size_of(numbers->format.scalar)],
+                count * size_of(numbers->format.scalar));
   };
 }
 
@@ -37,10 +39,9 @@ const NpyArray& NpyFiles::at(const std::string& path) {
   return files_[path];
 }
 
-std::shared_ptr<const Numbers> NpyFiles::for_buffer(const std::string& path, const NumberFormat& format,
+std::shared_ptr<const Numbers> NpyFiles::for_buffer(const std::string& path, const VectorType& format,
                                                     bool convert) {
-  auto& cached =
-      buffers_[fmt::format("{} {}{} {} {}", path, format.kind, format.bytes, format.lanes, convert)];
+  auto& cached = buffers_[fmt::format("{} {} {} {}", path, name_of(format.scalar), format.lanes, convert)];
   if (cached) return cached;
   const NpyArray& file = at(path);
   const Numbers& from = file.numbers;
@@ -50,16 +51,16 @@ std::shared_ptr<const Numbers> NpyFiles::for_buffer(const std::string& path, con
     throw UsageError(fmt::format("'{}' has {} values, which do not make whole vectors of {}", path,
                                  from.count(), format.lanes));
   }
-  Numbers to{convert ? format : NumberFormat{from.format.kind, from.format.bytes, format.lanes}};
-  to.bytes.resize((add_padding ? ceil_div(from.count(), 3) * 4 : from.count()) * to.format.bytes);
+  Numbers to{convert ? format : VectorType{from.format.scalar, format.lanes}};
+  to.bytes.resize((add_padding ? ceil_div(from.count(), 3) * 4 : from.count()) * size_of(to.format.scalar));
   for (uint64_t index = 0; index < from.count(); ++index) {
-    const Number value = load_number(from.format, from.bytes, index);
-    if (!fits(to.format, value)) {
+    const Number value = load_number(from.format.scalar, from.bytes, index);
+    if (!fits(to.format.scalar, value)) {
       throw UsageError(fmt::format(
           "'{}' holds {} at index {}, which the argument's type cannot hold; save it in that type", path,
           static_cast<double>(value), index));
     }
-    store_number(to.format, to.bytes, add_padding ? index + index / 3 : index, value);
+    store_number(to.format.scalar, to.bytes, add_padding ? index + index / 3 : index, value);
   }
   return cached = std::make_shared<const Numbers>(std::move(to));
 }
@@ -74,13 +75,8 @@ std::string parameters_text(const Signature& signature) {
   return text;
 }
 
-Type nearest_type(const NumberFormat& format) {
-  if (format.kind != 'f') return Type::i32;
-  return format.bytes == 2 ? Type::f16 : format.bytes == 4 ? Type::f32 : Type::f64;
-}
-
-NumberFormat Binder::format_of(const Parameter& parameter) const {
-  if (const auto format = number_format(parameter.type)) return *format;
+VectorType Binder::format_of(const Parameter& parameter) const {
+  if (const auto format = vector_type(parameter.type)) return *format;
   throw UsageError(
       fmt::format("the argument {} of {} has the type '{}'; only scalar and vector types can be tuned",
                   parameter.name, signature.kernel, parameter.type));
@@ -103,7 +99,7 @@ Variables Binder::variables() const {
     add("groups", groups);
   }
   for (const auto& [macro, value] : request.spec.params) {
-    if (const auto number = to_double(value); number && fits({'i', 8}, *number))
+    if (const auto number = to_double(value); number && fits(Type::i64, *number))
       variables[macro] = static_cast<int64_t>(*number);
   }
   return variables;
@@ -115,7 +111,7 @@ Scalar Binder::scalar(const Parameter& parameter) const {
         fmt::format("the scalar {0} has no value; give --arg {0}=VALUE. The arguments of {1} are {2}",
                     parameter.name, signature.kernel, parameters_text(signature)));
   }
-  const NumberFormat format = format_of(parameter);
+  const VectorType format = format_of(parameter);
   const std::string& given = user.arguments.at(parameter.name);
   const auto refusal = [&](std::string_view why) {
     return UsageError(fmt::format("--arg {}={}: {} {}", parameter.name, given, parameter.type, why));
@@ -125,7 +121,7 @@ Scalar Binder::scalar(const Parameter& parameter) const {
     throw refusal(fmt::format("takes {} value{}, with a point for decimals", format.lanes,
                               format.lanes == 1 ? "" : "s"));
   }
-  Scalar scalar{std::vector<std::byte>(format.stored_lanes() * format.bytes)};
+  Scalar scalar{std::vector<std::byte>(format.bytes())};
   for (uint64_t lane = 0; lane < format.lanes; ++lane) {
     const std::string& text = texts[lane % texts.size()];
     const auto whole = lower(text).starts_with("0x") ? to_unsigned(text.substr(2), 16) : to_unsigned(text);
@@ -133,8 +129,8 @@ Scalar Binder::scalar(const Parameter& parameter) const {
     const Number value = whole  ? static_cast<Number>(*whole)
                          : real ? *real
                                 : static_cast<Number>(evaluate(text, variables()));
-    if (!fits(format, value)) throw refusal(fmt::format("cannot hold {}", static_cast<double>(value)));
-    store_number(format, scalar.bytes, lane, value);
+    if (!fits(format.scalar, value)) throw refusal(fmt::format("cannot hold {}", static_cast<double>(value)));
+    store_number(format.scalar, scalar.bytes, lane, value);
   }
   return scalar;
 }
@@ -143,8 +139,8 @@ uint64_t Binder::length(const Parameter& parameter, uint64_t otherwise) const {
   const auto given = user.lengths.find(parameter.name);
   const int64_t length =
       given == user.lengths.end() ? static_cast<int64_t>(otherwise) : evaluate(given->second, variables());
-  const NumberFormat format = format_of(parameter);
-  if (length < 1 || static_cast<uint64_t>(length) > max_buffer_bytes / format.bytes / format.stored_lanes()) {
+  const VectorType format = format_of(parameter);
+  if (length < 1 || static_cast<uint64_t>(length) > max_buffer_bytes / format.bytes()) {
     throw UsageError(
         fmt::format("{0} would have {1} elements; a buffer needs at least one, and at most {2}. Change "
                     "--size or --length {0}",
@@ -155,9 +151,9 @@ uint64_t Binder::length(const Parameter& parameter, uint64_t otherwise) const {
 
 // An Array's elements are the buffer's scalars, not its vectors.
 Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
-  const NumberFormat format = format_of(parameter);
+  const VectorType format = format_of(parameter);
   const std::string& name = parameter.name;
-  Array array{.name = name, .type = nearest_type(format), .element_bytes = format.bytes};
+  Array array{.name = name, .type = format.scalar};
   if (parameter.space == "constant") array.access = Access::constant;
   if (parameter.is_writable()) {
     array.access = Access::read_write;
@@ -178,7 +174,7 @@ Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
     array.initial = stored_contents(stored);
   } else if (user.reductions.contains(name)) {
     array.initial = [format](void* out, uint64_t /*first*/, uint64_t count) {
-      std::memset(out, 0, count * format.bytes);
+      std::memset(out, 0, count * size_of(format.scalar));
     };
   } else {
     array.initial = random_contents(format, reference::Random(request.seed, position), request.count());
@@ -189,8 +185,8 @@ Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
 Argument Binder::bind(const Parameter& parameter, uint32_t position) const {
   if (parameter.is_buffer()) return buffer(parameter, position);
   if (parameter.space == "private") return scalar(parameter);
-  const NumberFormat format = format_of(parameter);
-  return LocalMemory{length(parameter, count_of(request.form.local)) * format.stored_lanes() * format.bytes};
+  const VectorType format = format_of(parameter);
+  return LocalMemory{length(parameter, count_of(request.form.local)) * format.bytes()};
 }
 
 }  // namespace clsweep

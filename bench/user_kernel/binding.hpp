@@ -15,8 +15,7 @@ class NpyFiles {
   const NpyArray& at(const std::string& path);
 
   // The file's numbers as a buffer of `format` holds them. With `convert` false they keep their own type.
-  std::shared_ptr<const Numbers> for_buffer(const std::string& path, const NumberFormat& format,
-                                            bool convert);
+  std::shared_ptr<const Numbers> for_buffer(const std::string& path, const VectorType& format, bool convert);
 
  private:
   std::map<std::string, NpyArray> files_;
@@ -26,8 +25,6 @@ class NpyFiles {
 // "a (global const float*), n (int)"
 std::string parameters_text(const Signature& signature);
 
-Type nearest_type(const NumberFormat& format);
-
 struct Binder {
   const UserKernel& user;
   const Signature& signature;
@@ -36,7 +33,7 @@ struct Binder {
 
   // Outputs come without their judge. Throws a UsageError that names the argument and the fix.
   [[nodiscard]] Argument bind(const Parameter& parameter, uint32_t position) const;
-  [[nodiscard]] NumberFormat format_of(const Parameter& parameter) const;
+  [[nodiscard]] VectorType format_of(const Parameter& parameter) const;
 
  private:
   [[nodiscard]] Variables variables() const;

@@ -12,12 +12,12 @@ namespace {
 constexpr int most_stored_answers = 16;
 
 // The fourth lane of a vector of 3 is padding, and may hold anything.
-bool is_padding(const NumberFormat& format, uint64_t index) { return format.lanes == 3 && index % 4 == 3; }
+bool is_padding(const VectorType& format, uint64_t index) { return format.lanes == 3 && index % 4 == 3; }
 
-Number sum_of(const NumberFormat& format, std::span<const std::byte> scalars) {
+Number sum_of(const VectorType& format, std::span<const std::byte> scalars) {
   Number total = 0;
-  for (uint64_t index = 0; index < scalars.size() / format.bytes; ++index) {
-    if (!is_padding(format, index)) total += load_number(format, scalars, index);
+  for (uint64_t index = 0; index < scalars.size() / size_of(format.scalar); ++index) {
+    if (!is_padding(format, index)) total += load_number(format.scalar, scalars, index);
   }
   return total;
 }
@@ -36,41 +36,41 @@ std::optional<std::string> Comparison::difference(std::span<const std::byte> got
     return fmt::format("The sum of {} is wrong: got {}, expected {} ({}).", buffer, text(ours), text(theirs),
                        limits);
   }
-  const uint64_t count = got.size() / format.bytes;
+  const uint64_t count = got.size() / size_of(format.scalar);
   if (count != expected.count())
     return fmt::format("{} has {} values, not {}.", buffer, count, expected.count());
-  const bool same_format = format.kind == expected.format.kind && format.bytes == expected.format.bytes;
+  const bool same_format = format.scalar == expected.format.scalar;
   if (same_format && std::memcmp(got.data(), expected.bytes.data(), got.size()) == 0) return std::nullopt;
   uint64_t wrong = 0;
   uint64_t first = UINT64_MAX;
 #pragma omp parallel for reduction(+ : wrong) reduction(min : first)
   for (uint64_t index = 0; index < count; ++index) {
     if (is_padding(format, index)) continue;
-    if (tolerance.admits(load_number(format, got, index),
-                         load_number(expected.format, expected.bytes, index)))
+    if (tolerance.admits(load_number(format.scalar, got, index),
+                         load_number(expected.format.scalar, expected.bytes, index)))
       continue;
     ++wrong;
     first = std::min(first, index);
   }
   if (wrong == 0) return std::nullopt;
   return fmt::format("{} of {} values are wrong. The first is at index {} of {}: got {}, expected {} ({}).",
-                     wrong, count, first, buffer, text(load_number(format, got, first)),
-                     text(load_number(expected.format, expected.bytes, first)), limits);
+                     wrong, count, first, buffer, text(load_number(format.scalar, got, first)),
+                     text(load_number(expected.format.scalar, expected.bytes, first)), limits);
 }
 
 double classify_answer(const std::filesystem::path& prefix, const Comparison& comparison,
                        std::span<const std::byte> got) {
   for (int number = 0; number < most_stored_answers; ++number) {
     const std::string path = fmt::format("{}-{}", prefix.string(), number);
-    // The first two bytes give the format, which a macro may change.
+    // The first byte gives the type, which a macro may change.
     if (!std::filesystem::exists(path)) {
-      std::string stored = {comparison.format.kind, static_cast<char>(comparison.format.bytes)};
+      std::string stored = {static_cast<char>(comparison.format.scalar)};
       replace_file(path, stored.append(reinterpret_cast<const char*>(got.data()), got.size()));
       return number;
     }
-    const std::string stored = read_file(path, max_buffer_bytes + 2);
-    const auto bytes = std::as_bytes(std::span(stored)).subspan(2);
-    const NumberFormat format{stored[0], static_cast<uint64_t>(stored[1]), comparison.format.lanes};
+    const std::string stored = read_file(path, max_buffer_bytes + 1);
+    const auto bytes = std::as_bytes(std::span(stored)).subspan(1);
+    const VectorType format{static_cast<Type>(stored[0]), comparison.format.lanes};
     if (!comparison.difference(got, {format, {bytes.begin(), bytes.end()}})) return number;
   }
   return -1;
@@ -98,7 +98,7 @@ void settle_disagreements(std::vector<Result>& results) {
                                                     tally[0].first, answers.at(tally[0].second)[0]->spec.name)
                                       : "that of other cases, and no answer is the commonest";
       for (Result* result : cases) {
-        result->fail(Status::wrong,
+        result->fail(Cause::disagreement,
                      fmt::format("{0} differs from {1}. Give --expect {0}=FILE.npy to tell which is "
                                  "right, or --reduce {0}=sum if it holds partial sums.",
                                  buffer, against));

@@ -12,7 +12,7 @@ namespace clsweep {
 // How two versions of one buffer are compared.
 struct Comparison {
   std::string buffer;
-  NumberFormat format;
+  VectorType format;
   Tolerance tolerance;
   bool by_sum = false;
 

@@ -25,7 +25,7 @@ std::string field(std::string header, std::string_view key) {
 
 // Copies scalars, undoing the other byte order and Fortran's memory order.
 void copy_in_c_order(std::string_view data, bool swap, bool fortran, NpyArray& array) {
-  const size_t width = array.numbers.format.bytes;
+  const size_t width = size_of(array.numbers.format.scalar);
   array.numbers.bytes.resize(data.size());
   std::byte* out = array.numbers.bytes.data();
   if (!fortran) std::memcpy(out, data.data(), data.size());
@@ -58,11 +58,11 @@ NpyArray parse_npy(std::string_view contents, std::string_view file_name) {
 
   const std::string type = field(header, "descr");
   const uint64_t bytes = type.size() == 3 ? to_unsigned(type.substr(2)).value_or(0) : 0;
-  if (!std::has_single_bit(bytes) || std::string_view("fiub").find(type[1]) == std::string_view::npos ||
-      (type[1] == 'f' && bytes == 1)) {
-    throw refusal(fmt::format("holds the type '{}'", type.substr(0, 40)));
-  }
-  NpyArray array{.numbers = {.format = {type[1] == 'b' ? 'u' : type[1], bytes}}};
+  // A boolean is a byte that holds 0 or 1.
+  const auto scalar = bytes > 0 ? type_with(type[1] == 'b' ? 'u' : type[1], bytes) : std::nullopt;
+  if (!scalar) throw refusal(fmt::format("holds the type '{}'", type.substr(0, 40)));
+  NpyArray array{.numbers = {.format = {*scalar}}};
+
   const std::string_view data = contents.substr(start + length);
   const std::string shape = field(header, "shape");
   const std::string order = field(header, "fortran_order");

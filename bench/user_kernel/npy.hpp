@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "model/extent.hpp"
 #include "user_kernel/numbers.hpp"
 
 namespace clsweep {

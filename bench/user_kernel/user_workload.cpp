@@ -51,8 +51,8 @@ bool differs_from_start(const Generator& initial, uint64_t element_bytes, std::s
 void add_judge(const Binder& binder, const Parameter& parameter, const std::shared_ptr<Evidence>& evidence,
                Array& array) {
   const UserKernel& user = binder.user;
-  const NumberFormat format = binder.format_of(parameter);
-  const Tolerance usual = default_tolerance(format);
+  const VectorType format = binder.format_of(parameter);
+  const Tolerance usual = default_tolerance(format.scalar);
   const Comparison comparison{array.name,
                               format,
                               {user.rtol.value_or(usual.relative), user.atol.value_or(usual.absolute)},
@@ -70,7 +70,7 @@ void add_judge(const Binder& binder, const Parameter& parameter, const std::shar
   const std::string stored =
       fmt::format("{}/{}-{}-{}", user.scratch, name_of(spec.type), extent_text(spec.size), array.name);
   array.judge = [=, initial = array.initial](std::span<const std::byte> got) {
-    evidence->changed = evidence->changed || differs_from_start(initial, format.bytes, got);
+    evidence->changed = evidence->changed || differs_from_start(initial, size_of(format.scalar), got);
     if (expected) {
       if (const auto difference = comparison.difference(got, *expected)) throw WrongOutput(*difference);
     } else {
@@ -117,8 +117,8 @@ Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files,
   const auto for_all = [&](double each) {
     return static_cast<uint64_t>(std::round(each * static_cast<double>(request.count())));
   };
-  Job job{.kernel = Kernel{source, signature.kernel, user.options_for(request.spec.params),
-                           padded(request.spec.size, request.form.local), request.form.local},
+  Job job{.steps = {Kernel{source, signature.kernel, user.options_for(request.spec.params),
+                           padded(request.spec.size, request.form.local), request.form.local}},
           .bytes = for_all(user.bytes_per_element),
           .ops = for_all(user.ops_per_element),
           .check = user.expected.empty() ? Check::consistent : Check::verified};
@@ -138,10 +138,12 @@ Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files,
   return job;
 }
 
-// That of the first output.
+// That of the first output. In the name of a case, i32 stands for every integer type.
 Type type_of(const Signature& signature) {
   for (const Parameter& parameter : signature.parameters) {
-    if (parameter.is_writable()) return nearest_type(number_format(parameter.type).value_or(NumberFormat{}));
+    if (!parameter.is_writable()) continue;
+    const Type scalar = vector_type(parameter.type).value_or(VectorType{}).scalar;
+    return is_float(scalar) ? scalar : Type::i32;
   }
   return Type::f32;
 }

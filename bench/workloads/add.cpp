@@ -8,6 +8,7 @@ Workload declare_add() {
   return {.name = "add",
           .group = Group::memory,
           .summary = "c[i] = a[i] + b[i]",
+          .role = Role::memory,
           .accesses = 3,
           .ops = 1,
           .forms = streaming_forms,

@@ -8,6 +8,7 @@ Workload declare_copy() {
   return {.name = "copy",
           .group = Group::memory,
           .summary = "c[i] = a[i]",
+          .role = Role::memory,
           .accesses = 2,
           .ops = 0,
           .forms = streaming_forms,

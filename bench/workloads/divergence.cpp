@@ -4,10 +4,10 @@
 namespace clsweep {
 namespace {
 
-Job make_job(const Workload& workload, const Request& request) {
+Job divergence_job(const Workload& workload, const Request& request) {
   // 2^13 work-items on one side cover any work-group whose size is a power of two.
   const uint32_t shift = request.spec.params.at("branch") == "uniform" ? 13 : 0;
-  return chain_job(workload, request, request.steps, shift);
+  return chain_job(workload, request, request.form.steps, shift);
 }
 
 }  // namespace
@@ -16,14 +16,15 @@ Workload declare_divergence() {
   return {.name = "divergence",
           .group = Group::compute,
           .summary = "equal work behind a branch that is uniform across a group, or alternates",
+          .role = Role::divergence,
           .types = {Type::f32, Type::f64},
           .accesses = 2,
           .ops = std::nullopt,
           .steps = 256,
-          .axes = {{"branch", {"uniform", "alternating"}}},
-          .default_size = chain_count,
+          .axes = {{"branch", {"uniform", "alternating"}, true}},
+          .sizes = chain_sizes,
           .offered = is_opencl,
-          .job = make_job};
+          .job = divergence_job};
 }
 
 }  // namespace clsweep

@@ -2,6 +2,6 @@
 
 namespace clsweep {
 
-Workload declare_download() { return declare_transfer(Direction::down); }
+Workload declare_download() { return declare_transfer(Copy::Direction::down); }
 
 }  // namespace clsweep

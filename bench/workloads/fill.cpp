@@ -8,6 +8,7 @@ Workload declare_fill() {
   return {.name = "fill",
           .group = Group::basic,
           .summary = "out[i] = x, a scalar argument",
+          .coverage = {.rank = 30},
           .types = {Type::i32, Type::f32, Type::f64},
           .accesses = 1,
           .ops = 0,

@@ -6,15 +6,17 @@ Workload declare_fma() {
   return {.name = "fma",
           .group = Group::compute,
           .summary = "the peak multiply-add rate: each element runs a long chain",
+          .role = Role::arithmetic,
+          .coverage = {.rank = 60, .types = {Type::f32, Type::f64, Type::i32, Type::f16}},
           .types = {Type::f32, Type::f64, Type::i32, Type::f16},
           .accesses = 2,
           .ops = std::nullopt,
           .kernel_name = "multiply_add",
           .steps = 8192,
-          .default_size = chain_count,
+          .sizes = chain_sizes,
           .forms = chain_forms,
           .job = [](const Workload& self, const Request& request) {
-            return chain_job(self, request, request.steps);
+            return chain_job(self, request, request.form.steps);
           }};
 }
 

@@ -5,7 +5,7 @@
 namespace clsweep {
 namespace {
 
-Job make_job(const Workload& workload, const Request& request) {
+Job group_index_job(const Workload& workload, const Request& request) {
   const uint64_t width = request.spec.size[0];
   const Extent offset = request.offset.empty() ? Extent{0, 0} : request.offset;
   const reference::GroupIndex grid{width - offset[0], request.form.local[0], request.form.local[1]};
@@ -17,10 +17,9 @@ Job make_job(const Workload& workload, const Request& request) {
     grid.write_row(out + before, x + before - offset[0], y - offset[1], count - before);
   });
 
-  Job job = begin_job(workload, request);
+  Job job = begin_job(workload, request, host_loop(request, host_body_of(rows)));
   job.arguments = {output_array("out", Type::i32, request.count(), {rows}), Scalar::of(width),
                    Scalar::of(request.spec.size[1])};
-  job.host.body = host_body_of(rows);
   return job;
 }
 
@@ -30,11 +29,12 @@ Workload declare_group_index() {
   return {.name = "group_index",
           .group = Group::basic,
           .summary = "each work-item's number, counted group by group over a 2D range",
+          .coverage = {.rank = 40},
           .types = {Type::i32},
           .dimensions = 2,
           .groups = Groups::always,
           .accesses = 1,
-          .job = make_job};
+          .job = group_index_job};
 }
 
 }  // namespace clsweep

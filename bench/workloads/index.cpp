@@ -8,6 +8,7 @@ Workload declare_index() {
   return {.name = "index",
           .group = Group::basic,
           .summary = "out[i] = i, the global id",
+          .coverage = {.rank = 20},
           .types = {Type::i32, Type::f32, Type::f64},
           .accesses = 1,
           .ops = 0,

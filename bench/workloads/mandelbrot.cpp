@@ -21,7 +21,7 @@ uint64_t total_iterations(const Generator& picture, uint64_t pixels) {
 }
 
 template <class T>
-Job typed_job(const Workload& workload, const Request& request) {
+Job fractal_job(const Workload& workload, const Request& request) {
   const uint64_t width = request.spec.size[0];
   const uint64_t height = request.spec.size[1];
   const reference::Mandelbrot<T> view(width, height);
@@ -37,7 +37,12 @@ Job typed_job(const Workload& workload, const Request& request) {
 
   Array picture = output_array("out", Type::i32, request.count(), {one_by_one});
   picture.inputs_per_answer = 64;
-  Job job = begin_job(workload, request);
+  // Pixels differ in cost, so the threads always take short stretches in turn.
+  HostLoop loop = host_loop(request, host_body_of(in_vectors));
+  loop.grain = KiB;
+  loop.dynamic = true;
+
+  Job job = begin_job(workload, request, std::move(loop));
   job.bytes = picture.data_bytes();
   job.arguments = {picture,
                    Scalar::of(view.left),
@@ -46,9 +51,6 @@ Job typed_job(const Workload& workload, const Request& request) {
                    Scalar::of(view.limit),
                    Scalar::of(width),
                    Scalar::of(height)};
-  job.host.body = host_body_of(in_vectors);
-  job.host.grain = KiB;
-  job.host.balanced = true;
   job.conclude = [in_vectors, pixels = request.count()] {
     const uint64_t iterations = total_iterations(in_vectors, pixels);
     return Findings{iterations * reference::Mandelbrot<T>::ops_per_iteration,
@@ -67,13 +69,14 @@ Workload declare_mandelbrot() {
           .dimensions = 2,
           .accesses = 1,
           .ops = std::nullopt,
-          .default_size =
+          .sizes =
               [](const DeviceInfo& device, Type /*type*/, const Params& /*params*/) {
-                return std::bit_floor(device.compute_units) * 128 * KiB;
+                return arithmetic_sizes(std::bit_floor(device.compute_units) * 128 * KiB);
               },
           .job =
               [](const Workload& self, const Request& request) {
-                return (request.spec.type == Type::f32 ? typed_job<float> : typed_job<double>)(self, request);
+                return (request.spec.type == Type::f32 ? fractal_job<float> : fractal_job<double>)(self,
+                                                                                                   request);
               }};
 }
 

@@ -4,18 +4,25 @@
 namespace clsweep {
 namespace {
 
-Job make_job(const Workload& /*self*/, const Request& request) {
-  const Workload& multiply = find_workload(built_in_workloads(), "multiply");
-  Job job = multiply.job(multiply, request);
+Job end_to_end_job(const Workload& self, const Request& request) {
+  const Workload& twin = find_workload(built_in_workloads(), *self.twin);
+  Job job = twin.job(twin, request);
   job.timer = Timer::wall;
-  job.transfer = transfer_of(request.spec.params);
-  job.transfer->upload = job.transfer->download = true;
-  job.transfer->blocking = false;
+  auto uploads = 0;
+  for (const Array* array : job.arrays()) {
+    const bool down = array->is_output();
+    Copy copy = copy_step(*array, down ? Copy::Direction::down : Copy::Direction::up, request.spec.params);
+    copy.blocking = false;
+    job.steps.insert(down ? job.steps.end() : job.steps.begin() + uploads++, copy);
+  }
   return job;
 }
 
-uint64_t default_size(const DeviceInfo& device, Type type, const Params& /*params*/) {
-  return std::min(memory_sized(device, type, 3), 64 * MiB / size_of(type));
+// The copies are slow, and show their rate at a smaller size than the kernel does.
+SizeRange end_to_end_sizes(const DeviceInfo& device, Type type, const Params& /*params*/) {
+  const SizeRange in_memory = memory_sizes(device, type, 3);
+  const uint64_t peak = std::min(in_memory.peak, 64 * MiB / size_of(type));
+  return {peak, peak, in_memory.most};
 }
 
 }  // namespace
@@ -24,14 +31,16 @@ Workload declare_multiply_end_to_end() {
   return {.name = "multiply_end_to_end",
           .group = Group::transfer,
           .summary = "multiply with its inputs uploaded and its output downloaded",
+          .twin = "multiply",
+          .coverage = {.rank = 100, .dense_curve = true, .params = {{"mode", "pinned"}}},
           .types = {Type::i32, Type::f32, Type::f64},
           .accesses = 3,
           .ops = 1,
           .kernel_file = "multiply",
-          .axes = {{"mode", {"pageable", "pinned"}}},
-          .default_size = default_size,
+          .axes = {{"mode", {"pageable", "pinned"}, true}},
+          .sizes = end_to_end_sizes,
           .offered = is_opencl,
-          .job = make_job};
+          .job = end_to_end_job};
 }
 
 }  // namespace clsweep

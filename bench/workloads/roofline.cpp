@@ -8,23 +8,25 @@ namespace {
 double intensity(const Params& params) { return to_double(params.at("intensity")).value_or(1); }
 
 // Memory-sized while memory can be the limit, then smaller, so that launches stay short.
-uint64_t default_size(const DeviceInfo& device, Type type, const Params& params) {
+SizeRange roofline_sizes(const DeviceInfo& device, Type type, const Params& params) {
   const double surely_compute_bound = device.is_cpu() ? 8 : 64;
   const auto shrink = static_cast<uint64_t>(std::max(intensity(params) / surely_compute_bound, 1.0));
-  return memory_sized(device, type, 2) / shrink;
+  const SizeRange in_memory = memory_sizes(device, type, 2);
+  if (shrink == 1) return in_memory;
+  return {in_memory.least / shrink, in_memory.peak / shrink, in_memory.peak / shrink};
 }
 
-std::vector<Form> forms(const DeviceInfo& device, Type type) {
+std::vector<Form> roofline_forms(const DeviceInfo& device, Type type) {
   std::vector<Form> forms = chain_forms(device, type);
   if (!device.is_cpu()) return {forms.front(), forms.back()};
   // Streaming stores lift the memory-bound end and cost the other end nothing.
   forms.push_back(forms.front());
-  forms.front().balanced = false;
-  for (size_t k = 0; k + 1 < forms.size(); ++k) forms[k].streaming = true;
+  forms.front().values.erase("DYNAMIC");
+  for (size_t k = 0; k + 1 < forms.size(); ++k) forms[k].values["STREAMING"] = 1;
   return forms;
 }
 
-Job make_job(const Workload& workload, const Request& request) {
+Job roofline_job(const Workload& workload, const Request& request) {
   // An element is read and written once, and a step is two operations.
   const double steps = intensity(request.spec.params) * static_cast<double>(size_of(request.spec.type));
   return chain_job(workload, request, static_cast<uint64_t>(steps));
@@ -36,16 +38,18 @@ Workload declare_roofline() {
   return {.name = "roofline",
           .group = Group::compute,
           .summary = "fma with the operations per byte swept from memory-bound to compute-bound",
+          .role = Role::roofline,
+          .coverage = {.tuned_only = true},
           .accesses = 2,
           .ops = std::nullopt,
           .kernel_file = "fma",
           .kernel_name = "multiply_add",
           .axes = {{"intensity", {"0.5", "1", "2", "4", "8", "16", "32", "64", "128", "256"}}},
-          .default_size = default_size,
+          .sizes = roofline_sizes,
           .offered = [](const DeviceInfo& device,
                         const Params& params) { return !device.is_cpu() || intensity(params) <= 64; },
-          .forms = forms,
-          .job = make_job};
+          .forms = roofline_forms,
+          .job = roofline_job};
 }
 
 }  // namespace clsweep

@@ -8,6 +8,7 @@ Workload declare_scale() {
   return {.name = "scale",
           .group = Group::memory,
           .summary = "c[i] = s * a[i]",
+          .role = Role::memory,
           .accesses = 2,
           .ops = 1,
           .forms = streaming_forms,

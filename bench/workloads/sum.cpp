@@ -34,7 +34,7 @@ double relative_error(const Array& terms, const Array& sums) {
   return exact_sum<T>(terms).relative_error(reference::fold<T>(partial));
 }
 
-Job make_job(const Workload& workload, const Request& request) {
+Job sum_job(const Workload& workload, const Request& request) {
   Job job = Reducing<reference::Sum, 1, Summing::for_accuracy>::job(workload, request);
   job.conclude = [terms = *job.arrays()[0], sums = *job.arrays()[1],
                   error = std::optional<double>()]() mutable {
@@ -56,9 +56,12 @@ Workload declare_sum() {
           .accesses = 1,
           .ops = 1,
           // The same terms on every device, so that the errors can be compared.
-          .default_size = [](const DeviceInfo&, Type, const Params&) { return 64 * MiB; },
+          .sizes =
+              [](const DeviceInfo&, Type, const Params&) {
+                return SizeRange{64 * MiB, 64 * MiB, 64 * MiB};
+              },
           .forms = reducing_forms,
-          .job = make_job};
+          .job = sum_job};
 }
 
 }  // namespace clsweep

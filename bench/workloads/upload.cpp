@@ -2,6 +2,6 @@
 
 namespace clsweep {
 
-Workload declare_upload() { return declare_transfer(Direction::up); }
+Workload declare_upload() { return declare_transfer(Copy::Direction::up); }
 
 }  // namespace clsweep

@@ -1,11 +1,13 @@
 """The main job, on PoCL and both hosts."""
 
+import csv
 import json
 import os
 import pty
 import re
 import shutil
 import socket
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -192,6 +194,14 @@ def test_google_benchmark_flags(clsweep, tmp_path):
     assert [row.get("aggregate_name") for row in rows] == [None] * 3 + ["mean", "median", "stddev", "cv"]
     assert rows[0]["iterations"] == 7
     assert rows[4]["real_time"] == pytest.approx(run.cases[0]["seconds"]["median"] * 1e6)
+    table = clsweep.run(*options, "--benchmark_format=csv", "--benchmark_filter=fill.*128")
+    samples = table.cases[0]["seconds"]["samples"]
+    times = [float(row["real_time"]) for row in csv.DictReader(table.stdout.splitlines())]
+    assert times[:3] == pytest.approx([sample * 1e9 for sample in samples])
+    assert times[-1] == pytest.approx(statistics.stdev(samples) / statistics.mean(samples))
+    for form in ("console", "csv", "json"):
+        shown = clsweep.run(*options, f"--benchmark_format={form}").stdout
+        assert "fill/i32" in shown and not re.search(rf"(?i)\bnan\b|host_name|{BINARY.parent}", shown)
     printed = clsweep.run(*options, "--benchmark_format=json", "--benchmark_report_aggregates_only")
     assert {row["run_type"] for row in json.loads(printed.stdout)["benchmarks"]} == {"aggregate"}
 

@@ -9,8 +9,7 @@
 #include "measure/verify.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
-#include "runner/plan.hpp"
-#include "search/forms.hpp"
+#include "search/space.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {
@@ -44,13 +43,15 @@ void check(const Workload& workload, Type type, uint64_t size, const DeviceInfo&
                   .type = type,
                   .size = reshaped({workload.accesses == 0 ? 1 : size}, workload.dimensions),
                   .params = combinations(workload.axes).front()};
-  for (const Form& form : forms_of(workload, device, type)) {
+  const auto workspace = executor.new_workspace();
+  for (Form form : forms_of(workload, device, type)) {
     // Enough steps for one pass of the longest unrolled loop, and two left over.
-    const Job job = workload.job(workload, {spec, device, form, 1, workload.steps > 0 ? 130U : 0U});
-    if (!job.kernel) continue;
-    const std::string name = fmt::format("{} {}", workload.name, job.kernel->build_options);
+    if (workload.steps > 0) form.steps = 130;
+    const Job job = workload.job(workload, {spec, device, form});
+    if (job.kernels().empty()) continue;
+    const std::string name = fmt::format("{} {}", workload.name, job.kernels()[0]->build_options);
     try {
-      const auto launcher = executor.prepare(job);
+      const auto launcher = workspace->prepare(job);
       launcher->reset();
       launcher->launch(1);
       fmt::print("ok\t{}\t{}\t{}\n", name, job.bytes, verify_outputs(job, *launcher).ops.value_or(job.ops));
@@ -61,7 +62,6 @@ void check(const Workload& workload, Type type, uint64_t size, const DeviceInfo&
     }
     std::fflush(stdout);
   }
-  executor.release_arrays();
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ def files_with(pattern):
     [
         (r'#include (<CL/|"backends/opencl/(api|session|buffers)\.hpp)', "bench/backends/opencl/"),
         (r'#include "backends/opencl/', "bench/backends/opencl/|bench/runner/worker.cpp"),
-        (r"#include <benchmark/", "bench/measure/round.cpp"),
+        (r"#include <benchmark/", "bench/measure/round.cpp|bench/store/benchmark_formats.cpp"),
         (r'#include (<nlohmann/|"store/(advice_)?json\.hpp)', "bench/(store/|runner/protocol|cli/listings)"),
         (r"#include <CLI/", "bench/cli/command_line.cpp"),
         (r"#include <hwloc", "bench/platform/"),
@@ -40,9 +40,9 @@ def test_each_dependency_has_one_user(use, allowed):
 @pytest.mark.parametrize(
     ("folder", "may_include"),
     [
-        ("bench/model/", {"model"}),
+        ("bench/model/", {"model", "reference"}),
         ("reference/", {"reference"}),
-        ("bench/analysis/", {"analysis", "model"}),
+        ("bench/analysis/", {"analysis", "model", "workloads"}),
         ("bench/workloads/", {"workloads", "model", "reference"}),
         ("bench/measure/", {"measure", "backends", "runner", "search", "model", "reference"}),
     ],

@@ -23,7 +23,8 @@ TEST(Advice, FindsTheBestItsTiesAndWhatTheDriverLoses) {
       {result("fill", "cl1.0", {MiB}, {}, 2.0), result("fill", "cl1.0", {MiB}, {64}, 4.0),
        result("fill", "cl1.0", {MiB}, {128}, 1.05), result("fill", "cl1.0", {MiB}, {256}, 1.05, 0.1),
        result("fill", "cl1.0", {MiB}, {512}, 1.0), result("fill", "cl1.0", {MiB}, {1024}, 1.008),
-       failed({.workload = "fill", .device = "cl1.0", .size = {MiB}, .local = {32}}, Status::wrong, "No.")});
+       failed({.workload = "fill", .device = "cl1.0", .size = {MiB}, .local = {32}}, Cause::wrong_output,
+              "No.")});
   ASSERT_EQ(advice.local_sizes.size(), 1U);
   EXPECT_EQ(advice.local_sizes[0].best, Extent{512});
   EXPECT_EQ(advice.local_sizes[0].tied, (std::vector<Extent>{{256}, {1024}}));
@@ -64,6 +65,7 @@ TEST(Advice, FindsAKnownCrossoverOnTheWallClock) {
     results.back().wall_seconds = 100 + n;
     results.push_back(result("multiply_end_to_end", "cl1.0", {size}, {}, 100 + 30 * n));
     results.back().spec.group = Group::transfer;
+    results.back().spec.twin = "multiply";
   }
   const Advice advice = advice_on(results, 0.8);
   ASSERT_EQ(advice.offload.size(), 2U);
@@ -91,6 +93,7 @@ TEST(Advice, TheRidgeIsWhereTheRoofsMeet) {
     results.push_back(
         result("roofline", "cl1.0", {MiB}, {}, std::max(1.0, static_cast<double>(intensity) / 10)));
     results.back().spec.group = Group::compute;
+    results.back().spec.role = Role::roofline;
     results.back().ops = results.back().bytes * intensity;
     results.back().regime = Regime::memory;
   }

@@ -16,7 +16,8 @@ std::vector<Result> measure(const Meddler& meddle, size_t count = 1, const char*
   Workload workload = find_workload(built_in_workloads(), name);
   workload.job = [meddle, honest = workload.job](const Workload& self, const Request& request) {
     Job job = honest(self, request);
-    job.host.body = [=, body = job.host.body](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
+    HostBody& loop_body = std::get<HostLoop>(job.steps[0]).body;
+    loop_body = [=, body = loop_body](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
       meddle(request, static_cast<int32_t*>(arrays.back()), [&] { body(arrays, begin, end); });
     };
     return job;

@@ -33,16 +33,16 @@ TEST(Results, AFailureHasNoRate) {
   Result result = samples::result("multiply", "cl0.0", {1000}, {64}, 1e-6);
   EXPECT_DOUBLE_EQ(result.gb_per_s().value_or(0), 12);
   EXPECT_FALSE(result.gops());
-  result.fail(Status::wrong, "It differs.");
+  result.fail(Cause::wrong_output, "It differs.");
   EXPECT_FALSE(result.gb_per_s() || result.seconds || result.wall_seconds || result.check);
 }
 
 TEST(Results, ExitStatus) {
   const Result ok = samples::result("fill", "serial", {1}, {}, 1);
-  const Result skipped = failed({}, Status::skipped, "No.");
+  const Result skipped = failed({}, Cause::unsupported, "No.");
   EXPECT_EQ((clsweep::Run{.results = {ok, skipped}}.exit_status()), 0);
   EXPECT_EQ(clsweep::Run{.results = {skipped}}.exit_status(), 1);
-  EXPECT_EQ((clsweep::Run{.results = {ok, failed({}, Status::timeout, "No.")}}.exit_status()), 1);
+  EXPECT_EQ((clsweep::Run{.results = {ok, failed({}, Cause::timeout, "No.")}}.exit_status()), 1);
   EXPECT_EQ((clsweep::Run{.info = {.problems = {"Hung."}}, .results = {ok}}.exit_status()), 1);
 }
 
@@ -70,13 +70,13 @@ TEST(Jobs, ThatDoNotFitAreRefusedBeforeAllocating) {
   const DeviceInfo gpu = samples::device("cl0.0", Kind::gpu);
   const auto job = [](uint64_t length) { return Job{.arguments = {Array{.name = "a", .length = length}}}; };
   EXPECT_NO_THROW(require_fit(job(4 * GiB), gpu, MiB));
-  EXPECT_THROW(require_fit(job(4 * GiB + 1), gpu, MiB), Unsupported);
-  EXPECT_THROW(require_fit(job(MiB), samples::device("serial", Kind::serial), MiB), Unsupported);
-  EXPECT_THROW(require_fit({.kernel = Kernel{.local = {1, 1, 128}}}, gpu, GiB), Unsupported);
+  EXPECT_THROW(require_fit(job(4 * GiB + 1), gpu, MiB), TooLarge);
+  EXPECT_THROW(require_fit(job(MiB), samples::device("serial", Kind::serial), MiB), TooLarge);
+  EXPECT_THROW(require_fit({.steps = {Kernel{.local = {1, 1, 128}}}}, gpu, GiB), Unsupported);
 }
 
 TEST(Contents, AreTheSameInAnyPieces) {
-  const Array array{.element_bytes = 1,
+  const Array array{.type = Type::u8,
                     .length = 13,
                     .front_guard_bytes = 16,
                     .back_guard_bytes = 11,

@@ -15,9 +15,12 @@
 namespace clsweep {
 namespace {
 
-std::vector<Case> plan(const OptionValues& values) {
+std::vector<Case> plan(const OptionValues& values,
+                       const std::vector<DeviceInfo>& devices = samples::machine(),
+                       uint64_t machine_bytes = 64 * GiB) {
   const Selection selection = parse_options(values, built_in_workloads()).selection;
-  return make_plan(selection, select_devices(samples::machine(), selection.devices), built_in_workloads());
+  return make_plan(selection, select_devices(devices, selection.devices), built_in_workloads(),
+                   machine_bytes);
 }
 
 std::set<std::string> names_in(const std::vector<Case>& cases) {
@@ -30,14 +33,75 @@ TEST(Plan, DefaultIsSparseAndReachesMemory) {
   const auto names = names_in(plan({}));
   for (const char* name :
        {"multiply/i32/plain/cl1.0/size:256/local:auto", "multiply/i32/plain/cl1.0/size:268435456/local:1024",
-        "multiply/f32/tuned/serial/size:16777216/local:tuned", "fill/i32/plain/cl0.0/size:33554432/local:512",
-        "group_index/i32/plain/openmp/size:8192x4096/local:16x16",
+        "multiply/f32/tuned/serial/size:67108864/local:tuned", "fill/i32/plain/cl0.0/size:33554432/local:512",
+        "group_index/i32/plain/openmp/size:16384x8192/local:16x16",
         "fma/f16/tuned/cl1.0/size:34603008/local:tuned",
         "latency/i32/plain/cl0.0/size:1/local:none/mode:round-trip"}) {
     EXPECT_TRUE(names.contains(name)) << name;
   }
   EXPECT_LT(names.size(), 200U);
   EXPECT_EQ(plan({{"quick", ""}, {"devices", "serial"}}).size(), 4U);
+}
+
+using SizesByExecutor = std::map<std::string, std::set<uint64_t>>;
+
+uint64_t largest_shared(const SizesByExecutor& sizes) {
+  uint64_t largest = 0;
+  for (const uint64_t size : sizes.begin()->second) {
+    if (std::all_of(sizes.begin(), sizes.end(), [&](auto& other) { return other.second.contains(size); }))
+      largest = size;
+  }
+  return largest;
+}
+
+TEST(Plan, EveryComparedWorkloadHasASizeThatIsMemorySizedForAll) {
+  for (const uint64_t cache_bytes : {4 * MiB, 32 * MiB, 300 * MiB}) {
+    auto devices = samples::machine();
+    for (DeviceInfo& device : devices)
+      device.cache_bytes = device.kind == Kind::serial ? 4 * MiB : cache_bytes;
+    for (const OptionValues& values :
+         std::vector<OptionValues>{{}, {{"quick", ""}}, {{"workloads", "all"}}}) {
+      std::map<std::tuple<std::string, Type, Params>, SizesByExecutor> problems;
+      for (const Case& spec : plan(values, devices)) {
+        const Params params = spec.twin ? Params{} : spec.params;
+        auto& sizes = problems[{spec.twin.value_or(spec.workload), spec.type, params}];
+        sizes[spec.device + spec.workload].insert(count_of(spec.size));
+      }
+      for (const auto& [problem, sizes] : problems) {
+        const Workload& workload = find_workload(built_in_workloads(), std::get<0>(problem));
+        const uint64_t size = largest_shared(sizes);
+        EXPECT_GT(size, 0U) << workload.name;
+        if (workload.group != Group::basic && workload.group != Group::memory) continue;
+        EXPECT_GE(size * 4 * workload.accesses, 4 * std::max(cache_bytes, assumed_gpu_cache_bytes))
+            << workload.name;
+      }
+    }
+  }
+}
+
+TEST(Plan, ArithmeticMeetsAtWhatOneCoreCanDoAndTheGpuGoesOn) {
+  std::set<std::string> expected = {"fma/f32/tuned/cl1.0/size:34603008/local:tuned"};
+  for (const char* device : {"cl1.0", "cl0.0", "openmp", "serial"}) {
+    expected.insert(fmt::format("fma/f32/tuned/{}/size:786432/local:tuned", device));
+  }
+  EXPECT_EQ(names_in(plan({{"workloads", "fma"}, {"types", "f32"}, {"variants", "tuned"}})), expected);
+}
+
+TEST(Plan, ASmallMachineMeetsAtASizeThatHalfOfItHoldsForAll) {
+  SizesByExecutor sizes;
+  for (const Case& spec : plan({{"quick", ""}}, samples::machine(), 2 * GiB))
+    sizes[spec.device].insert(spec.size[0]);
+  EXPECT_EQ(largest_shared(sizes), 8 * MiB);  // three executors with three arrays of 32 MiB
+  EXPECT_EQ(*sizes["serial"].rbegin(), 16 * MiB);
+}
+
+TEST(Plan, CasesCarryWhatTheirDeclarationSays) {
+  std::map<std::string, Case> cases;
+  for (const Case& spec : plan({{"workloads", "transfer"}, {"devices", "gpu"}, {"sizes", "64"}}))
+    cases[spec.name] = spec;
+  EXPECT_EQ(cases.at("latency/i32/plain/cl1.0/size:1/local:none/mode:round-trip").role, Role::latency);
+  EXPECT_FALSE(cases.at("latency/i32/plain/cl1.0/size:1/local:none/mode:enqueued").role);
+  EXPECT_EQ(cases.at("multiply_end_to_end/i32/plain/cl1.0/size:64/local:auto/mode:pinned").twin, "multiply");
 }
 
 TEST(Plan, WhatIsNamedIsAFullCrossProduct) {
@@ -110,7 +174,7 @@ TEST(Schedule, HeatsHoldEachCaseOnceAndShareArrays) {
     }
     std::sort(seen.begin(), seen.end());
     EXPECT_EQ(seen, all);
-    EXPECT_EQ(cases[heats[0][0]].name == "multiply/i32/plain/cl1.0/size:268435456/local:auto", by_priority);
+    EXPECT_EQ(cases[heats[0][0]].name == "multiply/i32/plain/cl1.0/size:67108864/local:auto", by_priority);
   }
 }
 

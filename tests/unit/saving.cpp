@@ -14,7 +14,7 @@ Run sample_run() {
   for (const uint64_t size : {1, 2, 3})
     run.results.push_back(samples::result("fill", "cl0.0", {size}, {}, 1e-6 / 3));
   run.results[1].spec.params = {{"TILE", "16"}, {"EPS", "1.10"}, {"cold", "true"}};
-  run.results[2].fail(Status::wrong, "It differs.");
+  run.results[2].fail(Cause::wrong_output, "It differs.");
   return run;
 }
 

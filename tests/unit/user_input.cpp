@@ -31,7 +31,7 @@ TEST(Npy, BigEndianFortranArraysComeOutInCOrder) {
   const NpyArray array = parse_npy(file, "x.npy");
   EXPECT_EQ(array.shape, (Extent{2, 3}));
   for (uint64_t k = 0; k < 6; ++k)
-    EXPECT_EQ(load_number(array.numbers.format, array.numbers.bytes, k), k + 1);
+    EXPECT_EQ(load_number(array.numbers.format.scalar, array.numbers.bytes, k), k + 1);
   for (size_t length = 0; length < file.size(); ++length)
     EXPECT_THROW(parse_npy(file.substr(0, length), "x.npy"), UsageError);
   EXPECT_THROW(parse_npy(npy("{'descr': '|O', 'fortran_order': False, 'shape': (1,)}", "12345678"), "x.npy"),

@@ -28,7 +28,7 @@ struct OpenMpTeam {
       if (first < last) body(first * loop.grain, std::min(last * loop.grain, loop.items));
     };
 #pragma omp parallel num_threads(loop.threads)
-    if (loop.balanced) {
+    if (loop.dynamic) {
 #pragma omp for schedule(dynamic) nowait
       for (uint64_t grain = 0; grain < grains; ++grain) run(grain, grain + 1);
     } else {
@@ -46,44 +46,54 @@ struct OpenMpTeam {
   }
 };
 
+uint64_t threads_of(const Job& job) { return std::get<HostLoop>(job.steps.front()).threads; }
+
+// One clock reading around all launches: a small one is shorter than reading the clock.
 template <class Team>
-class HostExecutor final : public Executor {
+Timing run_loops(const std::vector<const HostLoop*>& loops, std::span<void* const> pointers, uint64_t count) {
+  // Threads that have slept since the last turn are slow to start.
+  Team::size(loops.front()->threads);
+  const Stopwatch watch;
+  for (uint64_t launch = 0; launch < count; ++launch) {
+    for (const HostLoop* loop : loops) {
+      Team::split(*loop, [&](uint64_t begin, uint64_t end) { loop->body(pointers, begin, end); });
+    }
+  }
+  return Timing::of_batch(count, watch.seconds());
+}
+
+template <class Team>
+class HostWorkspace final : public Workspace {
  public:
   std::unique_ptr<Launcher> prepare(const Job& job) override {
-    if (const uint64_t granted = Team::size(job.host.threads); granted != job.host.threads) {
+    if (const uint64_t granted = Team::size(threads_of(job)); granted != threads_of(job)) {
       throw Unsupported(
           fmt::format("OpenMP grants {} of the {} threads; see OMP_THREAD_LIMIT and OMP_DYNAMIC.", granted,
-                      job.host.threads));
+                      threads_of(job)));
     }
     return std::make_unique<HostLauncher>(*this, job);
   }
 
-  void release_arrays() override { arrays_.clear(); }
-
-  void evict_caches(uint64_t bytes) override {
-    const Array other{.name = "eviction", .length = bytes / 4};
-    const std::span<const std::byte> memory = storage(other, threads_);
-    Team::split({.items = memory.size(), .threads = threads_}, [&](uint64_t begin, uint64_t end) {
-      const volatile std::byte* data = memory.data();
-      for (uint64_t at = begin; at < end; at += 64) [[maybe_unused]] const std::byte value = data[at];
-    });
-  }
-
-  Overhead overhead(const Job& job) override {
-    const HostBody nothing = [](std::span<void* const> /*arrays*/, uint64_t /*begin*/, uint64_t /*end*/) {};
-    const HostLoop loop{.body = nothing, .items = job.host.threads, .grain = 1, .threads = job.host.threads};
-    std::vector<double> walls;
-    const Stopwatch watch;
-    do {
-      walls.push_back(run(loop, {}, 16).wall());
-    } while (walls.size() < 9 && watch.seconds() < 0.005);
-    return Overhead::of(walls);
+  // Allocates and fills the array at first use.
+  std::span<std::byte> storage(const Array& array, const Job& job) {
+    Pages& pages = arrays_[array.name];
+    if (pages.bytes().size() < array.total_bytes()) {
+      pages = Pages();
+      pages = Pages(array.total_bytes());
+      const std::span<std::byte> memory = pages.bytes();
+      Team::split({.items = memory.size(), .grain = 4 * KiB, .threads = threads_of(job)},
+                  [&](uint64_t begin, uint64_t end) {
+                    for (uint64_t at = begin; at < end; at += 4 * KiB) memory[at] = {};
+                  });
+      write_initial_in_parallel(array, 0, memory);
+    }
+    return pages.bytes().first(array.total_bytes());
   }
 
  private:
   class HostLauncher final : public Launcher {
    public:
-    HostLauncher(HostExecutor& executor, const Job& job) : executor_(executor), job_(job) {}
+    HostLauncher(HostWorkspace& workspace, const Job& job) : workspace_(workspace), job_(job) {}
 
     void reset() override {
       for (const Array* array : job_.arrays()) {
@@ -94,45 +104,47 @@ class HostExecutor final : public Executor {
     Timing launch(uint64_t count) override {
       std::vector<void*> pointers;
       for (const Array* array : job_.arrays()) pointers.push_back(&storage(*array)[array->front_guard_bytes]);
-      executor_.threads_ = job_.host.threads;
-      return run(job_.host, pointers, count);
+      return run_loops<Team>(all_of_type<HostLoop>(job_.steps), pointers, count);
     }
 
     void read(const Array& array, const PieceVisitor& visit) override { visit(0, storage(array)); }
 
    private:
-    std::span<std::byte> storage(const Array& array) { return executor_.storage(array, job_.host.threads); }
+    std::span<std::byte> storage(const Array& array) { return workspace_.storage(array, job_); }
 
-    HostExecutor& executor_;
+    HostWorkspace& workspace_;
     const Job& job_;
   };
 
-  // One clock reading around all launches: a small one is shorter than reading the clock.
-  static Timing run(const HostLoop& loop, std::span<void* const> pointers, uint64_t count) {
-    const Stopwatch watch;
-    for (uint64_t launch = 0; launch < count; ++launch) {
-      Team::split(loop, [&](uint64_t begin, uint64_t end) { loop.body(pointers, begin, end); });
-    }
-    return Timing::of_batch(count, watch.seconds());
-  }
-
-  std::span<std::byte> storage(const Array& array, uint64_t threads) {
-    Pages& pages = arrays_[array.name];
-    if (pages.bytes().size() < array.total_bytes()) {
-      pages = Pages();
-      pages = Pages(array.total_bytes());
-      const std::span<std::byte> memory = pages.bytes();
-      Team::split({.items = memory.size(), .grain = 4 * KiB, .threads = threads},
-                  [&](uint64_t begin, uint64_t end) {
-                    for (uint64_t at = begin; at < end; at += 4 * KiB) memory[at] = {};
-                  });
-      write_initial_in_parallel(array, 0, memory);
-    }
-    return pages.bytes().first(array.total_bytes());
-  }
-
   std::map<std::string, Pages> arrays_;
-  uint64_t threads_ = 1;  // of the latest launch
+};
+
+template <class Team>
+class HostExecutor final : public Executor {
+ public:
+  std::unique_ptr<Workspace> new_workspace() override { return std::make_unique<HostWorkspace<Team>>(); }
+
+  void evict_caches(const Job& job, uint64_t bytes) override {
+    const std::span<const std::byte> memory = own_.storage({.name = "eviction", .length = bytes / 4}, job);
+    Team::split({.items = memory.size(), .threads = threads_of(job)}, [&](uint64_t begin, uint64_t end) {
+      const volatile std::byte* data = memory.data();
+      for (uint64_t at = begin; at < end; at += 64) [[maybe_unused]] const std::byte value = data[at];
+    });
+  }
+
+  Overhead overhead(const Job& job) override {
+    const HostBody nothing = [](std::span<void* const> /*arrays*/, uint64_t /*begin*/, uint64_t /*end*/) {};
+    const HostLoop loop{.body = nothing, .items = threads_of(job), .grain = 1, .threads = threads_of(job)};
+    std::vector<double> walls;
+    const Stopwatch watch;
+    do {
+      walls.push_back(run_loops<Team>({&loop}, {}, 16).wall());
+    } while (walls.size() < 9 && watch.seconds() < 0.005);
+    return Overhead::of(walls);
+  }
+
+ private:
+  HostWorkspace<Team> own_;
 };
 
 }  // namespace

@@ -5,7 +5,6 @@
 namespace clsweep::opencl {
 namespace {
 
-// A device with memory of its own is filled and checked through this much pinned memory at a time.
 constexpr uint64_t staging_bytes = 32 * MiB;
 
 cl_mem_flags flags_of(Access access) {
@@ -32,7 +31,7 @@ void Mapping::finish() {
 }
 
 Buffers::Slot& Buffers::slot(const Array& array) {
-  const std::tuple key(array.name, array.type, array.element_bytes);
+  const std::tuple key(array.name, array.type);
   if (Slot& known = slots_[key]; known.bytes >= array.total_bytes()) return known;
   slots_.erase(key);
   Slot& slot = slots_[key];

@@ -25,10 +25,13 @@ class Mapping {
   std::span<std::byte> bytes_;
 };
 
+// Pinned memory through which a device with memory of its own is filled and checked. Made at first use.
+using Staging = std::unique_ptr<Mapping>;
+
 // The device's copies of the arrays, by name, and the host's copies of those that are transferred.
 class Buffers {
  public:
-  explicit Buffers(Session& session) : session_(session) {}
+  Buffers(Session& session, Staging& staging) : session_(session), staging_(staging) {}
 
   // What a kernel sees: the buffer from its first element on. Allocates and fills it at first use.
   const cl::Buffer& elements(const Array& array) { return slot(array).elements; }
@@ -41,7 +44,6 @@ class Buffers {
 
   void poison(const Array& array) { write(slot(array), array, true); }
   void read(const Array& array, const PieceVisitor& visit);
-  void clear() { slots_.clear(); }
 
  private:
   struct Slot {
@@ -60,8 +62,8 @@ class Buffers {
   std::span<std::byte> staging(uint64_t wanted);
 
   Session& session_;
-  std::map<std::tuple<std::string, Type, uint64_t>, Slot> slots_;
-  std::unique_ptr<Mapping> staging_;
+  Staging& staging_;
+  std::map<std::tuple<std::string, Type>, Slot> slots_;
 };
 
 }  // namespace clsweep::opencl

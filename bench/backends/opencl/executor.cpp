@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "backends/opencl/kernel_launcher.hpp"
+#include "backends/opencl/launcher.hpp"
 #include "backends/opencl/probes.hpp"
-#include "backends/opencl/transfer_launcher.hpp"
 #include "model/text.hpp"
 #include "sensors/nvml.hpp"
 
@@ -41,24 +40,29 @@ class GuardedLauncher final : public Launcher {
   std::string context_;
 };
 
-class OpenClExecutor final : public Executor {
+class DeviceWorkspace final : public Workspace {
  public:
-  explicit OpenClExecutor(const DeviceInfo& device) : session_(device), buffers_(session_) {}
+  DeviceWorkspace(Session& session, Staging& staging) : session_(session), buffers_(session, staging) {}
 
   std::unique_ptr<Launcher> prepare(const Job& job) override {
-    const auto make = [&]() -> std::unique_ptr<Launcher> {
-      if (job.transfer) return make_transfer_launcher(session_, buffers_, job);
-      return std::make_unique<KernelLauncher>(session_, buffers_, job);
-    };
+    const auto make = [&] { return make_launcher(session_, buffers_, job); };
     return std::make_unique<GuardedLauncher>(guarded(make, memory_asked_for(job)), job);
   }
 
-  void release_arrays() override {
-    buffers_.clear();
-    if (probes_) probes_->release_memory();
+ private:
+  Session& session_;
+  Buffers buffers_;
+};
+
+class OpenClExecutor final : public Executor {
+ public:
+  explicit OpenClExecutor(const DeviceInfo& device) : session_(device) {}
+
+  std::unique_ptr<Workspace> new_workspace() override {
+    return std::make_unique<DeviceWorkspace>(session_, staging_);
   }
 
-  void evict_caches(uint64_t bytes) override {
+  void evict_caches(const Job& /*job*/, uint64_t bytes) override {
     guarded([&] { probes().evict_caches(bytes); },
             fmt::format("; emptying the caches asked for {} bytes", bytes));
   }
@@ -80,7 +84,7 @@ class OpenClExecutor final : public Executor {
   }
 
   Session session_;
-  Buffers buffers_;
+  Staging staging_;
   std::unique_ptr<Probes> probes_;
 };
 

@@ -37,10 +37,9 @@ kernel void probe_type(global uchar* out) {{
     return name;  // a struct, an image or a sampler
   }
   const auto [bytes, lanes, is_float, is_unsigned] = answer;
-  const std::string integer = bytes == 1 ? "char" : bytes == 2 ? "short" : bytes == 4 ? "int" : "long";
-  const std::string floating = bytes == 2 ? "half" : bytes == 4 ? "float" : "double";
-  return (is_float != 0 ? floating : (is_unsigned != 0 ? "u" : "") + integer) +
-         (lanes > 1 ? std::to_string(lanes) : "");
+  const auto scalar = type_with(is_float != 0 ? 'f' : is_unsigned != 0 ? 'u' : 'i', bytes);
+  if (!scalar) return name;
+  return info_of(*scalar).opencl_name + (lanes > 1 ? std::to_string(lanes) : "");
 }
 
 Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
@@ -72,7 +71,7 @@ Signature signature_of(Session& session, const std::string& source, std::string 
   Signature signature{.kernel = name};
   for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
     Parameter parameter = parameter_of(kernel, index);
-    if (!number_format(parameter.type))
+    if (!vector_type(parameter.type))
       parameter.type = resolve_typedef(session, source, options, parameter.type);
     signature.parameters.push_back(parameter);
   }

@@ -72,7 +72,7 @@ void Probes::evict_caches(uint64_t bytes) {
 
 // The first size at which reading over and over is as slow as it is for the largest: no cache holds that.
 std::optional<uint64_t> Probes::measure_cache() {
-  const uint64_t largest = memory_sized(session_.info, Type::i32, 1) * 4;
+  const uint64_t largest = memory_sizes(session_.info, Type::i32, 1).peak * 4;
   if (largest < 4 * MiB) return std::nullopt;
   allocate(largest);
   const auto seconds = [&](uint64_t bytes) {
@@ -85,7 +85,7 @@ std::optional<uint64_t> Probes::measure_cache() {
   for (uint64_t bytes = largest / 2; bytes >= 256 * KiB && !bend; bytes /= 2) {
     if (seconds(bytes) < from_memory / 1.2) bend = 2 * bytes;
   }
-  release_memory();
+  data_ = {};
   return bend;
 }
 

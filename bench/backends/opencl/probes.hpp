@@ -13,7 +13,6 @@ class Probes {
   bool event_clock_holds();
   void evict_caches(uint64_t bytes);
   std::optional<uint64_t> measure_cache();
-  void release_memory() { data_ = {}; }
 
  private:
   Timing spin(cl_uint steps);

@@ -8,12 +8,8 @@ namespace clsweep {
 namespace {
 
 std::string build_options(Type type, const Form& form) {
-  constexpr std::array opencl_names = {"int", "float", "double", "half"};
-  std::string options = fmt::format("-DT={}", opencl_names[static_cast<size_t>(type)]);
-  if (!form.tuned) return options;
-  options += fmt::format(" -DWIDTH={} -DITEMS={}", form.width, form.items);
-  if (form.contiguous) options += " -DCONTIGUOUS";
-  if (form.streaming) options += " -DSTREAMING";
+  std::string options = fmt::format("-DT={}", info_of(type).opencl_name);
+  for (const auto& [name, value] : form.values) options += fmt::format(" -D{}={}", name, value);
   return options;
 }
 
@@ -22,7 +18,8 @@ Kernel kernel_of(const Workload& workload, const Request& request) {
   const std::string& name = workload.kernel_name.empty() ? workload.name : workload.kernel_name;
   Extent range = request.spec.size;
   for (size_t d = 0; d < request.offset.size(); ++d) range[d] -= request.offset[d];
-  if (form.tuned) range = {std::max<uint64_t>(ceil_div(range[0] / form.width, form.items), 1)};
+  if (form.tuned)
+    range = {std::max<uint64_t>(ceil_div(range[0] / form.count("WIDTH"), form.count("ITEMS")), 1)};
   return {.source = kernel_source(workload),
           .name = form.tuned ? name + "_tuned" : name,
           .build_options = build_options(request.spec.type, form) +
@@ -47,13 +44,14 @@ Array output_array(std::string name, Type type, uint64_t length, std::vector<Gen
           .answers = std::move(answers)};
 }
 
-Job begin_job(const Workload& workload, const Request& request) {
+HostLoop host_loop(const Request& request, HostBody body) {
+  const bool dynamic = request.form.has("DYNAMIC");
+  return {std::move(body), request.count(), dynamic ? 128 * KiB : 64, dynamic, request.threads()};
+}
+
+Job begin_job(const Workload& workload, const Request& request, HostLoop loop) {
   Job job;
-  if (!request.device.is_host()) job.kernel = kernel_of(workload, request);
-  job.host.items = request.count();
-  job.host.threads = request.threads();
-  job.host.balanced = request.form.balanced;
-  if (request.form.balanced) job.host.grain = 128 * KiB;
+  job.steps = {request.device.is_host() ? Step(std::move(loop)) : Step(kernel_of(workload, request))};
   job.bytes = request.count() * size_of(request.spec.type) * workload.accesses;
   job.ops = request.count() * workload.ops.value_or(0);
   return job;
@@ -75,28 +73,33 @@ HostBody host_body_of(Generator sequence) {
   };
 }
 
+Form vector_form(uint64_t width, uint64_t items, const std::vector<std::string>& switches, Extent local) {
+  Form form{.tuned = true, .values = {{"WIDTH", width}, {"ITEMS", items}}, .local = std::move(local)};
+  for (const std::string& name : switches) form.values[name] = 1;
+  return form;
+}
+
+Form host_form(const DeviceInfo& device, uint64_t items, std::vector<std::string> switches) {
+  if (device.kind != Kind::openmp) std::erase(switches, "DYNAMIC");
+  if (!reference::has_streaming_stores) std::erase(switches, "STREAMING");
+  return vector_form(1, items, switches);
+}
+
 std::vector<Form> streaming_forms(const DeviceInfo& device, Type type) {
   const auto lanes = [&](uint64_t bytes) { return bytes / size_of(type); };
   if (device.is_host()) {
     std::vector<Form> forms;
-    if (reference::has_streaming_stores) forms.push_back({.tuned = true, .streaming = true});
-    if (device.kind == Kind::openmp) {
-      forms.push_back({.tuned = true, .streaming = reference::has_streaming_stores, .balanced = true});
-    }
+    if (reference::has_streaming_stores) forms.push_back(host_form(device, 1, {"STREAMING"}));
+    if (device.kind == Kind::openmp) forms.push_back(host_form(device, 1, {"STREAMING", "DYNAMIC"}));
     return forms;
   }
   // A CPU wants whole cache lines; a GPU wants 8 or 16 bytes from each of many neighbouring work-items.
   if (device.is_cpu()) {
-    return {{.tuned = true, .width = lanes(64), .contiguous = true, .streaming = true},
-
-            {.tuned = true, .width = lanes(64), .contiguous = true}};
+    return {vector_form(lanes(64), 1, {"CONTIGUOUS", "STREAMING"}),
+            vector_form(lanes(64), 1, {"CONTIGUOUS"})};
   }
-  return {{.tuned = true, .width = lanes(16)},
-          {.tuned = true, .width = lanes(8)},
-          {.tuned = true, .width = lanes(16), .streaming = true},
-
-          {.tuned = true, .width = lanes(8), .items = 2},
-          {.tuned = true, .width = lanes(16), .items = 2}};
+  return {vector_form(lanes(16), 1), vector_form(lanes(8), 1), vector_form(lanes(16), 1, {"STREAMING"}),
+          vector_form(lanes(8), 2), vector_form(lanes(16), 2)};
 }
 
 }  // namespace clsweep

@@ -28,9 +28,12 @@ Generator generator_of(Element element) {
 Array input_array(std::string name, Type type, uint64_t length, Generator contents);
 Array output_array(std::string name, Type type, uint64_t length, std::vector<Generator> answers);
 
-// A job with the workload's kernel in the requested form, its range, and its byte and operation counts.
-// The caller adds the arguments and the host loop.
-Job begin_job(const Workload& workload, const Request& request);
+// A loop over the request's elements, on its threads and with its schedule.
+HostLoop host_loop(const Request& request, HostBody body);
+
+// A job of one step, with its byte and operation counts: the workload's kernel in the requested form or, on
+// a host, the loop. The caller adds the arguments.
+Job begin_job(const Workload& workload, const Request& request, HostLoop loop);
 
 // A 2D array of i32 as a sequence, from a function that writes a piece of one row.
 using RowWriter = std::function<void(int32_t* out, uint64_t x, uint64_t y, uint64_t count)>;
@@ -38,6 +41,13 @@ Generator generator_of_rows(uint64_t width, RowWriter write_row);
 
 // A host loop whose only array, of i32, is that sequence.
 HostBody host_body_of(Generator sequence);
+
+// A tuned form in which each work-item takes `items` vectors of `width` elements.
+Form vector_form(uint64_t width, uint64_t items, const std::vector<std::string>& switches = {},
+                 Extent local = {});
+
+// A tuned host loop, without the switches that mean nothing on this host.
+Form host_form(const DeviceInfo& device, uint64_t items, std::vector<std::string> switches);
 
 // Candidates for kernels that stream through memory.
 std::vector<Form> streaming_forms(const DeviceInfo& device, Type type);

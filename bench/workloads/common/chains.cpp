@@ -44,7 +44,7 @@ Generator draw_from(const Table<T>& table, uint64_t seed, std::optional<uint32_t
   };
 }
 
-// The chains run at the first check: most of the tuner's candidates never get one.
+// The chains run at the first check: most of the search's candidates never get one.
 template <class T>
 Generator ends(uint64_t seed, uint64_t steps, Rounding rounding, std::optional<uint32_t> shift) {
   struct Lazy {
@@ -63,12 +63,12 @@ Generator ends(uint64_t seed, uint64_t steps, Rounding rounding, std::optional<u
 
 template <class T>
 HostBody host_body(const Form& form, uint64_t steps) {
-  return [=](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
-    const auto run = form.items == 12  ? reference::host_chains<12, T>
-                     : form.items == 6 ? reference::host_chains<6, T>
-                                       : reference::host_chains<1, T>;
+  const auto run = form.count("ITEMS") == 12  ? reference::host_chains<12, T>
+                   : form.count("ITEMS") == 6 ? reference::host_chains<6, T>
+                                              : reference::host_chains<1, T>;
+  return [=, streaming = form.has("STREAMING")](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
     run(static_cast<const T*>(arrays[0]) + begin, static_cast<T*>(arrays[1]) + begin, end - begin, steps,
-        form.streaming);
+        streaming);
   };
 }
 
@@ -81,7 +81,12 @@ Job typed_job(const Workload& workload, const Request& request, uint64_t steps,
   if (!std::is_integral_v<T>) answers.push_back(ends<T>(seed, steps, Rounding::separate, shift));
   if (std::is_same_v<T, Half>) answers.push_back(ends<T>(seed, steps, Rounding::through_float, shift));
 
-  Job job = begin_job(workload, request);
+  HostLoop loop = host_loop(request, {});
+  if constexpr (!std::is_same_v<T, Half>) loop.body = host_body<T>(request.form, steps);
+  // Whole blocks of every form, and few enough that taking the next costs nothing.
+  loop.grain = 192 * std::max<uint64_t>(16 * KiB / steps, 1);
+
+  Job job = begin_job(workload, request, std::move(loop));
   job.arguments = {input_array("in", request.spec.type, n, draw_from(starts<T>(seed), seed)),
                    output_array("out", request.spec.type, n, std::move(answers)),
 
@@ -89,10 +94,7 @@ Job typed_job(const Workload& workload, const Request& request, uint64_t steps,
   if (shift) job.arguments.emplace_back(Scalar::of(*shift));
   job.arguments.emplace_back(Scalar::of(n));
   job.ops = n * steps * 2;
-  // Whole blocks of every form, and few enough that taking the next costs nothing.
-  job.host.grain = 192 * std::max<uint64_t>(16 * KiB / steps, 1);
   job.conclude = [steps] { return Findings{.metrics = {{"steps", static_cast<double>(steps)}}}; };
-  if constexpr (!std::is_same_v<T, Half>) job.host.body = host_body<T>(request.form, steps);
   return job;
 }
 
@@ -108,25 +110,21 @@ Job chain_job(const Workload& workload, const Request& request, uint64_t steps,
 }
 
 std::vector<Form> chain_forms(const DeviceInfo& device, Type type) {
-  if (device.is_host())
-    return {{.tuned = true, .items = 12, .balanced = true}, {.tuned = true, .items = 6, .balanced = true}};
+  if (device.is_host()) return {host_form(device, 12, {"DYNAMIC"}), host_form(device, 6, {"DYNAMIC"})};
   // A CPU needs about ten registers of independent chains, and has sixteen or thirty-two. Integer and half
   // chains take two each.
   if (device.is_cpu()) {
     const uint64_t width = std::min<uint64_t>(64 / size_of(type), 16);
     const bool pairs = type == Type::i32 || type == Type::f16;
-    return {{.tuned = true, .width = width, .items = pairs ? 3U : 6U, .contiguous = true, .local = {8}},
-            {.tuned = true, .width = width, .items = 12, .contiguous = true, .local = {8}}};
+    return {vector_form(width, pairs ? 3 : 6, {"CONTIGUOUS"}, {8}),
+            vector_form(width, 12, {"CONTIGUOUS"}, {8})};
   }
   const uint64_t packed = type == Type::f16 ? 2 : 1;
-  return {{.tuned = true, .width = packed, .items = 8},
-          {.tuned = true, .width = packed, .items = 4},
-
-          {.tuned = true, .width = 4 * packed, .items = 2}};
+  return {vector_form(packed, 8), vector_form(packed, 4), vector_form(4 * packed, 2)};
 }
 
-uint64_t chain_count(const DeviceInfo& device, Type /*type*/, const Params& /*params*/) {
-  return device.compute_units * (device.is_cpu() ? 48 * KiB : 256 * KiB);
+SizeRange chain_sizes(const DeviceInfo& device, Type /*type*/, const Params& /*params*/) {
+  return arithmetic_sizes(device.compute_units * (device.is_cpu() ? 48 * KiB : 256 * KiB));
 }
 
 }  // namespace clsweep

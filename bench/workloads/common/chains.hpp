@@ -13,6 +13,6 @@ Job chain_job(const Workload& workload, const Request& request, uint64_t steps,
 std::vector<Form> chain_forms(const DeviceInfo& device, Type type);
 
 // Enough chains to keep every compute unit busy, in whole blocks of any form.
-uint64_t chain_count(const DeviceInfo& device, Type type, const Params& params);
+SizeRange chain_sizes(const DeviceInfo& device, Type type, const Params& params);
 
 }  // namespace clsweep

@@ -43,7 +43,16 @@ class Elementwise {
     const T scalar =
         Kind == ScalarArgument::three ? T{3} : reference::Random(request.seed, Inputs).bounded<T>(0);
 
-    Job job = begin_job(workload, request);
+    const auto body = [=, streaming = request.form.has("STREAMING")](std::span<void* const> arrays,
+                                                                     uint64_t begin, uint64_t end) {
+      const std::array<const T*, Inputs> in = {static_cast<const T*>(arrays[K])...};
+      const auto at = [=](uint64_t i) { return element<T>(i, scalar, in[K][i]...); };
+      T* out = static_cast<T*>(arrays[Inputs]) + begin;
+      if (streaming) return reference::generate_streaming(out, begin, end - begin, at);
+      reference::generate(out, begin, end - begin, at);
+    };
+
+    Job job = begin_job(workload, request, host_loop(request, body));
     for (size_t k = 0; k != Inputs; ++k) {
       const auto contents = [random = inputs[k]](uint64_t i) { return random.template bounded<T>(i); };
       job.arguments.emplace_back(input_array({static_cast<char>('a' + k)}, type, n, generator_of(contents)));
@@ -55,14 +64,6 @@ class Elementwise {
     if (Kind != ScalarArgument::none) job.arguments.emplace_back(Scalar::of(scalar));
     job.arguments.emplace_back(Scalar::of(n));
 
-    job.host.body = [=, streaming = request.form.streaming](std::span<void* const> arrays, uint64_t begin,
-                                                            uint64_t end) {
-      const std::array<const T*, Inputs> in = {static_cast<const T*>(arrays[K])...};
-      const auto at = [=](uint64_t i) { return element<T>(i, scalar, in[K][i]...); };
-      T* out = static_cast<T*>(arrays[Inputs]) + begin;
-      if (streaming) return reference::generate_streaming(out, begin, end - begin, at);
-      reference::generate(out, begin, end - begin, at);
-    };
     return job;
   }
 };

@@ -43,7 +43,18 @@ class Reducing {
     const reference::SumOrder order = sum_order(request, Purpose);
     const std::array<reference::Random, Inputs> inputs = {reference::Random(request.seed, K)...};
 
-    Job job = begin_job(workload, request);
+    const auto body = [order](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
+      const std::array<const T*, Inputs> in = {static_cast<const T*>(arrays[K])...};
+      const auto term = [=](uint64_t i) { return Reference::term(in[K][i]...); };
+      T* out = static_cast<T*>(arrays[Inputs]);
+      if (order.width == 1) return reference::host_sums<1>(out, begin, end, order, term);
+      reference::host_sums<host_lanes<T>>(out, begin, end, order, term);
+    };
+    HostLoop loop = host_loop(request, body);
+    loop.items = order.groups();
+    loop.grain = loop.dynamic ? 8 : 1;
+
+    Job job = begin_job(workload, request, std::move(loop));
     for (size_t k = 0; k < Inputs; ++k) {
       const auto contents = [random = inputs[k]](uint64_t i) { return input<T>(random, i); };
       job.arguments.emplace_back(
@@ -59,15 +70,6 @@ class Reducing {
     job.arguments.emplace_back(LocalMemory{order.local * sizeof(T)});
     job.arguments.emplace_back(Scalar::of(order.n));
 
-    job.host.items = order.groups();
-    job.host.grain = request.form.balanced ? 8 : 1;
-    job.host.body = [order](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
-      const std::array<const T*, Inputs> in = {static_cast<const T*>(arrays[K])...};
-      const auto term = [=](uint64_t i) { return Reference::term(in[K][i]...); };
-      T* out = static_cast<T*>(arrays[Inputs]);
-      if (order.width == 1) return reference::host_sums<1>(out, begin, end, order, term);
-      reference::host_sums<host_lanes<T>>(out, begin, end, order, term);
-    };
     return job;
   }
 };

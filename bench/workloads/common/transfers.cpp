@@ -3,7 +3,7 @@
 namespace clsweep {
 namespace {
 
-Job transfer_job(const Request& request, bool upload) {
+Job transfer_job(const Request& request, Copy::Direction direction) {
   const Generator contents = with_type(request.spec.type, [&]<class T>(T /*tag*/) {
     return generator_of(
         [random = reference::Random(request.seed, 0)](uint64_t i) { return random.bounded<T>(i); });
@@ -12,38 +12,43 @@ Job transfer_job(const Request& request, bool upload) {
   Array data = output_array("data", request.spec.type, request.count(), {contents});
   data.access = Access::read_write;
   data.initial = contents;
-  Job job{.arguments = {data}, .transfer = transfer_of(request.spec.params), .bytes = data.data_bytes()};
-  job.timer = Timer::wall;
-  job.transfer->upload = upload;
-  job.transfer->download = !upload;
-  return job;
+  return {.arguments = {data},
+          .steps = {copy_step(data, direction, request.spec.params)},
+          .bytes = data.data_bytes(),
+          .timer = Timer::wall};
+}
+
+SizeRange transfer_sizes(const DeviceInfo& device, Type type, const Params& /*params*/) {
+  const SizeRange in_memory = memory_sizes(device, type, 2);
+  const uint64_t peak = std::min(in_memory.peak, 256 * MiB / size_of(type));
+  return {peak, peak, in_memory.most};
 }
 
 }  // namespace
 
-Workload declare_transfer(Direction direction) {
-  const bool upload = direction == Direction::up;
-  return {.name = upload ? "upload" : "download",
+Workload declare_transfer(Copy::Direction direction) {
+  const bool up = direction == Copy::Direction::up;
+  return {.name = up ? "upload" : "download",
           .group = Group::transfer,
-          .summary = upload ? "a copy from the host to the device" : "a copy from the device to the host",
+          .summary = up ? "a copy from the host to the device" : "a copy from the device to the host",
+          .role = up ? Role::upload : Role::download,
+          .coverage = {.rank = up ? 70U : 80U, .params = {{"mode", "pinned"}}},
           .groups = Groups::none,
           .accesses = 1,
           .axes = {{"mode", {"pageable", "pageable-nonblocking", "pinned", "pinned-nonblocking", "mapped"}}},
-          .default_size =
-              [](const DeviceInfo& device, Type type, const Params& /*params*/) {
-                return std::min(memory_sized(device, type, 2), 256 * MiB / size_of(type));
-              },
+          .sizes = transfer_sizes,
           .offered = is_opencl,
-          .job = [upload](const Workload& /*self*/,
-                          const Request& request) { return transfer_job(request, upload); }};
+          .job = [direction](const Workload& /*self*/, const Request& request) {
+            return transfer_job(request, direction);
+          }};
 }
 
-Transfer transfer_of(const Params& params) {
+Copy copy_step(const Array& array, Copy::Direction direction, const Params& params) {
   const std::string& mode = params.at("mode");
-  Transfer transfer{.blocking = !mode.ends_with("nonblocking")};
-  if (mode.starts_with("pinned")) transfer.memory = Transfer::Memory::pinned;
-  if (mode == "mapped") transfer.memory = Transfer::Memory::mapped;
-  return transfer;
+  Copy copy{.array = array.name, .direction = direction, .blocking = !mode.ends_with("nonblocking")};
+  if (mode.starts_with("pinned")) copy.memory = Copy::Memory::pinned;
+  if (mode == "mapped") copy.memory = Copy::Memory::mapped;
+  return copy;
 }
 
 bool is_opencl(const DeviceInfo& device, const Params& /*params*/) { return !device.is_host(); }

@@ -1,17 +1,15 @@
-// Workloads that time data crossing between the host and a device.
+// Workloads that time copies between the host and a device.
 #pragma once
 
 #include "workloads/common/building.hpp"
 
 namespace clsweep {
 
-enum class Direction { up, down };
-
 // The declaration that `upload` and `download` share.
-Workload declare_transfer(Direction direction);
+Workload declare_transfer(Copy::Direction direction);
 
-// How the case's `mode` moves data. The caller sets the directions.
-Transfer transfer_of(const Params& params);
+// The step that moves an array as the case's `mode` says.
+Copy copy_step(const Array& array, Copy::Direction direction, const Params& params);
 
 bool is_opencl(const DeviceInfo& device, const Params& params);
 

@@ -1,4 +1,4 @@
-#include "backends/opencl/kernel_launcher.hpp"
+#include "backends/opencl/bound_kernel.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +17,8 @@ cl::Kernel build(Session& session, const Job& job, const Kernel& kernel) {
     if (half && !session.info.fp16) {
       throw Unsupported("The device lacks fp16: it does not list cl_khr_fp16, and half does not compile.");
     }
-    if (std::string_view(failure.what()).find("unsupported form") != std::string_view::npos) {
+    // The prelude's own #error.
+    if (std::string_view(failure.what()).find("CLSWEEP_NO_STREAMING") != std::string_view::npos) {
       throw Unsupported("The compiler has no streaming stores.");
     }
     throw;
@@ -26,12 +27,8 @@ cl::Kernel build(Session& session, const Job& job, const Kernel& kernel) {
 
 }  // namespace
 
-KernelLauncher::KernelLauncher(Session& session, Buffers& buffers, const Job& job)
-    : session_(session),
-      buffers_(buffers),
-      job_(job),
-      range_(*job.kernel),
-      kernel_(build(session, job, range_)) {
+BoundKernel::BoundKernel(Session& session, Buffers& buffers, const Job& job, const Kernel& step)
+    : session_(session), buffers_(buffers), job_(job), range_(step), kernel_(build(session, job, range_)) {
   bind_arguments();
   const uint64_t local_bytes = kernel_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(session.device);
   if (local_bytes > session.info.local_memory_bytes) {
@@ -40,8 +37,7 @@ KernelLauncher::KernelLauncher(Session& session, Buffers& buffers, const Job& jo
   }
 }
 
-// Before every batch, since another job may have made a shared array grow.
-void KernelLauncher::bind_arguments() {
+void BoundKernel::bind_arguments() {
   for (cl_uint index = 0; index < job_.arguments.size(); ++index) {
     const Argument& argument = job_.arguments[index];
     if (const auto* array = std::get_if<Array>(&argument)) {
@@ -54,41 +50,10 @@ void KernelLauncher::bind_arguments() {
   }
 }
 
-void KernelLauncher::enqueue() const { Session::enqueue(session_.plain_queue, kernel_, range_); }
-
-void KernelLauncher::reset() {
-  for (const Array* array : job_.arrays()) {
-    if (array->is_output()) buffers_.restore(*array);
-  }
-}
-
-Timing KernelLauncher::launch(uint64_t count) {
-  bind_arguments();
-  const std::vector<const Array*> arrays = job_.arrays();
-  Timing timing;
-  try {
-    while (timing.launches < count) {
-      for (const Array* array : arrays) {
-        if (array->rewound) buffers_.rewind(*array);
-      }
-      if (job_.timer == Timer::event) {
-        timing += session_.timed_launch(kernel_, range_);
-        continue;
-      }
-      const Stopwatch watch;
-      for (uint64_t queued = 0; queued < job_.queue_depth; ++queued) enqueue();
-      session_.plain_queue.finish();
-      timing += Timing::of_batch(1, watch.seconds() / static_cast<double>(job_.queue_depth));
-    }
-  } catch (const cl::Error& error) {
-    explain(error);
-    throw;
-  }
-  return timing;
-}
+void BoundKernel::enqueue() const { Session::enqueue(session_.plain_queue, kernel_, range_); }
 
 // NVIDIA runs groups above the limit that it reports for a kernel, so they are tried, not refused.
-void KernelLauncher::explain(const cl::Error& error) const {
+void BoundKernel::explain(const cl::Error& error) const {
   if (error.err() == CL_INVALID_GLOBAL_WORK_SIZE && count_of(range_.global) > INT32_MAX) {
     throw Unsupported(
         fmt::format("The driver does not take a range of {} work-items.", extent_text(range_.global)));
@@ -101,7 +66,5 @@ void KernelLauncher::explain(const cl::Error& error) const {
                                     extent_text(range_.local), limit));
   }
 }
-
-void KernelLauncher::read(const Array& array, const PieceVisitor& visit) { buffers_.read(array, visit); }
 
 }  // namespace clsweep::opencl

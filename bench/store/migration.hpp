@@ -1,0 +1,17 @@
+// Gives what version 1.0 stored the fields that it did not write. Every reader of files and journals passes
+// through here.
+#pragma once
+
+#include "store/json.hpp"
+
+namespace clsweep {
+
+// The text of scripts/clsweep_tools/first_workloads.json, which the scripts read too: what each workload of
+// that version stands for.
+extern const std::string_view first_workloads_json;
+
+// Each takes the stored JSON, and the value that has just been read from it.
+void migrate(const Json& stored, Result& result);
+void migrate(const Json& stored, RunInfo& info);
+
+}  // namespace clsweep
