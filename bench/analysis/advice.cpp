@@ -67,11 +67,13 @@ Advice advise(std::span<const Run> runs, std::optional<double> fraction) {
   if (fraction && *fraction < 1) advice.ceiling = 1 / (1 - *fraction);
   advise_on_local_sizes(runs, advice);
   for (uint64_t file = 0; file < runs.size(); ++file) {
+    const std::vector<Comparison> comparisons = comparisons_of(runs[file], file);
+    advice.comparisons.insert(advice.comparisons.end(), comparisons.begin(), comparisons.end());
     advise_on_offloading(runs[file], file, advice);
     add_findings(runs[file], file, advice);
     add_missing(runs[file], file, advice);
   }
-  advice.headline = headline_of(advice, runs.size() > 1);
+  advice.headline = headline_of(advice, runs);
   return advice;
 }
 

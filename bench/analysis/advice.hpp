@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "model/result.hpp"
+#include "analysis/comparisons.hpp"
 
 namespace clsweep {
 
@@ -44,12 +44,13 @@ struct PortableAdvice {
   uint64_t sweeps = 0;
 };
 
-// A device against a host, wall against wall, over the sizes that both ran.
+// The comparisons of a device with a host, over the sizes that both ran.
 struct Crossover {
-  std::optional<uint64_t> from;  // the size from which it always clearly wins; nothing: never in the range
+  std::optional<uint64_t> from;  // the size from which it is faster at every size that was run
   uint64_t smallest = 0;
   uint64_t largest = 0;
-  double speed_up = 0;  // at the largest size
+  double speed_up = 0;                 // at the largest size
+  Verdict verdict = Verdict::unknown;  // likewise
   std::optional<double> program_speed_up;
 };
 
@@ -77,18 +78,29 @@ struct Finding {
   double value = 0;
 };
 
+// The two limits of a device's roofline in one type. They meet at the ridge point, in operations per byte.
+struct Roof {
+  Subject subject;
+  double gb_per_s = 0;
+  double gops = 0;
+  double ridge_point = 0;
+};
+
 struct Question {
   std::string question;
   std::string command;
 };
 
 struct Advice {
+  uint64_t version = 2;  // the scripts ask the program again about a file whose advice is older
   std::vector<std::string> headline;
+  std::vector<Comparison> comparisons;
   std::vector<LocalAdvice> local_sizes;
   std::vector<PortableAdvice> portable;
   std::vector<OffloadAdvice> offload;
   std::vector<FastestCase> fastest;
   std::vector<Finding> findings;
+  std::vector<Roof> roofs;
   std::optional<double> fraction;
   std::optional<double> ceiling;  // of the whole program's speed-up
   std::vector<Question> missing;
@@ -96,6 +108,15 @@ struct Advice {
 
 // `fraction` is the share of a program that is offloaded, for Amdahl's law.
 Advice advise(std::span<const Run> runs, std::optional<double> fraction = std::nullopt);
+
+// The warm comparisons of two executors in one workload and type, by the number of elements. Of several at
+// one size (modes of copying, numbers of threads), that which is best for the first executor.
+using SpeedUps = std::map<uint64_t, const Comparison*>;
+struct Rivalry {
+  SpeedUps resident;  // never empty
+  SpeedUps with_copies;
+};
+std::vector<Rivalry> rivalries_of(const Advice& advice, uint64_t file);
 
 // The parts of advise().
 Subject subject_of(const Run& run, uint64_t file, const Case& spec);

@@ -6,8 +6,8 @@ namespace {
 
 using Results = std::vector<const Result*>;
 
-// Where the memory roof meets the arithmetic roof, in operations per byte. Both must have been reached.
-std::optional<double> ridge_point(const Results& results) {
+// The roof that a sweep of intensities shows. Both of its limits must have been reached.
+std::optional<Roof> swept_roof(const Subject& subject, const Results& results) {
   const Result* memory = nullptr;
   const Result* arithmetic = results[0];
   for (const Result* result : results) {
@@ -22,7 +22,8 @@ std::optional<double> ridge_point(const Results& results) {
   const bool has_slope =
       any([&](const Result* r) { return r->regime == Regime::memory && r->gops() < 0.7 * peak; });
   const bool has_plateau = any([&](const Result* r) { return r->gb_per_s() < 0.7 * bandwidth; });
-  return has_slope && has_plateau ? std::optional(peak / bandwidth) : std::nullopt;
+  return has_slope && has_plateau ? std::optional(Roof{subject, bandwidth, peak, peak / bandwidth})
+                                  : std::nullopt;
 }
 
 std::optional<double> divergence_cost(const Results& results) {
@@ -33,6 +34,24 @@ std::optional<double> divergence_cost(const Results& results) {
   }
   if (best["uniform"] == 0 || best["alternating"] == 0) return std::nullopt;
   return best["uniform"] / best["alternating"];
+}
+
+// Where no sweep shows a roof, the device's two peaks make one.
+void add_roofs_of_peaks(const Run& run, uint64_t file, Advice& advice) {
+  for (const Peaks& peaks : peaks_of(run)) {
+    for (const auto& [type, arithmetic] : peaks.arithmetic) {
+      const auto is_known = [&, type = type](const Roof& roof) {
+        return roof.subject.file == file && roof.subject.device == peaks.device->id &&
+               roof.subject.type == type;
+      };
+      if (arithmetic == nullptr || peaks.memory == nullptr ||
+          std::any_of(advice.roofs.begin(), advice.roofs.end(), is_known))
+        continue;
+      const double gb_per_s = *peaks.memory->gb_per_s();
+      advice.roofs.push_back({subject_of(run, file, arithmetic->spec), gb_per_s, *arithmetic->gops(),
+                              *arithmetic->gops() / gb_per_s});
+    }
+  }
 }
 
 }  // namespace
@@ -54,7 +73,10 @@ void add_findings(const Run& run, uint64_t file, Advice& advice) {
     const auto add = [&](const char* name, std::optional<double> value) {
       if (value) advice.findings.push_back({subject, name, *value});
     };
-    if (last.spec.role == Role::roofline) add("ridge_point", ridge_point(results));
+    if (const auto roof = last.spec.role == Role::roofline ? swept_roof(subject, results) : std::nullopt) {
+      add("ridge_point", roof->ridge_point);
+      advice.roofs.push_back(*roof);
+    }
     if (last.spec.role == Role::divergence) add("divergence_cost", divergence_cost(results));
 
     // Each variant adds in an order of its own, so each has its error, at its largest size.
@@ -68,6 +90,7 @@ void add_findings(const Run& run, uint64_t file, Advice& advice) {
       add("relative_error", result->metrics.at("relative_error"));
     }
   }
+  add_roofs_of_peaks(run, file, advice);
 }
 
 }  // namespace clsweep

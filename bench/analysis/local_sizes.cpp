@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <functional>
 #include <set>
 
 #include "analysis/advice.hpp"
 #include "analysis/summary.hpp"
+#include "model/intervals.hpp"
 
 namespace clsweep {
 namespace {
@@ -29,13 +31,27 @@ std::vector<Ranked> ranking(const std::vector<const Result*>& results) {
   return ranked;
 }
 
+// Cases that were sampled side by side are told apart by their paired blocks, since a case's own interval
+// also allows for what moves all of them alike. The margin is widened as if two intervals had to meet: the
+// best of several is partly lucky.
+bool is_tied(const Ranked& a, const Ranked& b, const DeviceInfo& device) {
+  const Timer timer =
+      a.result->timer == b.result->timer ? a.result->timer.value_or(Timer::wall) : Timer::wall;
+  const std::vector<double> logs = paired_logs(*a.result, *b.result, timer);
+  if (logs.empty() || a.result->disturbed || b.result->disturbed) return tied(a.cost, b.cost);
+  const Noise noise = combined(noise_of(*a.result, device, timer), noise_of(*b.result, device, timer));
+  return std::abs(median_of(logs)) <=
+         std::max(std::sqrt(2.0) * margin_within_run(logs, noise), wanted_precision);
+}
+
 // The plain form at one size, across local sizes.
 struct Sweep {
   LocalAdvice advice;
   std::map<Extent, double> slowdowns;
 };
 
-std::optional<Sweep> sweep_of(const Subject& subject, const std::vector<const Result*>& results) {
+std::optional<Sweep> sweep_of(const Subject& subject, const DeviceInfo& device,
+                              const std::vector<const Result*>& results) {
   std::vector<Ranked> ranked = ranking(results);
   const auto is_automatic = [](const Ranked& entry) { return entry.result->spec.local.empty(); };
   const auto automatic = std::stable_partition(ranked.begin(), ranked.end(), std::not_fn(is_automatic));
@@ -47,13 +63,13 @@ std::optional<Sweep> sweep_of(const Subject& subject, const std::vector<const Re
     const Extent& local = entry->result->spec.local;
     sweep.advice.worst = local;
     sweep.advice.worst_slowdown = sweep.slowdowns[local] = entry->cost.median / best.cost.median;
-    if (entry != ranked.begin() && tied(entry->cost, best.cost)) sweep.advice.tied.push_back(local);
+    if (entry != ranked.begin() && is_tied(*entry, best, device)) sweep.advice.tied.push_back(local);
   }
   sweep.advice.sure = best.result->seconds->samples.size() >= samples_for_interval;
   std::sort(sweep.advice.tied.begin(), sweep.advice.tied.end());
   if (automatic != ranked.end()) {
     sweep.advice.driver_slowdown = automatic->cost.median / best.cost.median;
-    sweep.advice.driver_tied = tied(automatic->cost, best.cost);
+    sweep.advice.driver_tied = is_tied(*automatic, best, device);
   }
   return sweep;
 }
@@ -69,7 +85,8 @@ std::vector<Sweep> sweeps_of(const Run& run, uint64_t file) {
     std::map<std::pair<uint64_t, Extent>, std::vector<const Result*>> by_size;
     for (const Result* r : results) by_size[{count_of(r->spec.size), r->spec.size}].push_back(r);
     for (const auto& [size, at_size] : by_size) {
-      if (auto sweep = sweep_of(subject_of(run, file, spec), at_size)) sweeps.push_back(std::move(*sweep));
+      if (auto sweep = sweep_of(subject_of(run, file, spec), run.device(spec.device), at_size))
+        sweeps.push_back(std::move(*sweep));
     }
   }
   return sweeps;
@@ -124,7 +141,8 @@ void add_fastest(const Run& run, uint64_t file, Advice& advice) {
     FastestCase fastest{subject_of(run, file, best.spec), best.spec.size, best.spec.local,
                         best.seconds->median};
     for (const Ranked& other : std::span(ranked).subspan(1)) {
-      if (tied(other.cost, ranked[0].cost)) fastest.tied.push_back(other.result->spec.name);
+      if (is_tied(other, ranked[0], run.device(best.spec.device)))
+        fastest.tied.push_back(other.result->spec.name);
     }
     advice.fastest.push_back(std::move(fastest));
   }

@@ -6,7 +6,6 @@ namespace {
 using Results = std::vector<const Result*>;
 
 double cost(const Result& result) { return cost_of(result, result.seconds->median); }
-double wall_cost(const Result& result) { return cost_of(result, *result.wall_seconds); }
 
 void keep_faster(const Result*& best, const Result& other, std::optional<double> (Result::*rate)() const) {
   if ((other.*rate)() > (best != nullptr ? (best->*rate)() : std::nullopt)) best = &other;
@@ -20,31 +19,28 @@ void keep_larger(const Result*& best, const Result& other) {
   if (other.gb_per_s() && (best == nullptr || rank(other) > rank(*best))) best = &other;
 }
 
-template <class Test>
-const Result* fastest(const Results& results, const Test& wanted) {
-  const Result* best = nullptr;
-  for (const Result* result : results) {
-    if (wanted(*result) && (best == nullptr || cost(*result) < cost(*best))) best = result;
-  }
-  return best;
-}
-
+// The fastest at the largest size.
 const Result* headline(const Results& results) {
-  uint64_t largest = 0;
-  for (const Result* result : results) largest = std::max(largest, count_of(result->spec.size));
-  return fastest(results, [&](const Result& result) { return count_of(result.spec.size) == largest; });
+  const auto rank = [](const Result* result) {
+    return std::pair(count_of(result->spec.size), -cost(*result));
+  };
+  return *std::max_element(results.begin(), results.end(),
+                           [&](auto* a, auto* b) { return rank(a) < rank(b); });
 }
 
-// Wall against wall. Unlike sizes compare only where size no longer matters.
-std::optional<double> speed_up(const Result& result, const Results& host) {
-  if (host.empty()) return std::nullopt;
-  const Result* rival =
-      fastest(host, [&](const Result& other) { return other.spec.size == result.spec.size; });
-  const Result* largest = headline(host);
-  const bool both_in_memory = result.regime == Regime::memory && largest->regime == Regime::memory;
-  if (rival == nullptr && (both_in_memory || result.spec.group == Group::compute)) rival = largest;
-  if (rival == nullptr) return std::nullopt;
-  return wall_cost(*rival) / wall_cost(result);
+// At the largest size at which local sizes were swept or, without a sweep, at the largest at which one was
+// given.
+Extent best_local(const Results& results) {
+  std::map<uint64_t, Results> by_size;
+  for (const Result* result : results) {
+    const Case& spec = result->spec;
+    if (spec.variant == Variant::plain && !spec.local.empty()) by_size[count_of(spec.size)].push_back(result);
+  }
+  const Results* chosen = nullptr;
+  for (const auto& [size, at_size] : by_size) {
+    if (chosen == nullptr || at_size.size() > 1 || chosen->size() == 1) chosen = &at_size;
+  }
+  return chosen == nullptr ? Extent{} : headline(*chosen)->spec.local;
 }
 
 }  // namespace
@@ -77,15 +73,6 @@ std::vector<Peaks> peaks_of(const Run& run) {
 }
 
 std::vector<SummaryRow> summary_rows(const Run& run) {
-  const auto problem = [](const Case& spec, const std::string& device) {
-    Params params = spec.params;
-    params.erase("threads");
-    return std::tuple(spec.workload, spec.type, params, device);
-  };
-  std::map<decltype(problem({}, "")), Results> by_problem;
-  for (const Result& result : run.results) {
-    if (result.ok()) by_problem[problem(result.spec, result.spec.device)].push_back(&result);
-  }
   std::vector<SummaryRow> rows;
   std::map<std::string, size_t> workload_order;
   const auto row_key = [](const Case& spec) {
@@ -94,13 +81,7 @@ std::vector<SummaryRow> summary_rows(const Run& run) {
   for (const Results& results : grouped(run, row_key)) {
     SummaryRow row{.fastest = headline(results)};
     const Case& spec = row.fastest->spec;
-    const Result* plain = fastest(results, [&](const Result& other) {
-      return other.spec.size == spec.size && other.spec.variant == Variant::plain &&
-             !other.spec.local.empty();
-    });
-    if (plain != nullptr && !run.device(spec.device).is_host()) row.best_local = plain->spec.local;
-    row.over_serial = speed_up(*row.fastest, by_problem[problem(spec, "serial")]);
-    row.over_openmp = speed_up(*row.fastest, by_problem[problem(spec, "openmp")]);
+    if (!run.device(spec.device).is_host()) row.best_local = best_local(results);
     workload_order.emplace(spec.workload, workload_order.size());
     rows.push_back(row);
   }

@@ -19,8 +19,6 @@ struct Peaks {
 struct SummaryRow {
   const Result* fastest = nullptr;
   Extent best_local;  // of the plain form
-  std::optional<double> over_serial;
-  std::optional<double> over_openmp;
 };
 
 std::vector<Peaks> peaks_of(const Run& run);

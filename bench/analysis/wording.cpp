@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "model/text.hpp"
 
 namespace clsweep {
@@ -30,26 +32,53 @@ std::string local_sentence(const Advice& advice, const DeviceKey& device) {
   return text;
 }
 
-// For each host, the workload that was compared over the widest range.
-std::vector<std::string> offload_sentences(const Advice& advice, const DeviceKey& device) {
-  const auto breadth = [](const OffloadAdvice& entry) {
-    return std::pair(entry.with_transfers.has_value(), entry.resident.largest / entry.resident.smallest);
+// "faster at 4M to 64M elements (6.00x to 29.9x); slower at 1K (0.23x)", the largest sizes first.
+std::string verdicts_text(const SpeedUps& speed_ups) {
+  std::vector<std::vector<const Comparison*>> stretches;
+  for (const auto& [size, comparison] : speed_ups) {
+    if (stretches.empty() || stretches.back()[0]->verdict != comparison->verdict) stretches.emplace_back();
+    stretches.back().push_back(comparison);
+  }
+  std::string text;
+  for (auto stretch = stretches.rbegin(); stretch != stretches.rend(); ++stretch) {
+    const auto span = [&](const std::function<std::string(const Comparison&)>& word) {
+      if (stretch->size() == 1) return word(*stretch->front());
+      return word(*stretch->front()) + (stretch->size() == 2 ? " and " : " to ") + word(*stretch->back());
+    };
+    text +=
+        fmt::format("{}{} at {}{} ({})", text.empty() ? "" : "; ", verdict_text(stretch->front()->verdict),
+                    span([](auto& c) { return short_extent_text(c.spec.size); }),
+                    text.empty() ? " elements" : "", span([](auto& c) { return times_text(c.ratio); }));
+  }
+  return text;
+}
+
+// Against each host, the workload that was compared over the widest range.
+std::vector<std::string> comparison_sentences(const std::vector<Rivalry>& rivalries, const Run& run,
+                                              const std::string& device) {
+  const auto breadth = [](const Rivalry& rivalry) {
+    return std::pair(!rivalry.with_copies.empty(), rivalry.resident.size());
   };
-  std::map<std::string, const OffloadAdvice*> widest;
-  for (const OffloadAdvice& entry : advice.offload) {
-    if (key_of(entry.subject) != device) continue;
-    const OffloadAdvice*& kept = widest[entry.host];
-    if (kept == nullptr || breadth(entry) > breadth(*kept)) kept = &entry;
+  std::map<std::string, const Rivalry*> widest;
+  for (const Rivalry& rivalry : rivalries) {
+    const Comparison& any = *rivalry.resident.begin()->second;
+    // Parameters of a workload's own make other problems, which one sentence cannot stand for.
+    if (any.spec.device != device || !run.device(any.against.device).is_host() ||
+        any.against.params.size() > any.against.params.count("threads"))
+      continue;
+    const Rivalry*& kept = widest[any.against.device];
+    if (kept == nullptr || breadth(rivalry) > breadth(*kept)) kept = &rivalry;
   }
   std::vector<std::string> sentences;
-  for (const auto& [host, entry] : widest) {
-    std::string text =
-        fmt::format("{} {} {} {}", subject_text(entry->subject),
-                    entry->resident.from ? "beats" : "never beats", host == "openmp" ? "OpenMP" : host,
-                    entry->resident.from ? crossover_text(entry->resident) : "in the range measured");
-    if (entry->with_transfers && entry->resident.from)
-      text += "; with transfers, " + crossover_text(*entry->with_transfers);
-    sentences.push_back(text);
+  for (const auto& [host, rivalry] : widest) {
+    const Case& spec = rivalry->resident.begin()->second->spec;
+    const std::string subject =
+        fmt::format("{} {} against {}", spec.workload, name_of(spec.type), executor_text(host));
+    sentences.push_back(fmt::format("{}: {}", subject, verdicts_text(rivalry->resident)));
+    if (!rivalry->with_copies.empty()) {
+      sentences.push_back(
+          fmt::format("{}, copies counted: {}", subject, verdicts_text(rivalry->with_copies)));
+    }
   }
   return sentences;
 }
@@ -65,12 +94,33 @@ std::string fastest_sentence(const FastestCase& entry) {
 
 std::string times_text(double ratio) { return significant(ratio, ratio < 1 ? 2 : 3) + "x"; }
 
+std::string_view verdict_text(Verdict verdict) {
+  return std::array{"faster", "slower", "no difference", "could not tell"}[static_cast<size_t>(verdict)];
+}
+
+std::string executor_text(const std::string& id) { return id == "openmp" ? "OpenMP" : id; }
+
+std::string margin_text(double share) {
+  return "±" +
+         (share < 0.0095 ? significant(std::max(100 * share, 0.1), 1) : fmt::format("{:.0f}", 100 * share)) +
+         "%";
+}
+
+std::string comparison_text(const Comparison& comparison) {
+  const double share =
+      std::max(comparison.high / comparison.ratio - 1, 1 - comparison.low / comparison.ratio);
+  const std::string interval = share < 0.5 ? margin_text(share)
+                                           : fmt::format("({} to {})", significant(comparison.low, 2),
+                                                         significant(comparison.high, 2));
+  return fmt::format("{} {} {}", times_text(comparison.ratio), interval, verdict_text(comparison.verdict));
+}
+
 std::string subject_text(const Subject& subject) {
   return trim(fmt::format("{} {} {}", subject.workload, name_of(subject.type), params_text(subject.params)));
 }
 
 std::string crossover_text(const Crossover& crossover) {
-  if (!crossover.from) return "never in the range measured";
+  if (!crossover.from) return "none shown";
   const std::string size = short_extent_text({*crossover.from});
   if (crossover.smallest == crossover.largest)
     return fmt::format("at {} elements, the only size measured", size);
@@ -83,14 +133,15 @@ std::string driver_text(const LocalAdvice& advice) {
   return advice.driver_tied ? "as good" : times_text(*advice.driver_slowdown) + " the time";
 }
 
-std::vector<std::string> headline_of(const Advice& advice, bool several_files) {
+std::vector<std::string> headline_of(const Advice& advice, std::span<const Run> runs) {
   std::map<DeviceKey, std::string> devices;
   const auto note = [&](const Subject& subject) {
-    devices[key_of(subject)] = several_files ? subject.device_name : subject.device;
+    devices[key_of(subject)] = runs.size() > 1 ? subject.device_name : subject.device;
   };
   for (const auto& entry : advice.local_sizes) note(entry.subject);
-  for (const auto& entry : advice.offload) note(entry.subject);
   for (const auto& entry : advice.fastest) note(entry.subject);
+  const size_t swept_devices = devices.size();
+  for (const auto& entry : advice.comparisons) note(subject_of(runs[entry.file], entry.file, entry.spec));
 
   std::vector<std::string> lines;
   for (const auto& [device, label] : devices) {
@@ -99,13 +150,15 @@ std::vector<std::string> headline_of(const Advice& advice, bool several_files) {
       if (key_of(entry.subject) == device) sentences.push_back(fastest_sentence(entry));
     }
     if (sentences.empty()) sentences.push_back(local_sentence(advice, device));
-    for (const std::string& sentence : offload_sentences(advice, device)) sentences.push_back(sentence);
+    const auto& [file, id] = device;
+    for (const std::string& sentence : comparison_sentences(rivalries_of(advice, file), runs[file], id))
+      sentences.push_back(sentence);
     for (const std::string& sentence : sentences) {
       if (!sentence.empty()) lines.push_back(fmt::format("{}: {}.", label, sentence));
     }
   }
   for (const PortableAdvice& entry : advice.portable) {
-    if (entry.file || devices.size() < 2) continue;
+    if (entry.file || swept_devices < 2) continue;
     lines.push_back(fmt::format("All devices: local size {} takes at worst {} the best time.",
                                 extent_text(entry.local), times_text(entry.worst_slowdown)));
   }

@@ -8,8 +8,8 @@
 namespace clsweep {
 namespace {
 
-std::string section(std::string_view title, const TextTable& table) {
-  return table.empty() ? "" : fmt::format("{}\n{}\n", title, table.text());
+std::string section(std::string_view title, const TextTable& table, std::string_view note = "") {
+  return table.empty() ? "" : fmt::format("{}\n{}{}\n", title, table.text(), note);
 }
 
 std::string range_text(const Extent& from, const Extent& to) {
@@ -41,20 +41,20 @@ std::string local_sizes_text(const Advice& advice, bool several_files) {
 }
 
 std::string offload_text(const Advice& advice, bool several_files) {
-  TextTable table({"file", "device", "workload", "beats", "data", ">sizes", "from which size",
-                   ">at the largest", ">whole program", ">launches to repay"});
+  TextTable table({"file", "device", "workload", "against", "data", ">sizes", "faster from",
+                   ">at the largest", "verdict", ">whole program", ">launches to repay"});
   for (const OffloadAdvice& entry : advice.offload) {
     const auto add = [&](const char* data, const Crossover& crossover, const std::string& repay) {
       table.add({file_text(entry.subject.file, several_files), entry.subject.device,
-                 subject_text(entry.subject), entry.host, data,
+                 subject_text(entry.subject), executor_text(entry.host), data,
                  range_text({crossover.smallest}, {crossover.largest}), crossover_text(crossover),
-                 times_text(crossover.speed_up),
+                 times_text(crossover.speed_up), std::string(verdict_text(crossover.verdict)),
                  crossover.program_speed_up ? times_text(*crossover.program_speed_up) : "", repay});
     };
     add("resident", entry.resident, "");
     if (entry.with_transfers) {
       add("transferred", *entry.with_transfers,
-          entry.launches_to_repay ? std::to_string(*entry.launches_to_repay) : "never");
+          entry.launches_to_repay ? std::to_string(*entry.launches_to_repay) : "");
     }
   }
   std::string text = section("Offloading, wall time against wall time", table);
@@ -67,6 +67,48 @@ std::string offload_text(const Advice& advice, bool several_files) {
 }
 
 }  // namespace
+
+std::string comparisons_text(const Advice& advice, bool several_files) {
+  // Each pair of executors at the largest size that both ran.
+  using Row = std::tuple<uint64_t, std::string, std::string, Type, Params>;
+  std::map<std::pair<Row, std::string>, const Comparison*> largest;
+  const auto key_of = [](const Comparison& c) {
+    return std::pair(Row{c.file, c.spec.device, c.spec.workload, c.spec.type, c.spec.params},
+                     c.against.device);
+  };
+  std::vector<std::string> rivals;
+  for (const Comparison& comparison : advice.comparisons) {
+    const Comparison*& kept = largest[key_of(comparison)];
+    if (kept == nullptr || count_of(comparison.spec.size) > count_of(kept->spec.size)) kept = &comparison;
+    if (!contains(rivals, comparison.against.device)) rivals.push_back(comparison.against.device);
+  }
+
+  std::vector<std::string> headings = {"file", "device", "workload", ">size"};
+  const size_t first_rival = headings.size();
+  for (const std::string& rival : rivals) headings.push_back("against " + executor_text(rival));
+  std::vector<std::vector<std::string>> rows;
+  bool all_paired = true;
+  for (const Comparison& comparison : advice.comparisons) {
+    if (largest[key_of(comparison)] != &comparison) continue;
+    const Case& spec = comparison.spec;
+    std::vector<std::string> lead = {
+        file_text(comparison.file, several_files), spec.device,
+        subject_text({.workload = spec.workload, .type = spec.type, .params = spec.params}),
+        short_extent_text(spec.size)};
+    if (rows.empty() || !std::equal(lead.begin(), lead.end(), rows.back().begin())) rows.push_back(lead);
+    rows.back().resize(headings.size());
+    const auto column = std::find(rivals.begin(), rivals.end(), comparison.against.device) - rivals.begin();
+    rows.back()[first_rival + static_cast<size_t>(column)] =
+        comparison_text(comparison) + (comparison.paired ? "" : " *");
+    all_paired &= comparison.paired;
+  }
+  TextTable table(headings);
+  for (auto& row : rows) table.add(std::move(row));
+  return section(
+      "Speed-ups in wall time, at the largest size that both sides ran", table,
+      all_paired ? ""
+                 : "* The two sides were not measured in alternation, so the interval allows for drift.\n");
+}
 
 std::string findings_text(const Advice& advice) {
   TextTable table({"workload", "device", "finding"});
@@ -87,8 +129,8 @@ std::string advice_text(const Advice& advice, bool several_files) {
   std::string text;
   for (const std::string& line : advice.headline) text += printable(line) + "\n";
   if (!text.empty()) text += "\n";
-  text +=
-      local_sizes_text(advice, several_files) + offload_text(advice, several_files) + findings_text(advice);
+  text += comparisons_text(advice, several_files) + local_sizes_text(advice, several_files) +
+          offload_text(advice, several_files) + findings_text(advice);
   for (const Question& missing : advice.missing) {
     text +=
         fmt::format("{} To measure that:\n  {}\n", printable(missing.question), printable(missing.command));

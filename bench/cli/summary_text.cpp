@@ -12,15 +12,17 @@
 namespace clsweep {
 namespace {
 
-// Only the digits that the interval supports; ~ marks a case that stayed noisy.
+// A figure that is not known to within this share of itself is marked with ~.
+constexpr double rough_above = 0.1;
+
+// Only the digits that the interval supports.
 std::string figure(const Result& result, std::optional<double> value) {
   if (!value) return "";
-  // A few samples can agree by luck, and fewer than six have no interval at all.
-  const double uncertainty = std::max(result.seconds->uncertainty(), result.noisy() ? wanted_precision : 0);
-  const bool has_interval = result.seconds->samples.size() >= samples_for_interval;
-  return (result.noisy() ? "~" : "") +
-         significant(*value, has_interval ? supported_digits(*value, uncertainty) : 2);
+  const double uncertainty = result.seconds->uncertainty();
+  return (uncertainty > rough_above ? "~" : "") + significant(*value, supported_digits(*value, uncertainty));
 }
+
+std::string margin_of(const Result& result) { return margin_text(result.seconds->uncertainty()); }
 
 std::string bandwidth(const Result* result) {
   return result != nullptr ? figure(*result, result->gb_per_s()) : "";
@@ -61,9 +63,13 @@ std::string peaks_text(const Run& run) {
     auto& by_type = peaks.arithmetic;
     std::string name = peaks.device->shown_name();
     if (name.size() > 44) name = name.substr(0, 41) + "...";
-    table.add({peaks.device->id, name, arithmetic(by_type[Type::f32]), arithmetic(by_type[Type::f64]),
-               arithmetic(by_type[Type::f16]), arithmetic(by_type[Type::i32]), bandwidth(peaks.memory),
-               bandwidth(peaks.upload), bandwidth(peaks.download), time_of(peaks.latency)});
+    const auto cell = [](auto text_of, const Result* result) {
+      return result != nullptr ? text_of(result) + " " + margin_of(*result) : "";
+    };
+    table.add({peaks.device->id, name, cell(arithmetic, by_type[Type::f32]),
+               cell(arithmetic, by_type[Type::f64]), cell(arithmetic, by_type[Type::f16]),
+               cell(arithmetic, by_type[Type::i32]), cell(bandwidth, peaks.memory),
+               cell(bandwidth, peaks.upload), cell(bandwidth, peaks.download), cell(time_of, peaks.latency)});
     shares += share_of_peaks(peaks, by_type[Type::f32]);
   }
   return table.empty() ? "" : table.text() + shares + "\n";
@@ -71,8 +77,7 @@ std::string peaks_text(const Run& run) {
 
 std::string rows_text(const Run& run, const SummaryStyle& style) {
   TextTable table({"workload", "type", "device", ">size", "regime", "form", ">GB/s", ">GFLOPS", ">GOP/s",
-                   ">time", ">best local", ">vs serial", ">vs OpenMP"});
-  const auto ratio = [](std::optional<double> value) { return value ? significant(*value, 2) + "x" : ""; };
+                   ">time", ">margin", ">best local"});
   for (const SummaryRow& row : summary_rows(run)) {
     const Result& result = *row.fastest;
     const Case& spec = result.spec;
@@ -88,8 +93,7 @@ std::string rows_text(const Run& run, const SummaryStyle& style) {
                : spec.group == Group::compute && !result.regime ? ""
                                                                 : bandwidth(&result),
                is_integer ? "" : arithmetic(&result), is_integer ? arithmetic(&result) : "", time_of(&result),
-               extent_text(row.best_local), spec.device == "serial" ? "" : ratio(row.over_serial),
-               spec.device == "openmp" ? "" : ratio(row.over_openmp)});
+               margin_of(result), extent_text(row.best_local)});
   }
   return table.empty() ? "" : table.text() + "\n";
 }
@@ -123,11 +127,11 @@ std::string unmeasured_text(const Run& run, const std::function<std::string(std:
 
 std::string counts_text(const Run& run) {
   std::map<Status, size_t> counts;
-  size_t noisy = 0;
+  size_t rough = 0;
   bool consistent = false;
   for (const Result& result : run.results) {
     ++counts[result.status];
-    noisy += result.noisy() ? 1 : 0;
+    rough += result.ok() && result.seconds->uncertainty() > rough_above ? 1 : 0;
     consistent |= result.check == Check::consistent;
   }
   std::string text = fmt::format("{} case{} in {}:", run.results.size(), run.results.size() == 1 ? "" : "s",
@@ -137,7 +141,9 @@ std::string counts_text(const Run& run) {
     text += fmt::format(" {} {}{},", count, name_of(status), check);
   }
   text.back() = '.';
-  if (noisy > 0) text += fmt::format(" {} stayed noisy (~): not known to within 1%.", noisy);
+  if (rough > 0)
+    text +=
+        fmt::format(" {} not known to within 10% (~).", rough == 1 ? "1 is" : fmt::format("{} are", rough));
   return text + "\n";
 }
 
@@ -148,8 +154,8 @@ std::string summary_text(const Run& run, const Advice& advice, const SummaryStyl
     return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, words) : std::string(words);
   };
   const auto alarm = [&](std::string_view words) { return painted(31, words); };
-  std::string text = peaks_text(run) + rows_text(run, style) + findings_text(advice) + counts_text(run) +
-                     unmeasured_text(run, alarm);
+  std::string text = peaks_text(run) + rows_text(run, style) + comparisons_text(advice, false) +
+                     findings_text(advice) + counts_text(run) + unmeasured_text(run, alarm);
   for (const std::string& problem : run.info.problems)
     text += fmt::format("{} {}\n", alarm("problem:"), problem);
   for (const std::string& warning : run.info.warnings)

@@ -15,6 +15,9 @@ std::string summary_text(const Run& run, const Advice& advice, const SummaryStyl
 // What `clsweep advise` prints.
 std::string advice_text(const Advice& advice, bool several_files);
 
+// Who is faster, as a table.
+std::string comparisons_text(const Advice& advice, bool several_files);
+
 // Ridge points, the cost of divergence and the errors of sums, as a table.
 std::string findings_text(const Advice& advice);
 

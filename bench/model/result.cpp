@@ -24,6 +24,8 @@ void Result::fail(Cause code, std::string_view why) {
   timer.reset();
   seconds.reset();
   wall_seconds.reset();
+  blocks.reset();
+  disturbed = false;
   metrics.clear();
 }
 

@@ -39,6 +39,15 @@ struct Choice {
   std::vector<Note> notes;
 };
 
+// The median times of a case's blocks of samples. Blocks of one round were taken one after another.
+struct BlockTimes {
+  static constexpr uint64_t no_round = 0;  // for samples from a journal of version 1.0
+
+  std::vector<uint64_t> rounds;
+  std::vector<double> seconds;
+  std::vector<double> wall_seconds;
+};
+
 struct Result {
   Case spec;
   Status status = Status::ok;
@@ -53,6 +62,8 @@ struct Result {
   std::optional<Timer> timer;
   std::optional<Estimate> seconds;
   std::optional<double> wall_seconds;
+  std::optional<BlockTimes> blocks;
+  bool disturbed = false;  // other programs were busy during some of those blocks
   uint64_t launches_per_sample = 0;
   bool zero_copy = false;
   std::optional<TunedForm> form;

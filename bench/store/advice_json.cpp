@@ -13,6 +13,32 @@ void fields(const F& field, Subject& subject) {
 }
 
 template <class F>
+void fields(const F& field, Comparison& comparison) {
+  field("file", comparison.file);
+  field("workload", comparison.spec.workload);
+  field("type", comparison.spec.type);
+  field("params", comparison.spec.params);
+  field("size", comparison.spec.size);
+  field("device", comparison.spec.device);
+  field("against", comparison.against.device);
+  field("ratio", comparison.ratio);
+  field("low", comparison.low);
+  field("high", comparison.high);
+  field("verdict", comparison.verdict);
+  field("paired", comparison.paired);
+  field("case", comparison.spec.name);
+  field("against_case", comparison.against.name);
+}
+
+template <class F>
+void fields(const F& field, Roof& roof) {
+  fields(field, roof.subject);
+  field("gb_per_s", roof.gb_per_s);
+  field("gops", roof.gops);
+  field("ridge_point", roof.ridge_point);
+}
+
+template <class F>
 void fields(const F& field, LocalAdvice& advice) {
   fields(field, advice.subject);
   field("size_from", advice.size_from);
@@ -43,6 +69,7 @@ void fields(const F& field, Crossover& crossover) {
   field("smallest", crossover.smallest);
   field("largest", crossover.largest);
   field("speed_up", crossover.speed_up);
+  field("verdict", crossover.verdict);
   field("program_speed_up", crossover.program_speed_up);
 }
 
@@ -79,12 +106,15 @@ void fields(const F& field, Question& question) {
 
 template <class F>
 void fields(const F& field, Advice& advice) {
+  field("version", advice.version);
   field("headline", advice.headline);
+  field("comparisons", advice.comparisons);
   field("local_sizes", advice.local_sizes);
   field("portable", advice.portable);
   field("offload", advice.offload);
   field("fastest", advice.fastest);
   field("findings", advice.findings);
+  field("roofs", advice.roofs);
   field("fraction", advice.fraction);
   field("ceiling", advice.ceiling);
   field("missing", advice.missing);

@@ -59,6 +59,13 @@ void fields(const F& field, Estimate& estimate) {
 }
 
 template <class F>
+void fields(const F& field, BlockTimes& blocks) {
+  field("rounds", blocks.rounds);
+  field("seconds", blocks.seconds);
+  field("wall_seconds", blocks.wall_seconds);
+}
+
+template <class F>
 void fields(const F& field, TunedForm& form) {
   field("name", form.name);
   field("kernel", form.kernel);
@@ -81,6 +88,8 @@ void fields(const F& field, Result& result) {
   field("timer", result.timer);
   field("seconds", result.seconds);
   field("wall_seconds", result.wall_seconds);
+  field("blocks", result.blocks);
+  field("disturbed", result.disturbed);
   field("launches_per_sample", result.launches_per_sample);
   field("zero_copy", result.zero_copy);
   field("pending", result.pending);

@@ -30,6 +30,14 @@ void require_sound(const Run& run, const Result& result) {
   if (spec.size.empty() || !is_range(spec.size) || !is_range(spec.local) || (result.ok() && !timed)) {
     throw std::invalid_argument(fmt::format("the case '{}' lacks a size or a time", spec.name));
   }
+  if (const auto& blocks = result.blocks) {
+    const auto& walls = blocks->wall_seconds;
+    if (walls.size() != blocks->rounds.size() || blocks->seconds.size() != walls.size() ||
+        !std::is_sorted(blocks->rounds.begin(), blocks->rounds.end()) ||
+        std::any_of(walls.begin(), walls.end(), [](double wall) { return wall <= 0; })) {
+      throw std::invalid_argument(fmt::format("the blocks of the case '{}' are damaged", spec.name));
+    }
+  }
   static_cast<void>(run.device(spec.device));
 }
 

@@ -26,8 +26,8 @@ std::string text(Number value) { return fmt::format("{:.12g}", static_cast<doubl
 
 }  // namespace
 
-std::optional<std::string> Comparison::difference(std::span<const std::byte> got,
-                                                  const Numbers& expected) const {
+std::optional<std::string> Criterion::difference(std::span<const std::byte> got,
+                                                 const Numbers& expected) const {
   const std::string limits = fmt::format("rtol {}, atol {}", tolerance.relative, tolerance.absolute);
   if (by_sum) {
     const Number ours = sum_of(format, got);
@@ -58,20 +58,20 @@ std::optional<std::string> Comparison::difference(std::span<const std::byte> got
                      text(load_number(expected.format.scalar, expected.bytes, first)), limits);
 }
 
-double classify_answer(const std::filesystem::path& prefix, const Comparison& comparison,
+double classify_answer(const std::filesystem::path& prefix, const Criterion& criterion,
                        std::span<const std::byte> got) {
   for (int number = 0; number < most_stored_answers; ++number) {
     const std::string path = fmt::format("{}-{}", prefix.string(), number);
     // The first byte gives the type, which a macro may change.
     if (!std::filesystem::exists(path)) {
-      std::string stored = {static_cast<char>(comparison.format.scalar)};
+      std::string stored = {static_cast<char>(criterion.format.scalar)};
       replace_file(path, stored.append(reinterpret_cast<const char*>(got.data()), got.size()));
       return number;
     }
     const std::string stored = read_file(path, max_buffer_bytes + 1);
     const auto bytes = std::as_bytes(std::span(stored)).subspan(1);
-    const VectorType format{static_cast<Type>(stored[0]), comparison.format.lanes};
-    if (!comparison.difference(got, {format, {bytes.begin(), bytes.end()}})) return number;
+    const VectorType format{static_cast<Type>(stored[0]), criterion.format.lanes};
+    if (!criterion.difference(got, {format, {bytes.begin(), bytes.end()}})) return number;
   }
   return -1;
 }

@@ -10,7 +10,7 @@
 namespace clsweep {
 
 // How two versions of one buffer are compared.
-struct Comparison {
+struct Criterion {
   std::string buffer;
   VectorType format;
   Tolerance tolerance;
@@ -23,7 +23,7 @@ struct Comparison {
 
 // Numbers the distinct answers that cases give, in files that outlive a worker.
 // Returns the number of the stored answer that `got` agrees with, or a new one.
-double classify_answer(const std::filesystem::path& prefix, const Comparison& comparison,
+double classify_answer(const std::filesystem::path& prefix, const Criterion& criterion,
                        std::span<const std::byte> got);
 
 // In a result's metrics, before the buffer's name.

@@ -53,14 +53,14 @@ void add_judge(const Binder& binder, const Parameter& parameter, const std::shar
   const UserKernel& user = binder.user;
   const VectorType format = binder.format_of(parameter);
   const Tolerance usual = default_tolerance(format.scalar);
-  const Comparison comparison{array.name,
-                              format,
-                              {user.rtol.value_or(usual.relative), user.atol.value_or(usual.absolute)},
-                              user.reductions.contains(array.name)};
+  const Criterion criterion{array.name,
+                            format,
+                            {user.rtol.value_or(usual.relative), user.atol.value_or(usual.absolute)},
+                            user.reductions.contains(array.name)};
   std::shared_ptr<const Numbers> expected;
   if (user.expected.contains(array.name)) {
     expected = binder.files.for_buffer(user.expected.at(array.name), format, false);
-    if (!comparison.by_sum && expected->count() != array.length) {
+    if (!criterion.by_sum && expected->count() != array.length) {
       throw UsageError(fmt::format("'{}' has {} values, but {} has {}; change the file, --size or --length",
                                    user.expected.at(array.name), expected->count(), array.name,
                                    array.length));
@@ -72,14 +72,14 @@ void add_judge(const Binder& binder, const Parameter& parameter, const std::shar
   array.judge = [=, initial = array.initial](std::span<const std::byte> got) {
     evidence->changed = evidence->changed || differs_from_start(initial, size_of(format.scalar), got);
     if (expected) {
-      if (const auto difference = comparison.difference(got, *expected)) throw WrongOutput(*difference);
+      if (const auto difference = criterion.difference(got, *expected)) throw WrongOutput(*difference);
     } else {
-      const double answer = classify_answer(stored, comparison, got);
-      if (evidence->answers.emplace(std::string(answer_metric) + comparison.buffer, answer).first->second !=
+      const double answer = classify_answer(stored, criterion, got);
+      if (evidence->answers.emplace(std::string(answer_metric) + criterion.buffer, answer).first->second !=
           answer) {
         throw WrongOutput(
             fmt::format("{} differs between two launches on the same input: the kernel may have a race.",
-                        comparison.buffer));
+                        criterion.buffer));
       }
     }
   };

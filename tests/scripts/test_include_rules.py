@@ -44,7 +44,7 @@ def test_each_dependency_has_one_user(use, allowed):
         ("reference/", {"reference"}),
         ("bench/analysis/", {"analysis", "model", "workloads"}),
         ("bench/workloads/", {"workloads", "model", "reference"}),
-        ("bench/measure/", {"measure", "backends", "runner", "search", "model", "reference"}),
+        ("bench/measure/", {"measure", "backends", "runner", "search", "model"}),
     ],
 )
 def test_includes_run_one_way(folder, may_include):

@@ -102,16 +102,13 @@ TEST(Advice, TheRidgeIsWhereTheRoofsMeet) {
   EXPECT_TRUE(advice_on(results).findings.empty());
 }
 
-TEST(Summary, SpeedUpIsWallAgainstWallAndNeverCacheAgainstMemory) {
-  auto run =
-      run_of({result("multiply", "cl1.0", {4 * MiB}, {64}, 1), result("multiply", "serial", {MiB}, {}, 10)});
-  run.results[0].wall_seconds = 2;
-  run.results[0].regime = Regime::memory;
-  run.results[1].regime = Regime::cache;
-  EXPECT_FALSE(summary_rows(run)[0].over_serial);
+TEST(Summary, OnlyMemorySizedCasesMakeTheMemoryPeak) {
+  auto run = run_of({result("multiply", "serial", {MiB}, {}, 10)});
+  run.results[0].spec.role = Role::memory;
+  run.results[0].regime = Regime::cache;
   EXPECT_EQ(peaks_of(run).back().memory, nullptr);
-  run.results[1].regime = Regime::memory;
-  EXPECT_EQ(summary_rows(run)[0].over_serial, 20);
+  run.results[0].regime = Regime::memory;
+  EXPECT_EQ(peaks_of(run).back().memory, run.results.data());
 }
 
 TEST(Warnings, NameADebugBuildABusyMachineAndThrottling) {

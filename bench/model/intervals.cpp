@@ -1,0 +1,65 @@
+#include "model/intervals.hpp"
+
+#include <cmath>
+
+namespace clsweep {
+namespace {
+
+constexpr double z95 = 1.96;
+
+// The assumed spread counts for as much as this many blocks, so that a few cannot agree by luck.
+constexpr double assumption_weight = 1;
+
+// Student's two-sided 95% quantile, to within 2% from 2 degrees of freedom on.
+double t95(double freedom) { return z95 + 2.37 / freedom + 4.6 / (freedom * freedom); }
+
+// A standard deviation in which one wild block in six counts no more than its neighbour in rank.
+double spread_of(std::vector<double> logs, double assumed) {
+  std::sort(logs.begin(), logs.end());
+  const size_t wild = logs.size() / 6;
+  const double lowest = logs[wild];
+  const double highest = logs[logs.size() - 1 - wild];
+  for (double& value : logs) value = std::clamp(value, lowest, highest);
+  const auto count = static_cast<double>(logs.size());
+  const double seen =
+      count < 2 ? 0 : deviation_of(logs) * (count - 1) / (count - 1 - 2 * static_cast<double>(wild));
+  return std::sqrt((assumption_weight * assumed * assumed + (count - 1) * seen * seen) /
+                   (assumption_weight + count - 1));
+}
+
+}  // namespace
+
+Noise noise_of(const Result& result, const DeviceInfo& device, Timer timer) {
+  if (device.is_cpu()) return {0.05, 0.04};
+  const bool paced_by_host = timer == Timer::wall || result.regime == Regime::launch;
+  return paced_by_host ? Noise{0.03, 0.03} : Noise{0.003, 0.003};
+}
+
+Noise combined(const Noise& a, const Noise& b) {
+  return {std::hypot(a.between_blocks, b.between_blocks), std::hypot(a.between_runs, b.between_runs)};
+}
+
+double margin_within_run(const std::vector<double>& logs, const Noise& noise) {
+  const auto count = static_cast<double>(logs.size());
+  return t95(assumption_weight + count - 1) * spread_of(logs, noise.between_blocks) / std::sqrt(count);
+}
+
+double margin_across_runs(const std::vector<double>& logs, const Noise& noise) {
+  return std::hypot(margin_within_run(logs, noise), z95 * noise.between_runs);
+}
+
+double possible_slowdown(const Result& result, const DeviceInfo& /*device*/) {
+  if (!result.disturbed) return 0;
+  return std::log(3 * result.seconds->median / result.seconds->min);
+}
+
+void set_interval(Result& result, const DeviceInfo& device) {
+  std::vector<double> logs = result.blocks->seconds;
+  for (double& value : logs) value = std::log(value);
+  const double margin = margin_across_runs(logs, noise_of(result, device, *result.timer));
+  Estimate& seconds = *result.seconds;
+  seconds.low = seconds.median * std::exp(-std::max(margin, possible_slowdown(result, device)));
+  seconds.high = seconds.median * std::exp(margin);
+}
+
+}  // namespace clsweep
