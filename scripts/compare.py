@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Says what really changed between two runs. See --help."""
 
-from clsweep_tools import cli
-from clsweep_tools.compare.command import COMMAND, main
+from clsweep import cli
+from clsweep.compare.command import COMMAND, main
 
 if __name__ == "__main__":
     cli.run(COMMAND, main)

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes one self-contained page from saved results. See --help."""
 
-from clsweep_tools import cli
-from clsweep_tools.report.command import COMMAND, main
+from clsweep import cli
+from clsweep.report.command import COMMAND, main
 
 if __name__ == "__main__":
     cli.run(COMMAND, main)

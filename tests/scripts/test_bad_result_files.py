@@ -11,12 +11,12 @@ import venv
 import pytest
 from made_up import GPU, assert_refused, case, document, machine, output, save, script
 
-from clsweep_tools import cli, strict_json, views
-from clsweep_tools.compare import comparison, matching
-from clsweep_tools.compare.output import as_json
-from clsweep_tools.files import write_atomic
-from clsweep_tools.load import load_result, parse_result
-from clsweep_tools.render import FORMATS, render
+from clsweep import cli, strict_json, views
+from clsweep.compare import comparison, matching
+from clsweep.compare.output import as_json
+from clsweep.files import write_atomic
+from clsweep.load import load_result, parse_result
+from clsweep.render import FORMATS, render
 
 GOOD = document([GPU], [case(GPU, 100)])
 TEXT = json.dumps(GOOD)

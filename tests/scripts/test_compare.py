@@ -21,9 +21,9 @@ from made_up import (
     slowed,
 )
 
-from clsweep_tools import summary
-from clsweep_tools.compare import comparison, matching
-from clsweep_tools.load import load_result, parse_result
+from clsweep import summary
+from clsweep.compare import comparison, matching
+from clsweep.load import load_result, parse_result
 
 
 def sweep(device, spread=0.002):

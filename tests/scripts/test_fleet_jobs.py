@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from clsweep_tools.cli import UserError
-from clsweep_tools.fleet import follow, job
-from clsweep_tools.fleet.folder import Folder, Job
-from clsweep_tools.fleet.options import parse, rerun_command, without
-from clsweep_tools.fleet.slurm import JobState, SlurmError, choose_nodes
+from clsweep.cli import UserError
+from clsweep.fleet import follow, job
+from clsweep.fleet.folder import Folder, Job
+from clsweep.fleet.options import parse, rerun_command, without
+from clsweep.fleet.slurm import JobState, SlurmError, choose_nodes
 
 FLEET = Path(__file__).resolve().parents[2] / "scripts/fleet.py"
 SINFO = """\

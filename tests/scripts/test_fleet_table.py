@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from clsweep_tools.fleet.folder import Folder, Job
+from clsweep.fleet.folder import Folder, Job
 
 FLEET = Path(__file__).resolve().parents[2] / "scripts/fleet.py"
 

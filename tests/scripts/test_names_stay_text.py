@@ -9,9 +9,9 @@ import pytest
 from made_up import GPU, HOSTILE, case, csv_rows, document, failed, machine, output, save
 from markdown_it import MarkdownIt
 
-from clsweep_tools import cli, views
-from clsweep_tools.render import render
-from clsweep_tools.tables import Table
+from clsweep import cli, views
+from clsweep.render import render
+from clsweep.tables import Table
 
 
 def everywhere(tmp_path, name):

@@ -10,8 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
-from clsweep_tools.load import parse_result
-from clsweep_tools.report import curves, heat_maps
+from clsweep.load import parse_result
+from clsweep.report import curves, heat_maps
 
 PLOTTED = ("devices", "bandwidth", "local", "shapes", "roofline", "transfers", "threads")
 MATH = r"_$\frac{$ 显卡"

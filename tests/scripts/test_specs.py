@@ -3,8 +3,8 @@
 import pytest
 from made_up import GPU, assert_refused, case, csv_rows, document, machine, output, save, script
 
-from clsweep_tools.cli import UserError
-from clsweep_tools.specs.catalog import read_specs
+from clsweep.cli import UserError
+from clsweep.specs.catalog import read_specs
 
 HEADER = "device,price,currency,peak_gflops,peak_gb_per_s\n"
 CLEAN = HEADER + "Acme G100,1100,PLN,25000,1250.5\n"

@@ -20,7 +20,7 @@ from made_up import (
     script,
 )
 
-from clsweep_tools.figures import supported
+from clsweep.figures import supported
 
 
 @pytest.fixture
