@@ -72,6 +72,7 @@ def require(*modules: str) -> None:
         return
     if sys.executable != SYSTEM_PYTHON and _system_python_has(modules):
         os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
+    missing = [name.replace("_", "-") for name in missing]  # as their packages are named
     debian = " ".join(f"python3-{name}" for name in missing)
     raise UserError(
         f"Python lacks {', '.join(missing)}; run `sudo apt install {debian}` "

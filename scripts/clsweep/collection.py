@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from . import cli, escape, summary, views
+from . import cli, escape, speed_ups, summary, views
 from .files import MIB, read_limited, write_atomic
-from .load import label_devices, parse_result
+from .load import label_devices, load_result
 from .model import Case, Device, Result
 from .render import render
 from .strict_json import read_json
@@ -61,6 +61,8 @@ def generated_files(root: Path) -> dict[Path, str | None]:
     ranked = [run for run in runs if run.path.parent == folder]
     if not ranked:
         raise cli.UserError(f"{folder}: no result file; copy one there from `clsweep run`")
+    for note in speed_ups.missing(ranked):
+        cli.warn(COMMAND, note)
     files: dict[Path, str | None] = {
         path: None for path in sorted(folder.glob("*.md")) if (_read(path) or "").startswith(GENERATED)
     }
@@ -80,9 +82,8 @@ def _validator(schema_path: Path) -> Callable[[Path], Result]:
     validator = jsonschema.Draft202012Validator(json.loads(read_limited(schema_path, MIB)))
 
     def validate(path: Path) -> Result:
-        document = read_json(path)
-        result = parse_result(path, document)
-        for error in validator.iter_errors(document):
+        result = load_result(path, with_advice=path.parent == schema_path.parent)  # only those get tables
+        for error in validator.iter_errors(read_json(path)):
             where = "/".join(map(str, error.absolute_path)) or "the top level"
             raise cli.UserError(
                 f"{path}: breaks the schema at {where}: {shorten(error.message, 120)}; repeat the run"
@@ -132,7 +133,7 @@ def _index(ranked: Sequence[Result], others: Sequence[Result], folder: Path) -> 
         return f"- {link}: {escape.markdown(run.date[:10])}, {ok} of {counted(len(run.cases), 'case')} ok"
 
     peaks = [(run, device, summary.peaks(device)) for run in ranked for device in run.devices]
-    compute = _ranking("f32 GFLOPS", [(r, d, p.gflops, p.fma.get("f32")) for r, d, p in peaks])
+    compute = _ranking("f32 GFLOPS", [(r, d, p.gflops, p.arithmetic.get("f32")) for r, d, p in peaks])
     memory = _ranking("memory GB/s", [(r, d, p.gb_per_s, p.memory) for r, d, p in peaks])
     memory.notes += views.warnings(ranked)
     blocks = [

@@ -23,6 +23,7 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "*": "{*}",
     "µ": r"$\mu$",
     "×": r"$\times$",
+    "±": r"$\pm$",
     "…": r"\ldots{}",
     "€": "EUR",
     "£": "GBP",

@@ -27,6 +27,11 @@ def supported(value: float, uncertainty: float) -> str:
     return significant(value, min(max(digits, FEWEST_DIGITS), MOST_DIGITS))
 
 
+def margin_text(share: float) -> str:
+    """As the program's summary writes it."""
+    return f"±{significant(max(100 * share, 0.1), 1)}%" if share < 0.0095 else f"±{100 * share:.0f}%"
+
+
 def exact_extent(extent: Extent) -> str:
     return "x".join(map(str, extent))
 

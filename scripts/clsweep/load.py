@@ -6,31 +6,48 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from . import fields
+from . import advice, fields
 from .cli import UserError
 from .fields import FieldError, Json
-from .model import FAILURES, GROUPS, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result
-from .strict_json import read_json
+from .files import read_limited
+from .migration import migrate
+from .model import FAILURES, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result
+from .strict_json import MAX_BYTES, parse_json
 from .text import plain, shorten
 
 FORMAT = 1
 LABEL_LENGTH = 32
 
-_GROUP_OF = {workload: group for group, workloads in GROUPS.items() for workload in workloads}
 _RUN_FACTS = ("version", "os", "compiler", "flags", "build_type", "seed")
 _DEVICE_FACTS = ("vendor", "driver", "version", "compute_units", "clock_mhz", "memory_bytes")
 
 T = TypeVar("T")
 
 
-def load_result(path: Path) -> Result:
-    """Raises UserError, naming the file and the cause, for anything but a result file."""
-    return parse_result(path, read_json(path, _abridged, _early_case))
+def load_result(path: Path, with_advice: bool = False) -> Result:
+    """Raises UserError, naming the file and the cause, for anything but a result file.
+
+    The advice is the file's own if that is current, and otherwise the program's.
+    """
+    data = read_limited(path, MAX_BYTES)
+    document = parse_json(path, data, _abridged, _early_case)
+    result = parse_result(path, document)
+    if with_advice and isinstance(document, dict):
+        try:
+            stored = fields.mapping(document, "advice")
+            if advice.is_current(stored):
+                advice.add(result, stored)
+            else:
+                result.unanswered = advice.unanswered(stored)
+                advice.add_from_program(result, data)
+        except FieldError as error:
+            raise _damaged(path, f"in advice, {error}") from None
+    return result
 
 
-def load_results(paths: Iterable[Path]) -> list[Result]:
+def load_results(paths: Iterable[Path], with_advice: bool = False) -> list[Result]:
     """Loads files that are shown together. A folder stands for the JSON files in it."""
-    results = [load_result(file) for path in paths for file in _files_at(path)]
+    results = [load_result(file, with_advice) for path in paths for file in _files_at(path)]
     label_devices(results)
     return results
 
@@ -63,9 +80,10 @@ def label_devices(results: Sequence[Result]) -> None:
 
 
 def _abridged(data: bytes) -> bytes:
-    """Cuts Google Benchmark's rows, and each case's samples to 6 zeros: most of a file, and unused."""
+    """Cuts what is most of a file and unused: Google Benchmark's rows, blocks' times, samples beyond 6."""
     data = re.sub(rb'"samples": ?\[(?:[^\],]*,){5}[^\]]*\]', b'"samples":[0,0,0,0,0,0]', data)
-    return re.sub(rb'"benchmarks": ?\[[^\]]*\]', b'"benchmarks":[]', data, count=1)
+    data = re.sub(rb'"benchmarks": ?\[[^\]]*\]', b'"benchmarks":[]', data, count=1)
+    return re.sub(rb'"blocks": ?\{[^}]*\}', b'"blocks":{}', data)  # last, when there is least to copy
 
 
 def _early_case(source: Json) -> Json | Case:
@@ -135,7 +153,7 @@ def _result(path: Path, document: Json) -> Result:
         if case.device not in by_id:
             raise _damaged(path, f'a case names the unknown device "{shorten(case.device, 40)}"')
         by_id[case.device].cases.append(case)
-    run, advice = fields.mapping(document, "run"), fields.mapping(document, "advice")
+    run = fields.mapping(document, "run")
     return Result(
         path=path,
         name=fields.text(run, "label") or plain(path.stem),
@@ -146,11 +164,6 @@ def _result(path: Path, document: Json) -> Result:
         command=fields.text(run, "command"),
         facts=_facts(run, _RUN_FACTS),
         warnings=fields.sentences(run, "problems") + fields.sentences(run, "warnings"),
-        advice=fields.sentences(advice, "headline"),
-        unanswered=[
-            (fields.text(gap, "question"), fields.text(gap, "command"))
-            for gap in fields.objects(advice, "missing")
-        ],
     )
 
 
@@ -178,12 +191,11 @@ def _device(source: Json) -> Device:
 
 
 def _case(source: Json) -> Case:
-    workload = fields.text(source, "workload", required=True)
     params = fields.mapping(source, "params")
     case = Case(
         name=fields.text(source, "name", required=True),
-        workload=workload,
-        group=fields.text(source, "group") or _GROUP_OF.get(workload, "user"),
+        workload=fields.text(source, "workload", required=True),
+        group=fields.text(source, "group") or "user",
         type=fields.text(source, "type", required=True),
         variant=fields.text(source, "variant", required=True),
         device=fields.text(source, "device", required=True),
@@ -195,7 +207,12 @@ def _case(source: Json) -> Case:
         bytes=fields.count(source, "bytes"),
         ops=fields.count(source, "ops"),
         working_set_bytes=fields.count(source, "working_set_bytes"),
+        role=fields.text(source, "role"),
+        twin=fields.text(source, "twin"),
+        from_blocks=source.get("blocks") is not None,
+        disturbed=fields.flag(source, "disturbed", False),
     )
+    migrate(source, case)
     if case.ok:  # whatever the file says, any other case gets no rate
         _add_measurement(case, source)
     elif case.status not in ("skipped", *FAILURES):
@@ -217,7 +234,7 @@ def _add_measurement(case: Case, source: Json) -> None:
     case.gops = fields.number(source, "gops")
     case.timer = fields.text(source, "timer")
     case.regime = fields.text(source, "regime")
-    case.noisy = fields.flag(source, "noisy", case.uncertainty > NOISY_ABOVE)
+    case.noisy = fields.flag(source, "noisy", case.margin > NOISY_ABOVE)
     case.zero_copy = fields.flag(source, "zero_copy", False)
     error = fields.mapping(source, "metrics").get("relative_error")
     case.relative_error = abs(error) if isinstance(error, float) else 0.0 if error == 0 else None

@@ -7,16 +7,13 @@ from pathlib import Path
 Extent = tuple[int, ...]
 Fact = str | int | float | bool
 Params = tuple[tuple[str, Fact], ...]
+RowKey = tuple[str, str, Params]
 
-NOISY_ABOVE = 0.01
+NOISY_ABOVE = 0.01  # as the result file's `noisy` has it
+ROUGH_ABOVE = 0.1  # people see such a figure marked with ~
 HOST_NAMES = {"openmp": "OpenMP", "serial": "serial"}
 FAILURES = ("wrong", "error", "crashed", "timeout")
-GROUPS = {
-    "basic": ("multiply", "index", "fill", "group_index"),
-    "memory": ("copy", "scale", "add", "triad", "dot", "read"),
-    "compute": ("fma", "roofline", "divergence", "mandelbrot", "sum"),
-    "transfer": ("upload", "download", "latency", "multiply_end_to_end"),
-}
+VERDICTS = {"faster": "faster", "slower": "slower", "tie": "no difference", "unknown": "could not tell"}
 
 
 def fact_text(value: Fact) -> str:
@@ -41,6 +38,10 @@ class Case:
     bytes: int = 0
     ops: int = 0
     working_set_bytes: int = 0
+    role: str = ""  # what the figure stands for, such as "memory" or "upload"
+    twin: str = ""  # for a workload that counts its copies: the one without them
+    from_blocks: bool = False  # low..high comes from the spread between blocks of samples
+    disturbed: bool = False  # other programs were busy while it was measured
     # The rest describes a measurement, and keeps these defaults unless the case is ok.
     timer: str = ""
     regime: str = ""
@@ -73,17 +74,14 @@ class Case:
         return self.work / self.median if self.median else 0.0
 
     @property
-    def wall_speed(self) -> float:
-        return self.work / self.wall_seconds if self.wall_seconds else 0.0
+    def margin(self) -> float:
+        """The wider side of the median's interval, as a share of the median."""
+        return max(self.high - self.median, self.median - self.low) / self.median if self.median else 0.0
 
     @property
     def uncertainty(self) -> float:
-        """The wider side of the median's interval, as a share of the median.
-
-        A few samples can agree by chance, so a noisy case is never taken as better than 1%.
-        """
-        side = max(self.high - self.median, self.median - self.low) / self.median if self.median else 0.0
-        return max(side, NOISY_ABOVE) if self.noisy else side
+        """A few samples can agree by chance, so a noisy case is never taken as better than 1%."""
+        return max(self.margin, NOISY_ABOVE) if self.noisy else self.margin
 
     @property
     def ops_unit(self) -> str:
@@ -95,6 +93,37 @@ class Case:
 
     def param(self, key: str) -> Fact | None:
         return next((value for name, value in self.params if name == key), None)
+
+
+def row_key(case: Case) -> RowKey:
+    return case.workload, case.type, case.params
+
+
+@dataclass(slots=True)
+class Comparison:
+    """How many times as fast as `against` the case is, in wall time. low..high is the 95% interval."""
+
+    case: Case
+    against: Case
+    ratio: float
+    low: float
+    high: float
+    verdict: str  # one of VERDICTS
+    paired: bool
+
+    def inverse(self) -> "Comparison":
+        verdict = {"faster": "slower", "slower": "faster"}.get(self.verdict, self.verdict)
+        high = 1 / max(self.low, 1e-30)  # an interval may reach down to 0
+        return Comparison(self.against, self.case, 1 / self.ratio, 1 / self.high, high, verdict, self.paired)
+
+
+@dataclass(slots=True)
+class Roof:
+    device: str
+    type: str
+    gb_per_s: float
+    gops: float
+    ridge_point: float  # operations per byte
 
 
 @dataclass(slots=True, eq=False)
@@ -111,6 +140,8 @@ class Device:
     theoretical_source: str = ""
     facts: dict[str, Fact] = field(default_factory=dict)
     cases: list[Case] = field(default_factory=list)
+    # By workload and size, each with this device's case first.
+    comparisons: dict[RowKey, dict[Extent, list[Comparison]]] = field(default_factory=dict)
     machine: str = ""  # empty when only one file is shown
     label: str = ""  # short, and unique among the files shown
 
@@ -141,6 +172,8 @@ class Result:
     warnings: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
     unanswered: list[tuple[str, str]] = field(default_factory=list)  # a question, and what would measure it
+    roofs: list[Roof] = field(default_factory=list)
+    no_advice: str = ""  # why advice that was wanted could not be had
 
     def host(self, kind: str) -> Device | None:
         return next((device for device in self.devices if device.kind == kind), None)

@@ -23,6 +23,7 @@ class Layout:
     title: str
     headers: list[str]
     numeric: list[bool]
+    after_widths: list[int]  # of what follows the figures in each column
     rows: list[list[Cell]]
     notes: list[str]
 
@@ -53,8 +54,8 @@ def lay_out(table: Table, best_mark: str = "Bold") -> Layout:
     marks = []
     if any(cell.best for row in rows for cell in row):
         marks.append(f"{best_mark} marks {table.best_means}.")
-    if any(cell.noisy for row in rows for cell in row):
-        marks.append("~ marks a noisy figure: one that is not known to within 1%.")
+    if any(cell.rough for row in rows for cell in row):
+        marks.append("~ marks a figure that is not known to within 10%.")
     notes = [" ".join(marks)] if marks else []
     notes += [f"[{number}] {shorten(why, LONGEST_REASON)}" for why, number in reasons.items()]
     return Layout(
@@ -63,19 +64,24 @@ def lay_out(table: Table, best_mark: str = "Bold") -> Layout:
         numeric=[
             any(row[i].value is not None or row[i].why for row in rows) for i in range(len(table.headers))
         ],
+        after_widths=[max((len(row[i].after) for row in rows), default=0) for i in range(len(table.headers))],
         rows=rows,
         notes=[plain(note) for note in notes + table.notes],
     )
 
 
 def _text(table: Table) -> str:
-    layout = lay_out(table, best_mark="*")
+    layout = lay_out(table, best_mark="* on a figure")
     columns = []
     for i, header in enumerate(layout.headers):
         cells = [row[i] for row in layout.rows]
         unmarked = " " if any(cell.best for cell in cells) else ""  # keeps the digits in line
-        texts = [header + unmarked]
-        texts += [("~" + c.text if c.noisy else c.text) + ("*" if c.best else unmarked) for c in cells]
+        texts = [("~" + c.text if c.rough else c.text) + ("*" if c.best else unmarked) for c in cells]
+        if width := layout.after_widths[i]:
+            texts = [f"{text} {cell.after:{width}}" for text, cell in zip(texts, cells, strict=True)]
+            texts = [header.center(max(map(len, texts))), *texts]
+        else:
+            texts = [header + unmarked, *texts]
         columns.append(_aligned(texts, layout.numeric[i]))
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     rule = "  ".join("-" * display_width(column[0]) for column in columns)
@@ -90,11 +96,12 @@ def _aligned(texts: list[str], right: bool) -> list[str]:
     return [pad(text, len(text) + widest - width) for text, width in zip(texts, widths, strict=True)]
 
 
-def _marked(cell: Cell, escaped: Callable[[str], str], noisy: str, bold: str) -> str:
+def _marked(cell: Cell, escaped: Callable[[str], str], rough: str, bold: str) -> str:
     is_number = cell.text.replace(".", "").isdigit() and cell.text.isascii()
     text = cell.text if is_number or not cell.text else escaped(cell.text)
-    text = noisy + text if cell.noisy else text
-    return bold % text if cell.best else text
+    text = rough + text if cell.rough else text
+    text = bold % text if cell.best else text
+    return f"{text} {escaped(cell.after)}" if cell.after else text
 
 
 def _markdown(table: Table) -> str:
@@ -128,12 +135,14 @@ def _latex(table: Table) -> str:
 
 
 def _csv(tables: Sequence[Table]) -> str:
-    """One header for all the tables, bare numbers, and the marks and reasons in a last column."""
+    """One header for all the tables, bare numbers, and the marks and reasons in a column of notes."""
     names = [[_csv_text(as_cell(header)) for header in table.headers] for table in tables]
-    columns = list(dict.fromkeys(name for table_names in names for name in table_names))
+    late = list(dict.fromkeys(name for table in tables for name in table.after_notes))
+    early = list(dict.fromkeys(name for table_names in names for name in table_names if name not in late))
+    columns = early + late
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow([*map(escape.spreadsheet, columns), "notes"])
+    writer.writerow(map(escape.spreadsheet, [*early, "notes", *late]))
     for table, table_names in zip(tables, names, strict=True):
         positions = [columns.index(name) for name in table_names]
         for row in table.rows:
@@ -150,7 +159,8 @@ def _csv(tables: Sequence[Table]) -> str:
                     notes.append(f"best: {name}")
                 if cell.noisy:
                     notes.append(f"noisy: {name}")
-            writer.writerow([*record, escape.spreadsheet(plain("; ".join(notes)))])
+            record.insert(len(early), escape.spreadsheet(plain("; ".join(notes))))
+            writer.writerow(record)
     return output.getvalue()
 
 

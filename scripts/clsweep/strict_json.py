@@ -23,15 +23,18 @@ _FIX = "use a file written by `clsweep run`"
 Convert = Callable[[dict[str, Any]], object]
 
 
-def read_json(
-    path: Path, abridge: Callable[[bytes], bytes] | None = None, convert: Convert | None = None
+def read_json(path: Path) -> object:
+    return parse_json(path, read_limited(path, MAX_BYTES))
+
+
+def parse_json(
+    path: Path, data: bytes, abridge: Callable[[bytes], bytes] | None = None, convert: Convert | None = None
 ) -> object:
     """Two aids speed up a large file, and a small one is read without them.
 
     abridge cuts what the caller will not use; if that spoils the file, all of it is read.
     convert replaces each object as soon as it is parsed.
     """
-    data = read_limited(path, MAX_BYTES)
     if abridge and len(data) > ABRIDGE_ABOVE_BYTES:
         with contextlib.suppress(UserError):
             return _parse(path, abridge(data), convert)

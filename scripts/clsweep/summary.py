@@ -6,20 +6,16 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from .model import FAILURES, Case, Device, Params, Result
+from .model import FAILURES, Case, Device, Result, RowKey, row_key
 
 TYPES = ("f32", "f64", "f16", "i32")
 
-# Kernels that only read or only write can run faster than the traffic of a real program.
-READ_AND_WRITE = ("multiply", "copy", "scale", "add", "triad")
-
 K = TypeVar("K", bound=Hashable)
-RowKey = tuple[str, str, Params]
 
 
 @dataclass(slots=True)
 class Peaks:
-    fma: dict[str, Case]  # by type
+    arithmetic: dict[str, Case]  # by type
     memory: Case | None
     upload: Case | None
     download: Case | None
@@ -27,7 +23,7 @@ class Peaks:
 
     @property
     def gflops(self) -> float | None:
-        return self.fma["f32"].gops if "f32" in self.fma else None
+        return self.arithmetic["f32"].gops if "f32" in self.arithmetic else None
 
     @property
     def gb_per_s(self) -> float | None:
@@ -35,7 +31,7 @@ class Peaks:
 
     def cases(self) -> list[Case]:
         others = (self.memory, self.upload, self.download, self.latency)
-        return [*self.fma.values(), *(case for case in others if case)]
+        return [*self.arithmetic.values(), *(case for case in others if case)]
 
 
 @dataclass(slots=True)
@@ -43,7 +39,6 @@ class Row:
     device: Device
     case: Case  # not ok only if none of the row's cases is
     best_local: Case | None
-    baselines: dict[str, Case]  # by kind of host: the case to state a speed-up against
 
 
 def grouped(cases: Iterable[Case], key: Callable[[Case], K]) -> dict[K, list[Case]]:
@@ -51,10 +46,6 @@ def grouped(cases: Iterable[Case], key: Callable[[Case], K]) -> dict[K, list[Cas
     for case in cases:
         groups[key(case)].append(case)
     return dict(groups)
-
-
-def row_key(case: Case) -> RowKey:
-    return case.workload, case.type, case.params
 
 
 def fastest(cases: Iterable[Case]) -> Case | None:
@@ -69,21 +60,15 @@ def representative(cases: list[Case]) -> Case:
 
 
 def peaks(device: Device) -> Peaks:
-    warm = grouped((c for c in device.cases if c.ok and not c.param("cold")), lambda case: case.workload)
-    built_in = {name: [c for c in cases if c.group != "user"] for name, cases in warm.items()}
-
-    def most_gb_per_s(cases: Iterable[Case]) -> Case | None:
-        return max((case for case in cases if case.gb_per_s), key=lambda c: c.gb_per_s or 0, default=None)
-
-    fma = grouped((case for case in built_in.get("fma", []) if case.gops), lambda case: case.type)
-    streams = (case for name in READ_AND_WRITE for case in built_in.get(name, []))
-    round_trips = (case for case in built_in.get("latency", []) if case.param("mode") == "round-trip")
+    warm = grouped((c for c in device.cases if c.ok and not c.param("cold")), lambda case: case.role)
+    by_type = grouped((case for case in warm.get("arithmetic", []) if case.gops), lambda case: case.type)
+    streams = (case for case in warm.get("memory", []) if case.regime == "memory" and case.gb_per_s)
     return Peaks(
-        fma={name: max(cases, key=lambda case: case.gops or 0) for name, cases in fma.items()},
-        memory=most_gb_per_s(case for case in streams if case.regime == "memory"),
-        upload=largest_transfer(built_in.get("upload", [])),
-        download=largest_transfer(built_in.get("download", [])),
-        latency=min(round_trips, key=lambda case: case.median, default=None),
+        arithmetic={name: max(cases, key=lambda case: case.gops or 0) for name, cases in by_type.items()},
+        memory=max(streams, key=lambda case: case.gb_per_s or 0, default=None),
+        upload=largest_transfer(warm.get("upload", [])),
+        download=largest_transfer(warm.get("download", [])),
+        latency=min(warm.get("latency", []), key=lambda case: case.median, default=None),
     )
 
 
@@ -94,23 +79,12 @@ def largest_transfer(cases: list[Case]) -> Case | None:
 
 
 def rows(result: Result) -> list[Row]:
-    hosts = {
-        device.kind: grouped((case for case in device.cases if case.ok), key_without_threads)
-        for device in result.devices
-        if device.is_host
-    }
     found = []
     for device in result.devices:
         for cases in grouped(device.cases, row_key).values():
             largest = at_largest_size(cases)
-            case = representative(largest or cases)
-            row = Row(device, case, fastest(c for c in largest if c.variant == "plain" and c.local), {})
-            for kind, host_cases in hosts.items():
-                if case.ok and kind != device.kind:
-                    baseline = _baseline(case, host_cases.get(key_without_threads(case), []))
-                    if baseline and baseline.wall_speed and case.wall_speed:
-                        row.baselines[kind] = baseline
-            found.append(row)
+            best_local = fastest(case for case in largest if case.variant == "plain" and case.local)
+            found.append(Row(device, representative(largest or cases), best_local))
     return found
 
 
@@ -126,11 +100,3 @@ def key_without_threads(case: Case) -> RowKey:
 def at_largest_size(cases: list[Case]) -> list[Case]:
     largest = max((case.elements for case in cases if case.ok), default=0)
     return [case for case in cases if case.ok and case.elements == largest]
-
-
-def _baseline(case: Case, host_cases: list[Case]) -> Case | None:
-    same_size = fastest(other for other in host_cases if other.size == case.size)
-    if same_size:
-        return same_size
-    largest = fastest(at_largest_size(host_cases))
-    return largest if largest and same_rate_at_any_size(case, largest) else None

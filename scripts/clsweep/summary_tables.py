@@ -3,14 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from . import summary
+from . import speed_ups, summary
 from .cells import device_cell, figure_cell, percent_cell, size_cell, time_cell
-from .figures import exact_extent, supported
-from .model import FAILURES, Case, Device, Result
-from .summary import Row, RowKey
-from .tables import Cell, Table, failure_cell, mark_best, measured_cell
+from .figures import exact_extent, margin_text, significant
+from .model import FAILURES, Case, Device, Result, RowKey, row_key
+from .summary import Row
+from .tables import Cell, Table, failure_cell, measured_cell
 
 TIMER_NOTE = "OpenCL rates use the device's timer, which leaves out the cost of a launch."
+MARGIN_NOTE = "± is the larger side of a figure's 95% interval."
 
 _PEAK_HEADERS = [
     *(f"{name} {'GFLOPS' if name.startswith('f') else 'GOP/s'}" for name in summary.TYPES),
@@ -21,9 +22,11 @@ _PEAK_HEADERS = [
     "% of peak f32",
     "% of peak GB/s",
 ]
-_ROW_HEADERS = [
-    *("workload", "type", "device", "size", "variant", "regime"),
-    *("GB/s", "GFLOPS", "GOP/s", "µs", "relative error", "best local", "× serial", "× OpenMP"),
+_FIGURE_HEADERS = ["workload", "type", "device", "size", "variant", "regime", "GB/s", "GFLOPS", "GOP/s", "µs"]
+_LATER_HEADERS = ["relative error", "best local", *map(speed_ups.header, speed_ups.HOSTS)]
+_CSV_DETAILS = [
+    "margin %",
+    *(f"{speed_ups.header(host)} {name}" for host in speed_ups.HOSTS for name in speed_ups.DETAILS),
 ]
 
 
@@ -31,36 +34,45 @@ def devices_of(results: Sequence[Result]) -> list[Device]:
     return [device for result in results for device in result.devices if device.cases]
 
 
-def peak_cells(device: Device) -> list[Cell]:
+def peak_figures(device: Device) -> list[tuple[Case | None, Cell]]:
+    """A cell for each header, with the case that it shows."""
     best = summary.peaks(device)
 
-    def fma_cell(name: str) -> Cell:
-        if name in best.fma:
-            return measured_cell(best.fma[name].gops, best.fma[name])
-        failed = [c for c in device.cases if c.workload == "fma" and c.type == name and not c.ok]
-        return failure_cell(summary.representative(failed)) if failed else Cell()
+    def arithmetic(name: str) -> tuple[Case | None, Cell]:
+        if case := best.arithmetic.get(name):
+            return case, measured_cell(case.gops, case)
+        failed = [c for c in device.cases if c.role == "arithmetic" and c.type == name and not c.ok]
+        return None, failure_cell(summary.representative(failed)) if failed else Cell()
 
-    return [
-        *map(fma_cell, summary.TYPES),
-        *(measured_cell(c.gb_per_s if c else None, c) for c in (best.memory, best.upload, best.download)),
-        time_cell(best.latency),
-        percent_cell(best.gflops, device.theoretical_gflops),
-        percent_cell(best.gb_per_s, device.theoretical_gb_per_s),
+    figures = [
+        *map(arithmetic, summary.TYPES),
+        *(
+            (c, measured_cell(c.gb_per_s if c else None, c))
+            for c in (best.memory, best.upload, best.download)
+        ),
+        (best.latency, time_cell(best.latency)),
+        (None, percent_cell(best.gflops, device.theoretical_gflops)),
+        (None, percent_cell(best.gb_per_s, device.theoretical_gb_per_s)),
     ]
+    for case, cell in figures:
+        cell.after = margin_text(case.margin) if case and case.margin else ""
+    return figures
 
 
 def peaks_table(devices: Sequence[Device]) -> Table:
-    figures = [peak_cells(device) for device in devices]
+    figures = {device: peak_figures(device) for device in devices}
     for column, header in enumerate(_PEAK_HEADERS):
-        if not header.startswith("%"):
-            mark_best((row[column] for row in figures), lowest=header.startswith("latency"))
+        entrants = ((device, *row[column]) for device, row in figures.items())
+        speed_ups.mark_fastest(entrants, lowest=header.endswith("µs"))
+    rows = [[device_cell(device), *(cell for _, cell in row)] for device, row in figures.items()]
     sources = dict.fromkeys(
         f"Theoretical peak of {device.product}: {device.theoretical_source}"
-        for device, row in zip(devices, figures, strict=True)
+        for device, row in zip(devices, rows, strict=True)
         if device.theoretical_source and (row[-1].text or row[-2].text)
     )
-    rows = [[device_cell(device), *row] for device, row in zip(devices, figures, strict=True)]
-    return Table("Peaks", ["device", *_PEAK_HEADERS], rows, list(sources), "the best of its column")
+    notes = [MARGIN_NOTE] if any(cell.after for row in rows for cell in row) else []
+    best_means = "the best of its column, if it is clearly ahead"
+    return Table("Peaks", ["device", *_PEAK_HEADERS], rows, [*notes, *sources], best_means)
 
 
 def devices_table(devices: Sequence[Device]) -> Table:
@@ -69,20 +81,28 @@ def devices_table(devices: Sequence[Device]) -> Table:
     return Table("Devices", ["device", "id", "name", "driver"], rows)
 
 
-def workloads_table(results: Sequence[Result]) -> tuple[Table, list[Device]]:
+def workloads_table(results: Sequence[Result], for_csv: bool = False) -> tuple[Table, list[Device]]:
     """Returns the table, and the device of each of its rows."""
-    contests: dict[RowKey, list[Row]] = defaultdict(list)
+    contests: dict[RowKey, list[tuple[Row, dict[str, Cell]]]] = defaultdict(list)
+    shown = []
     for result in results:
+        hosts = {kind: host.id for kind in speed_ups.HOSTS if (host := result.host(kind))}
         for row in summary.rows(result):
-            contests[summary.row_key(row.case)].append(row)
-    rows, devices = [], []
+            cells, rivals = _row_cells(row), speed_ups.by_rival(row.device, row.case)
+            for kind, host_id in hosts.items():
+                if host_id in rivals:
+                    shown.append(rivals[host_id])
+                    cells |= speed_ups.cells(kind, rivals[host_id], row.case)
+            contests[row_key(row.case)].append((row, cells))
     for contest in contests.values():
-        cells = [_row_cells(row) for row in contest]
-        _mark_winner(contest[0].case, cells)
-        rows += cells
-        devices += [row.device for row in contest]
-    notes = [f"{TIMER_NOTE} Speed-ups (×) compare wall time with wall time."]
-    return Table("Workloads", _ROW_HEADERS, rows, notes, "the best device for the workload"), devices
+        _mark_winner(contest)
+    entries = [entry for contest in contests.values() for entry in contest]
+    headers = _FIGURE_HEADERS + (_LATER_HEADERS + _CSV_DETAILS if for_csv else ["±", *_LATER_HEADERS])
+    rows = [[cells.get(header, "") for header in headers] for _, cells in entries]
+    notes = [f"{MARGIN_NOTE} {TIMER_NOTE}", *speed_ups.notes(shown), *speed_ups.missing(results)]
+    best_means = "the best device for the workload, if it is clearly ahead"
+    table = Table("Workloads", headers, rows, notes, best_means, _CSV_DETAILS if for_csv else ())
+    return table, [row.device for row, _ in entries]
 
 
 def problems_table(results: Sequence[Result]) -> Table:
@@ -105,46 +125,42 @@ def doubts(result: Result) -> list[str]:
     return found
 
 
-def _row_cells(row: Row) -> list[Cell]:
+def _row_cells(row: Row) -> dict[str, Cell]:
+    """By header."""
     case = row.case
-    lead = [Cell(case.title), Cell(case.type), device_cell(row.device), size_cell(case.size)]
+    cells = {
+        "workload": Cell(case.title),
+        "type": Cell(case.type),
+        "device": device_cell(row.device),
+        "size": size_cell(case.size),
+    }
     if not case.ok:
-        figures = {case.ops_unit if case.group == "compute" else "GB/s": failure_cell(case)}
-    else:
-        has_rate = case.gb_per_s or case.gops
-        # A few bytes per thousands of operations are no measure of bandwidth.
-        moves_data = case.group != "compute" or case.regime or not case.gops
-        figures = {
-            "variant": Cell(case.variant),
-            "regime": Cell(case.regime),
-            "GB/s": figure_cell("GB/s", case) if moves_data else Cell(),
-            case.ops_unit: measured_cell(case.gops, case),
-            "µs": Cell() if has_rate else time_cell(case),
-            "relative error": _error_cell(case.relative_error),
-            "best local": Cell(exact_extent(row.best_local.local or ())) if row.best_local else Cell(),
-            "× serial": _speed_up_cell(case, row.baselines.get("serial")),
-            "× OpenMP": _speed_up_cell(case, row.baselines.get("openmp")),
-        }
-    return lead + [figures.get(header) or Cell() for header in _ROW_HEADERS[len(lead) :]]
+        return cells | {case.ops_unit if case.group == "compute" else "GB/s": failure_cell(case)}
+    has_rate = case.gb_per_s or case.gops
+    # A few bytes per thousands of operations are no measure of bandwidth.
+    moves_data = case.group != "compute" or case.regime or not case.gops
+    return cells | {
+        "variant": Cell(case.variant),
+        "regime": Cell(case.regime),
+        "GB/s": figure_cell("GB/s", case) if moves_data else Cell(),
+        case.ops_unit: measured_cell(case.gops, case),
+        "µs": Cell() if has_rate else time_cell(case),
+        "±": Cell(margin_text(case.margin), case.margin) if case.margin else Cell(),
+        "margin %": Cell(significant(100 * case.margin, 2)) if case.margin else Cell(),
+        "relative error": _error_cell(case.relative_error),
+        "best local": Cell(exact_extent(row.best_local.local or ())) if row.best_local else Cell(),
+    }
 
 
 def _error_cell(error: float | None) -> Cell:
     return Cell() if error is None else Cell(f"{error:.1e}" if error else "0", error)
 
 
-def _speed_up_cell(case: Case, baseline: Case | None) -> Cell:
-    if baseline is None:
-        return Cell()
-    ratio = case.wall_speed / baseline.wall_speed
-    # Wall times come without an interval of their own, so three digits are the most that can be claimed.
-    uncertainty = max(case.uncertainty + baseline.uncertainty, 0.01)
-    return Cell(supported(ratio, uncertainty), ratio, noisy=case.noisy or baseline.noisy)
-
-
-def _mark_winner(case: Case, rows: list[list[Cell]]) -> None:
+def _mark_winner(contest: list[tuple[Row, dict[str, Cell]]]) -> None:
+    case = contest[0][0].case
     order = [case.ops_unit, "GB/s", "µs"] if case.group == "compute" else ["GB/s", case.ops_unit, "µs"]
     for header in order:
-        column = [row[_ROW_HEADERS.index(header)] for row in rows]
-        if any(cell.value is not None for cell in column):
-            mark_best(column, lowest=header == "µs")
+        entrants = [(row.device, row.case, cells[header]) for row, cells in contest if header in cells]
+        if any(cell.value is not None for _, _, cell in entrants):
+            speed_ups.mark_fastest(entrants, lowest=header == "µs")
             return

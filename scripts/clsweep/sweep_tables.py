@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from .cells import MICROSECONDS, device_cell, figure_cell, size_cell, unit_of
 from .figures import exact_extent
-from .model import Case, Device, Extent
-from .summary import RowKey, grouped, representative, row_key
+from .model import Case, Device, Extent, RowKey, row_key
+from .speed_ups import mark_fastest
+from .summary import grouped, representative
 from .summary_tables import TIMER_NOTE
 from .tables import Cell, Table, mark_best
 
@@ -33,11 +34,20 @@ def sizes_table(devices: Sequence[Device]) -> Table:
         unit_cell = Cell(unit)
         lead = [Cell(first.title), Cell(first.type), Cell(first.variant)]
         for size, by_device in sorted(curve.items(), key=lambda item: math.prod(item[0])):
-            figures = _figures(unit, [by_device.get(device) for device in devices])
+            cells = {device: figure_cell(unit, case) for device, case in by_device.items()}
+            entrants = ((device, by_device[device], cell) for device, cell in cells.items())
+            mark_fastest(entrants, lowest=unit == MICROSECONDS, same_size=True)
+            figures = [cells.get(device, _NOT_RUN) for device in devices]
             rows.append([*lead, size_cell(size), unit_cell, *figures])
     headers: list[Cell | str] = ["workload", "type", "variant", "size", "unit", *map(device_cell, devices)]
     notes = [f"Each cell is the fastest local size tried. {NOT_RUN_NOTE}", TIMER_NOTE]
-    return Table("By size", headers, rows, notes)
+    return Table(
+        "By size",
+        headers,
+        rows,
+        notes,
+        "the best of its row, if its device is clearly ahead in wall time too",
+    )
 
 
 def local_sweeps(devices: Sequence[Device]) -> Iterator[tuple[Device, Sweep]]:
@@ -88,7 +98,7 @@ def _local_table(title: str, sweeps: list[tuple[Device, Sweep]], as_grid: bool) 
     )
 
 
-def _figures(unit: str, cases: Sequence[Case | None]) -> list[Cell]:
-    cells = [figure_cell(unit, case) if case else _NOT_RUN for case in cases]
+def _figures(unit: str, cases: Sequence[Case]) -> list[Cell]:
+    cells = [figure_cell(unit, case) for case in cases]
     mark_best(cells, lowest=unit == MICROSECONDS)
     return cells

@@ -1,9 +1,10 @@
 """clsweep table: tables from saved results."""
 
+import argparse
 import gc
 from pathlib import Path
 
-from . import cli, views
+from . import cli, speed_ups, views
 from .files import check_output, write_atomic
 from .load import load_results
 from .render import FORMATS, render
@@ -25,6 +26,11 @@ def add_inputs(parser: cli.Parser) -> None:
     )
 
 
+def require_for_inputs(options: argparse.Namespace, *modules: str) -> None:
+    """Call it before any input is read, since it may restart the command."""
+    cli.require(*modules, *(["charset_normalizer"] if options.specs else []))
+
+
 def main() -> int:
     parser = cli.Parser(COMMAND, "Print tables from saved results.", f"{COMMAND} run.json --view sizes")
     add_inputs(parser)
@@ -37,12 +43,15 @@ def main() -> int:
     if options.out:
         check_output(options.out, filter(None, [*options.files, options.specs]))
 
+    require_for_inputs(options)
+
     gc.disable()  # nothing here makes cycles, and looking for them among many cases is slow
-    results = load_results(options.files)
+    results = load_results(options.files, with_advice=options.view in views.VIEWS_OF_ADVICE)
     catalog = load_catalog(options.specs, devices_of(results)) if options.specs else None
     if options.format == "csv":
         tables = views.for_csv(options.view, results, catalog)
-        for note in views.warnings(results) + (catalog.notes if catalog else []):
+        missing = speed_ups.missing(results) if options.view == "summary" else []
+        for note in missing + views.warnings(results) + (catalog.notes if catalog else []):
             cli.warn(COMMAND, note)
     else:
         tables = views.for_people(options.view, results, catalog)

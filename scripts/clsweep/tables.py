@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from .figures import significant, supported
-from .model import Case
+from .model import ROUGH_ABOVE, Case
 
 
 @dataclass(slots=True)
@@ -13,7 +13,9 @@ class Cell:
     value: float | None = None  # makes the cell a number: aligned right, sorted by this, and bare in CSV
     full: str | None = None  # what CSV holds where text is abbreviated
     best: bool = False
-    noisy: bool = False
+    noisy: bool = False  # not known to within 1%, which CSV notes
+    rough: bool = False  # not known to within 10%, which people see as ~
+    after: str = ""  # what people read after the figure, such as its ±
     why: str = ""  # the reason that there is no figure; text is then a word such as "skipped"
 
 
@@ -26,6 +28,7 @@ class Table:
     rows: Sequence[Sequence[Cell | str]]
     notes: list[str] = field(default_factory=list)
     best_means: str = "the best of its row"
+    after_notes: Sequence[str] = ()  # the headers that CSV puts after its notes column
 
 
 def as_cell(item: Cell | str) -> Cell:
@@ -41,8 +44,8 @@ def measured_cell(value: float | None, case: Case | None) -> Cell:
     if value is None or case is None:
         return Cell()
     # Fewer than six samples have no interval at all.
-    uncertainty = 1.0 if 0 < case.sample_count < 6 else case.uncertainty
-    return Cell(supported(value, uncertainty), value, noisy=case.noisy)
+    uncertainty = 1.0 if 0 < case.sample_count < 6 and not case.from_blocks else case.uncertainty
+    return Cell(supported(value, uncertainty), value, noisy=case.noisy, rough=case.margin > ROUGH_ABOVE)
 
 
 def failure_cell(case: Case) -> Cell:

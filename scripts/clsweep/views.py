@@ -9,6 +9,7 @@ from .specs.catalog import Catalog
 from .tables import Table
 
 VIEWS = ("summary", "sizes", "local", "peaks", "problems")
+VIEWS_OF_ADVICE = ("summary", "sizes", "peaks")  # these say who is faster
 
 
 def for_people(view: str, results: Sequence[Result], catalog: Catalog | None = None) -> list[Table]:
@@ -33,7 +34,7 @@ def for_csv(view: str, results: Sequence[Result], catalog: Catalog | None) -> li
     """A CSV file is one table, so each row carries its device's specs."""
     devices = summary_tables.devices_of(results)
     if view == "summary":
-        table, devices = summary_tables.workloads_table(results)
+        table, devices = summary_tables.workloads_table(results, for_csv=True)
     elif view == "peaks":
         table = summary_tables.peaks_table(devices)
     else:
@@ -46,7 +47,7 @@ def for_csv(view: str, results: Sequence[Result], catalog: Catalog | None) -> li
 
 
 def has_peaks(device: Device) -> bool:
-    return any(cell.text for cell in summary_tables.peak_cells(device))
+    return any(cell.text for _, cell in summary_tables.peak_figures(device))
 
 
 def warnings(results: Sequence[Result]) -> list[str]:

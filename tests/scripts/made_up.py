@@ -5,11 +5,13 @@ import csv
 import io
 import json
 import math
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("CLSWEEP", ROOT / "build/clsweep")).resolve()
 HOSTILE = '=1+1 "A\\B" | <script>alert(1)</script> 50% _x_'
 M = 2**20
 
@@ -19,7 +21,8 @@ OPENMP = {"id": "openmp", "kind": "openmp", "name": "Acme(R) C8"}
 SERIAL = {"id": "serial", "kind": "serial", "name": "Acme(R) C8"}
 
 
-def script(name, *arguments, python=sys.executable, **options):
+def script(name, *arguments, python=sys.executable, program=PROGRAM, **options):
+    options["env"] = options.get("env", os.environ) | {"CLSWEEP": str(program)}
     command = [python, str(ROOT / "scripts" / f"{name}.py"), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **options)
 
@@ -28,6 +31,11 @@ def output(name, *arguments):
     done = script(name, *arguments)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def advise(path, *options):
+    assert PROGRAM.is_file(), f"{PROGRAM} is missing: build it, or set CLSWEEP"
+    return subprocess.check_output([PROGRAM, "advise", path, *options], encoding="utf-8")
 
 
 def csv_rows(*arguments):

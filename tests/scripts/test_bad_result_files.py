@@ -4,8 +4,8 @@ import copy
 import json
 import os
 import random
+import resource
 import sys
-import time
 import venv
 
 import pytest
@@ -15,10 +15,11 @@ from clsweep import cli, strict_json, views
 from clsweep.compare import comparison, matching
 from clsweep.compare.output import as_json
 from clsweep.files import write_atomic
-from clsweep.load import load_result, parse_result
+from clsweep.load import _abridged, load_result, parse_result
 from clsweep.render import FORMATS, render
 
 GOOD = document([GPU], [case(GPU, 100)])
+BLOCKS = {"rounds": [0, 1], "seconds": [1, 1], "wall_seconds": [1, 1]}
 TEXT = json.dumps(GOOD)
 BAD = {
     "empty": "",
@@ -53,11 +54,13 @@ def test_a_file_cut_at_any_byte_is_called_truncated(tmp_path):
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path):
+    def too_little_memory_to_read_it():
+        resource.setrlimit(resource.RLIMIT_AS, (strict_json.MAX_BYTES // 2,) * 2)
+
     with (tmp_path / "huge.json").open("wb") as file:
         file.truncate(strict_json.MAX_BYTES + 1)
-    start = time.monotonic()
-    assert_refused(script("table", tmp_path / "huge.json"), "512 MiB")
-    assert time.monotonic() - start < 3
+    done = script("table", tmp_path / "huge.json", preexec_fn=too_little_memory_to_read_it)
+    assert_refused(done, "512 MiB")
 
 
 def test_the_nesting_limit_is_exact_and_ignores_brackets_in_text(tmp_path):
@@ -83,10 +86,18 @@ def test_a_file_saved_again_on_windows_reads_the_same(tmp_path, encoding):
 def test_a_large_file_gives_what_a_small_one_does(tmp_path, monkeypatch, name):
     content = machine('"samples": [1, 2, 3, 4, 5, 6, 7]') | {"benchmarks": [{"name": name}]}
     content["cases"][0]["seconds"]["samples"] = [1, 2, 3]
+    content["cases"][1] |= {"blocks": BLOCKS, "disturbed": True, "params": {"blocks": 2}}
+    content["cases"][2]["blocks"] = None
     path = save(tmp_path / "run.json", content)
+    flags = [(one.from_blocks, one.disturbed) for one in load_result(path).cases[:3]]
+    assert flags == [(False, False), (True, True), (False, False)]
     whole = repr(load_result(path))
     monkeypatch.setattr(strict_json, "ABRIDGE_ABOVE_BYTES", 0)
     assert repr(load_result(path)) == whole
+
+
+def test_the_blocks_of_a_large_file_are_not_parsed():
+    assert b"rounds" not in _abridged(json.dumps(case(GPU, 1, blocks=BLOCKS)).encode())
 
 
 def test_any_value_in_any_field_is_used_or_refused(tmp_path):
@@ -158,5 +169,5 @@ def test_a_python_without_the_packages_hands_over_to_the_system_one(tmp_path):
 
 def test_a_package_missing_everywhere_gives_the_install_command(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/another/python3")
-    with pytest.raises(cli.UserError, match="apt install python3-not_installed.*pip install not_installed"):
+    with pytest.raises(cli.UserError, match="apt install python3-not-installed.*pip install not-installed"):
         cli.require("json", "not_installed")

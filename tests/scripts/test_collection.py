@@ -41,7 +41,7 @@ def test_it_writes_the_ranking_the_tables_and_the_headline(root):
     assert "### By local size" in (root / "results/fast.md").read_text()
     readme = (root / "README.md").read_text()
     assert readme.startswith("Before\n") and readme.endswith("end -->\nAfter\n")
-    assert "| fast: Fast GPU | **20000** |" in readme and "old\n" not in readme
+    assert "| fast: Fast GPU | **20000** ±0.1% |" in readme and "old\n" not in readme
     assert collect(root, "--check").returncode == 0
 
 

@@ -1,11 +1,26 @@
 """The report page, in a real browser."""
 
 import json
+import re
 import shutil
 from xml.etree import ElementTree
 
 import pytest
-from made_up import GPU, HOSTILE, ROOT, M, case, document, failed, machine, output, save
+from made_up import (
+    GPU,
+    HOSTILE,
+    OPENMP,
+    ROOT,
+    M,
+    advise,
+    case,
+    document,
+    failed,
+    machine,
+    output,
+    save,
+    script,
+)
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -159,7 +174,6 @@ def test_plots_hold_the_measured_values(tmp_path):
     assert (last.x, last.y, last.low, last.high) == pytest.approx(
         (12 * 64 * M, 900, 900 / 1.001, 900 / 0.999)
     )
-    assert next(curves.roofline(result)).series[0].guide[1] == pytest.approx((20, 20000))
     assert [(p.x, round(p.y)) for p in next(curves.thread_scaling(result)).series[0].points] == [
         (1, 9),
         (2, 18),
@@ -167,6 +181,21 @@ def test_plots_hold_the_measured_values(tmp_path):
     ]
     shapes = next(heat_maps.group_shapes(result))
     assert shapes.cells[shapes.columns.index("16"), shapes.rows.index("4")][1] == pytest.approx(484 / 496)
+
+
+def test_the_page_has_current_advice_or_none(tmp_path):
+    stale = {"advice": {"headline": ["It never beats OpenMP."]}}
+    path = save(tmp_path / "run.json", document([GPU, OPENMP], [case(GPU, 900), case(OPENMP, 30)]) | stale)
+
+    def page(**options):
+        assert script("report", path, "--out", tmp_path / "page.html", **options).returncode == 0
+        return (tmp_path / "page.html").read_text()
+
+    advised, bare = page(), page(program=tmp_path / "absent")
+    assert json.loads(advise(path, "--json"))["headline"][0] in advised
+    assert re.search(r"30.0x <span[^>]*>±\d+% faster\s\*</span>", advised)
+    assert "set CLSWEEP" in bare and "30.0x" not in bare and "has no roofs" in bare
+    assert "never beats" not in advised + bare
 
 
 def test_a_run_without_one_ok_case_still_gives_a_page(tmp_path):

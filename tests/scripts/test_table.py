@@ -7,7 +7,6 @@ import pytest
 from made_up import (
     CPU,
     GPU,
-    OPENMP,
     SERIAL,
     M,
     case,
@@ -44,10 +43,41 @@ def test_digits_follow_the_interval(value, uncertainty, text):
     assert supported(value, uncertainty) == text
 
 
-def test_a_noisy_rate_is_rounded_and_marked(run):
-    path = run([GPU, CPU], [case(GPU, 4383.27), case(CPU, 62.345, spread=0.2)])
-    assert re.search(r"G100 .* 4383\*.*\nmultiply .*CPU OpenCL .* ~62 ", output("table", path))
-    assert "noisy: GB/s" in csv_rows(path)[1]["notes"]
+def test_figures_have_a_margin_and_only_rough_ones_a_tilde(run):
+    spreads = ((GPU, 4383.27, 0.001), (CPU, 62.345, 0.2), (SERIAL, 31.2, 0.05))
+    path = run([GPU, CPU, SERIAL], [case(d, rate, spread=s, regime="memory") for d, rate, s in spreads])
+    for table in output("table", path).split("\n\n")[:2]:
+        assert re.search(
+            r"G100 .* 4383\* .*±0.1%.*\n.*CPU OpenCL .* ~62 .*±20%.*\n.*serial .* 31 .*±5%", table
+        )
+        assert "~ marks a figure that is not known to within 10%" in table
+    assert ["noisy: GB/s" in row["notes"] for row in csv_rows(path)] == [False, True, True]
+
+
+def test_csv_adds_columns_only_after_the_released_ones(run, tmp_path):
+    (tmp_path / "specs.csv").write_text("device,price\nG100,4\n")
+    (row,) = csv_rows(run([GPU], [case(GPU, 100, spread=0.02)]), "--specs", tmp_path / "specs.csv")
+    assert ",".join(row).startswith(
+        "workload,type,device,size,variant,regime,GB/s,GFLOPS,GOP/s,µs,relative error,best local,× serial,"
+        "× OpenMP,listed as,price,currency,f32 GFLOPS per unit of price,GB/s per unit of price,"
+        "% of datasheet GFLOPS,% of datasheet GB/s,notes,"
+    )
+    assert (row["price"], row["notes"], row["margin %"]) == ("4", "noisy: GB/s; noisy: GOP/s", "2.0")
+
+
+@pytest.mark.parametrize(
+    ("workload", "fields", "is_peak"),
+    [
+        ("triad", {}, True),
+        ("triad", {"group": "user"}, False),
+        ("triad", {"group": "memory", "role": None}, False),
+        ("later_one", {"group": "memory", "role": "memory"}, True),
+        ("later_one", {"group": "memory"}, False),
+    ],
+)
+def test_a_peak_goes_by_role_which_older_files_get_from_the_name(run, workload, fields, is_peak):
+    (row,) = csv_rows(run([GPU], [case(GPU, 100, workload, regime="memory", **fields)]), "--view", "peaks")
+    assert bool(row["memory GB/s"]) == is_peak
 
 
 def test_a_few_samples_that_agree_by_chance_earn_no_digits(run):
@@ -70,30 +100,6 @@ def test_summary_shows_the_fastest_case_at_the_largest_ok_size(run):
         "500.0",
         "256",
     )
-
-
-def test_speed_ups_compare_wall_with_wall(run):
-    event_seconds = 12 * M / 1000e9
-    cases = [
-        case(GPU, 1000, launch=event_seconds),
-        case(OPENMP, 50),
-        case(SERIAL, 10),
-        case(SERIAL, 5, local=4),
-    ]
-    gpu, openmp, serial = csv_rows(run([GPU, OPENMP, SERIAL], cases))
-    assert [float(gpu[host]) for host in ("× serial", "× OpenMP")] == [50, 10]
-    assert (float(openmp["× serial"]), openmp["× OpenMP"], serial["× serial"]) == (5, "", "")
-
-
-@pytest.mark.parametrize(("regime", "speed_up"), [("memory", "25.0"), ("cache", "")])
-def test_other_sizes_give_a_speed_up_only_from_memory(run, regime, speed_up):
-    cases = [case(GPU, 1000, size=64 * M, regime="memory"), case(SERIAL, 40, regime=regime)]
-    assert csv_rows(run([GPU, SERIAL], cases))[0]["× serial"] == speed_up
-
-
-def test_compute_speed_up_counts_operations(run):
-    cases = [case(GPU, 6000, "fma", ops=10**10), case(SERIAL, 20, "fma", size=64, ops=10**6)]
-    assert csv_rows(run([GPU, SERIAL], cases))[0]["× serial"] == "300"
 
 
 def test_peaks_leave_out_cache_cold_and_one_way_traffic(tmp_path):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 from ..cli import UserError
-from ..model import Case, Device, Extent, Result
-from ..summary import RowKey, row_key, same_rate_at_any_size
+from ..model import Case, Device, Extent, Result, RowKey, row_key
+from ..summary import same_rate_at_any_size
 
 # Workload, type and params; variant; the local size asked for; size.
 CaseKey = tuple[RowKey, str, Extent | None, Extent]

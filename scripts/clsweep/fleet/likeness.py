@@ -57,7 +57,9 @@ def _figures(result: Result) -> dict[Device, list[Figure]]:
 def _peaks(device: Device) -> list[Figure]:
     peaks = summary.peaks(device)
     found = [
-        Figure(f"{name} {case.ops_unit}", case.gops, case) for name, case in peaks.fma.items() if case.gops
+        Figure(f"{name} {case.ops_unit}", case.gops, case)
+        for name, case in peaks.arithmetic.items()
+        if case.gops
     ]
     for name, best in (("memory", peaks.memory), ("upload", peaks.upload), ("download", peaks.download)):
         if best and best.gb_per_s:

@@ -7,7 +7,7 @@ from ..files import check_output, write_atomic
 from ..load import load_results
 from ..specs.catalog import load_catalog
 from ..summary_tables import devices_of
-from ..table_command import add_inputs
+from ..table_command import add_inputs, require_for_inputs
 from ..text import plain
 
 COMMAND = "clsweep report"
@@ -36,9 +36,9 @@ def main() -> int:
         parser.error("--plot-runs must be at least 1")
     if options.out.suffix.lower() == ".json":
         parser.error(f"--out {options.out} would replace a result file with a page: end it in .html")
-    cli.require("jinja2", "matplotlib")  # before any input is read, since it may restart the command
+    require_for_inputs(options, "jinja2", "matplotlib")
 
-    results = load_results(options.files)
+    results = load_results(options.files, with_advice=True)
     catalog = load_catalog(options.specs, devices_of(results)) if options.specs else None
     if options.figures:
         _make_folder(options.figures)

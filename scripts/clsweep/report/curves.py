@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from .. import summary
 from ..cells import figure_in, unit_of
 from ..figures import short_extent, significant
-from ..model import Case, Device, Result
-from ..summary import fastest, grouped, row_key
+from ..model import Case, Device, Result, row_key
+from ..summary import fastest, grouped
 from ..tables import measured_cell
 from .charts import Bar, BarChart, Chart, LineChart, Point, Series
 
@@ -19,7 +19,7 @@ def peak_bars(devices: Sequence[Device]) -> Iterator[Chart]:
     peaks = [(device, summary.peaks(device)) for device in devices]
     for title, unit, cases in (
         ("Memory bandwidth", "GB/s", [(device, best.memory) for device, best in peaks]),
-        ("Arithmetic, f32", "GFLOPS", [(device, best.fma.get("f32")) for device, best in peaks]),
+        ("Arithmetic, f32", "GFLOPS", [(device, best.arithmetic.get("f32")) for device, best in peaks]),
     ):
         bars = [_bar(device.label, unit, case, device.kind) for device, case in cases if case]
         bars.sort(key=lambda bar: -bar.point.y)
@@ -54,9 +54,9 @@ def bandwidth(result: Result) -> Iterator[Chart]:
 
 
 def roofline(result: Result) -> Iterator[Chart]:
-    types = {case.type for case in result.cases if case.workload == "roofline" and case.gops} or {"f32"}
+    types = {case.type for case in result.cases if case.role == "roofline" and case.gops} or {"f32"}
     for name in sorted(types):
-        series = [found for device in result.devices if (found := _roof(device, name))]
+        series = [found for device in result.devices if (found := _roof(result, device, name))]
         unit = "GFLOPS" if name.startswith("f") else "GOP/s"
         for part in _parts(series):
             yield LineChart(f"{result.name}: {name}", "operations per byte", unit, part, log_y=True)
@@ -64,7 +64,7 @@ def roofline(result: Result) -> Iterator[Chart]:
 
 def transfers(result: Result) -> Iterator[Chart]:
     for device in result.devices:
-        moves = [c for c in device.cases if c.workload in ("upload", "download") and c.gb_per_s and c.bytes]
+        moves = [c for c in device.cases if c.role in ("upload", "download") and c.gb_per_s and c.bytes]
         if len({case.bytes for case in moves}) == 1:
             modes = grouped(moves, lambda case: f"{case.workload}, {_mode(case)}")
             bars = [_bar(label, "GB/s", summary.representative(c), device.kind) for label, c in modes.items()]
@@ -95,21 +95,21 @@ def thread_scaling(result: Result) -> Iterator[Chart]:
                 yield LineChart(f"{device.label}: {unit}", "threads", unit, part)
 
 
-def _roof(device: Device, type_name: str) -> Series | None:
-    """The measured points, under the roof that the device's two peaks make."""
-    cases = [c for c in device.cases if c.workload == "roofline" and c.type == type_name and c.gops]
+def _roof(result: Result, device: Device, type_name: str) -> Series | None:
+    """The measured points, under the roof that the advice gives: the highest, if it gives several."""
+    cases = [c for c in device.cases if c.role == "roofline" and c.type == type_name and c.gops]
     steps = grouped(cases, lambda case: _numeric(case, "intensity"))
     largest = [case for step in steps.values() for case in summary.at_largest_size(step)]
     points = _points(largest, "GFLOPS", lambda case: _numeric(case, "intensity"))
-    best = summary.peaks(device)
-    peak = best.fma[type_name].gops if type_name in best.fma else None
+    roofs = [roof for roof in result.roofs if (roof.device, roof.type) == (device.id, type_name)]
     name = device.label.removeprefix(f"{device.machine}: ")
-    if not peak or not best.gb_per_s:
+    if not roofs:
         return Series(name, points, kind=device.kind) if points else None
-    ridge = peak / best.gb_per_s
+    roof = max(roofs, key=lambda roof: roof.gops)
+    ridge = roof.ridge_point
     left = min([1 / 8, ridge / 2, *(point.x for point in points)])
     right = max([256, ridge * 2, *(point.x for point in points)])
-    guide = [(left, left * best.gb_per_s), (ridge, peak), (right, peak)]
+    guide = [(left, left * roof.gb_per_s), (ridge, roof.gops), (right, roof.gops)]
     return Series(
         f"{name}: ridge at {significant(ridge, 2)}", points, joined=False, guide=guide, kind=device.kind
     )
@@ -127,8 +127,8 @@ def _points(cases: Iterable[Case], unit: str, position: Callable[[Case], float])
 
 def _bar(label: str, unit: str, case: Case, kind: str) -> Bar:
     rate = figure_in(unit, case) or 0
-    text = "~" * case.noisy + measured_cell(rate, case).text
-    return Bar(label, text, Point.of_rate(0, rate, case), kind)
+    cell = measured_cell(rate, case)
+    return Bar(label, "~" * cell.rough + cell.text, Point.of_rate(0, rate, case), kind)
 
 
 def _parts(series: list[Series]) -> list[list[Series]]:

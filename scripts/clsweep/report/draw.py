@@ -149,7 +149,7 @@ def _heat_map(figure: Figure, axes: Axes, chart: HeatMap) -> float:
         fill = "none" if share is None else shades(share)
         axes.add_patch(Rectangle((column - 0.48, row - 0.46), 0.96, 0.92, facecolor=fill, linewidth=0))
         ink = FAINT_INK if share is None else "black" if share > 0.5 else "white"
-        text = "×" if share is None and count > 7 else "~" * cell.noisy + cell.text
+        text = "×" if share is None and count > 7 else "~" * cell.rough + cell.text
         if count <= 13 or share is None or cell.best:
             weight = "bold" if cell.best else "normal"
             shown = "•" if count > 13 and cell.best else text

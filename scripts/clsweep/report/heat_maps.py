@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ..cells import figure_cell, unit_of
 from ..figures import exact_extent, short_extent
-from ..model import Case, Device, Extent, Result
-from ..summary import RowKey, fastest, row_key
+from ..model import Case, Device, Extent, Result, RowKey, row_key
+from ..summary import fastest
 from ..sweep_tables import Sweep, has_shapes, local_sweeps
 from ..tables import Cell
 from .charts import Chart, HeatMap

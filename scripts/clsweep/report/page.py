@@ -34,6 +34,7 @@ class Topic:
     caption: str
     options: str  # of `clsweep run`, to measure it
     charts: Callable[[Result], Iterator[Chart]]
+    needs_advice: bool = False
 
 
 TOPICS = (
@@ -62,10 +63,12 @@ TOPICS = (
     Topic(
         "roofline",
         "Roofline",
-        "Dashed roofs join each device's measured peaks of bandwidth and arithmetic. Left of the ridge a "
-        "kernel is bound by memory, and right of it by arithmetic. Any points are the roofline workload.",
+        "Left of the ridge a kernel is bound by memory, and right of it by arithmetic. Any points are one "
+        "kernel at several intensities. A dashed roof joins the limits that they reach or, unless they reach "
+        "both, the device's peaks of bandwidth and arithmetic.",
         "--workloads roofline,fma,triad",
         curves.roofline,
+        needs_advice=True,
     ),
     Topic(
         "transfers",

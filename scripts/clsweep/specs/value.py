@@ -27,7 +27,7 @@ def value_cells(device: Device, catalog: Catalog) -> list[Cell]:
         Cell(spec.device.text),
         Cell(f"{spec.price:.10g}", spec.price) if spec.price else Cell(),
         Cell(spec.currency),
-        _per_price(best.gflops, best.fma.get("f32"), spec),
+        _per_price(best.gflops, best.arithmetic.get("f32"), spec),
         _per_price(best.gb_per_s, best.memory, spec),
         percent_cell(best.gflops, spec.peak_gflops),
         percent_cell(best.gb_per_s, spec.peak_gb_per_s),

@@ -1,0 +1,73 @@
+"""Reads the program's analysis of a run. Nothing is worked out here."""
+
+from . import fields, program
+from .fields import FieldError, Json
+from .model import VERDICTS, Comparison, Result, Roof, row_key
+
+VERSION = 2
+
+
+def is_current(advice: Json) -> bool:
+    """Older advice has no comparisons, and its sentences can be false about who is faster."""
+    version = advice.get("version")
+    return isinstance(version, int | float) and version >= VERSION
+
+
+def add_from_program(result: Result, data: bytes) -> None:
+    """data is the file's bytes. If the program cannot help, result.no_advice says why."""
+    try:
+        advice = program.advise(result.path, data)
+        if isinstance(advice, dict) and is_current(advice):
+            add(result, advice)
+        else:
+            result.no_advice = "the clsweep program is too old; update it, or set CLSWEEP to a newer one"
+    except program.NoAdvice as error:
+        result.no_advice = str(error)
+    except FieldError as error:
+        result.no_advice = f"in the answer of `clsweep advise`, {error}; update the program and its scripts"
+
+
+def add(result: Result, advice: Json) -> None:
+    """Adds nothing if it raises FieldError."""
+    comparisons = _comparisons(result, advice)
+    roofs = [_roof(source) for source in fields.objects(advice, "roofs")]
+    result.advice, result.unanswered = fields.sentences(advice, "headline"), unanswered(advice)
+    result.roofs = roofs
+    devices = {device.id: device for device in result.devices}
+    for one in comparisons:
+        # A case with its copies stands against a plain one, whose own row is not about copies.
+        for side in (one,) if one.case.twin else (one, one.inverse()):
+            by_size = devices[side.case.device].comparisons.setdefault(row_key(side.case), {})
+            by_size.setdefault(side.case.size, []).append(side)
+
+
+def unanswered(advice: Json) -> list[tuple[str, str]]:
+    gaps = fields.objects(advice, "missing")
+    return [(fields.text(gap, "question"), fields.text(gap, "command")) for gap in gaps]
+
+
+def _comparisons(result: Result, advice: Json) -> list[Comparison]:
+    cases = {(case.device, case.name): case for case in result.cases if case.ok}
+    found = []
+    for source in fields.objects(advice, "comparisons"):
+        case = cases.get((fields.text(source, "device"), fields.text(source, "case")))
+        against = cases.get((fields.text(source, "against"), fields.text(source, "against_case")))
+        verdict = fields.text(source, "verdict")
+        if verdict not in VERDICTS:
+            raise FieldError("verdict", f"one of {', '.join(VERDICTS)}")
+        if case and against:  # someone may have taken cases out of the file
+            ratio, high = _positive(source, "ratio"), _positive(source, "high")
+            low, paired = fields.number(source, "low") or 0, fields.flag(source, "paired", False)
+            found.append(Comparison(case, against, ratio, low, high, verdict, paired))
+    return found
+
+
+def _roof(source: Json) -> Roof:
+    figures = (_positive(source, key) for key in ("gb_per_s", "gops", "ridge_point"))
+    return Roof(fields.text(source, "device"), fields.text(source, "type"), *figures)
+
+
+def _positive(source: Json, key: str) -> float:
+    if value := fields.number(source, key):
+        return value
+    raise FieldError(key, "a number above 0")

@@ -1,0 +1,60 @@
+"""Finds the clsweep program, and asks it for the advice that a file lacks."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from .text import plain, shorten
+
+SCRIPTS = Path(__file__).resolve().parents[1]
+
+
+class NoAdvice(Exception):
+    """The message says why, and what would help."""
+
+
+def find() -> str | None:
+    """$CLSWEEP; else the program that was built or installed with these scripts; else the one on the PATH."""
+    if named := os.environ.get("CLSWEEP"):
+        return shutil.which(named)
+    folders = [SCRIPTS.parent / folder for folder in (".", "build", "build-conda")]
+    if SCRIPTS.match("share/clsweep/scripts"):
+        folders.append(SCRIPTS.parents[2] / "bin")
+    return shutil.which("clsweep", path=os.pathsep.join(map(str, folders))) or shutil.which("clsweep")
+
+
+def advise(path: Path, data: bytes) -> object:
+    """What `clsweep advise --json` prints for the file, whose bytes are data."""
+    program = find()
+    if not program:
+        raise NoAdvice("the clsweep program was not found; build it, or set CLSWEEP to its path")
+
+    def ask(file: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run([program, "advise", file, "--json"], input=stdin, capture_output=True)
+
+    try:
+        file = os.path.realpath(path)  # absolute, so that it cannot pass for an option
+        done = ask(file) if os.path.isfile(file) else None
+        if done is None or done.returncode:
+            done = ask("/dev/stdin", _as_first_written(data))
+        if done.returncode == 0:
+            return json.loads(done.stdout)
+    except (OSError, ValueError):
+        raise NoAdvice(
+            "the clsweep program gave no answer; set CLSWEEP to the path of a working one"
+        ) from None
+    cause = plain(done.stderr.decode(errors="replace")).rpartition("'/dev/stdin': ")[2]
+    cause = shorten(cause, 120) or f"status {done.returncode}"
+    raise NoAdvice(f"`clsweep advise` refused the file ({cause}); use one written by `clsweep run`")
+
+
+def _as_first_written(data: bytes) -> bytes:
+    """A pipe can be read only once, and the program reads neither UTF-16 nor 256.0 for 256."""
+
+    def number(text: str) -> float:
+        value = float(text)
+        return int(value) if value.is_integer() else value
+
+    return json.dumps(json.loads(data, parse_float=number)).encode()
