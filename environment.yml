@@ -21,6 +21,7 @@ dependencies:
   - pocl-cpu
   # table, report, compare and fleet
   - python >=3.11
+  - charset-normalizer >=3
   - jinja2
   - matplotlib-base
   - scipy

@@ -1,8 +1,11 @@
 """Prices and datasheets, as people type and save them."""
 
+import sys
+
 import pytest
 from made_up import GPU, assert_refused, case, csv_rows, document, machine, output, save, script
 
+from clsweep import cli, table_command
 from clsweep.cli import UserError
 from clsweep.specs.catalog import read_specs
 
@@ -45,6 +48,37 @@ def arguments(tmp_path):
 )
 def test_every_spelling_gives_the_same_values(tmp_path, content):
     assert read(tmp_path, content) == [("Acme G100", 1100, "PLN", 25000, 1250.5)]
+
+
+@pytest.mark.parametrize(
+    ("code_page", "name", "price", "currency"),
+    [
+        ("cp1252", "G100", "£1100", "GBP"),
+        ("cp1252", "G100", "€1100", "EUR"),
+        ("cp1252", "G100", "1\u00a0100", ""),
+        ("cp1252", "Intel® Core™ i7", "1\u00a0100 €", "EUR"),
+        ("cp1252", "Carte très chère", "1100 €", "EUR"),
+        ("cp1250", "Karta główna", "1100 zł", "PLN"),
+        ("cp1250", "G100", "1100 Kč", "CZK"),
+    ],
+)
+def test_a_short_sheet_reads_the_same_in_every_encoding(tmp_path, code_page, name, price, currency):
+    for encoding in (code_page, "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"):
+        for end in ("", "\n"):  # an even number of bytes could also be UTF-16
+            content = f"device,price\n{name},{price}{end}".encode(encoding)
+            assert read(tmp_path, content) == [(name, 1100, currency, None, None)], encoding
+
+
+def test_a_byte_that_no_code_page_knows_spoils_nothing_else(tmp_path):
+    assert read(tmp_path, b"device,price,note\nG100,5,f\x81r\n") == [("G100", 5, "", None, None)]
+
+
+def test_specs_without_the_library_give_the_install_command(arguments, monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    monkeypatch.setattr(cli, "SYSTEM_PYTHON", sys.executable)
+    monkeypatch.setattr(sys, "argv", ["table", *map(str, arguments(CLEAN))])
+    with pytest.raises(UserError, match="apt install python3-charset-normalizer"):
+        table_command.main()
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """Finds the header and the cells of a CSV file, however a person or a spreadsheet saved it."""
 
-import codecs
 import csv
 import io
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ from ..text import plain, shorten
 MAX_BYTES = 1 * MIB
 COLUMNS = ("device", "price", "currency", "peak_gflops", "peak_gb_per_s")
 
+# By preference. Excel's plain CSV is in a Windows code page, and any bytes at all are Latin-1.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "latin_1"]
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
 _COLUMN_BY_LETTERS = {name.replace("_", ""): name for name in COLUMNS} | {"peakgbs": "peak_gb_per_s"}
@@ -77,19 +79,24 @@ def read_sheet(path: Path) -> Sheet:
 def _decode(path: Path, data: bytes) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError(f"{path}: this is a workbook; save it as CSV")
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:16]:
-        little_endian = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little_endian else "utf-16-be", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        # Excel's plain CSV is in a Windows code page. Here only "zł" and "Kč" tell the two common ones apart.
-        central_european = re.search(rb"(?i)z[\xb3\xa3]|k[\xe8\xc8]", data)
-        return data.decode("cp1250" if central_european else "cp1252", "replace")
+    from charset_normalizer import CharsetMatch, from_bytes
+
+    def sense(reading: CharsetMatch) -> tuple[bool, bool, int]:
+        text = str(reading).casefold()
+        rank = _ENCODINGS.index(reading.encoding)
+        return "device" in text, rank == 0 or "zł" in text or "kč" in text, -rank
+
+    # A sheet has too few words for the library's own ranking, which reads £300 as Ł300 and "Xeon®" as noise.
+    # Without its thresholds it gives every reading that the bytes allow.
+    matches = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        language_threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    readings = (reading for match in matches for reading in (match, *match.submatch))
+    return str(max(readings, key=sense)).removeprefix("\ufeff")
 
 
 def _find_header(path: Path, text: str) -> tuple[str, int]:
