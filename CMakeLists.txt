@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(clsweep VERSION 1.0.0 LANGUAGES CXX
+project(clsweep VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "Verified GB/s and GFLOPS for GPUs, CPUs through OpenCL, OpenMP and serial C++")
 
 option(CLSWEEP_TESTS "Build the tests" OFF)

@@ -2,9 +2,9 @@ find_package(GTest REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(clsweep_unit_tests ${unit_sources})
-target_link_libraries(clsweep_unit_tests PRIVATE clsweep_harness GTest::gtest_main)
+target_link_libraries(clsweep_unit_tests PRIVATE clsweep_harness GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_options(clsweep_unit_tests PRIVATE -O0)
-target_precompile_headers(clsweep_unit_tests PRIVATE <gtest/gtest.h> <functional> <random> <fmt/format.h>)
+set_target_properties(clsweep_unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_test(NAME unit COMMAND clsweep_unit_tests)
 
 # Runs every form of every kernel once. tests/e2e runs it on PoCL and under Oclgrind.

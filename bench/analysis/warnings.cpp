@@ -34,6 +34,7 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
           ["the rate is above the theoretical peak, so a cache helped or the real clock is above the "
            "reported one"];
     }
+    if (result.has_note(Note::Code::cut_short)) ++counts["the run was stopped before all samples were taken"];
     if (result.ok() && result.has_note(Note::Code::form_left_out)) {
       ++counts["a form failed to build, so the search was incomplete"];
     }
@@ -41,6 +42,27 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
   for (const auto& [what, count] : counts) {
     warnings.push_back(fmt::format("{}: in {} case{} {}.", device.id, count, count == 1 ? "" : "s", what));
   }
+}
+
+void warn_about_load(const Run& run, std::vector<std::string>& warnings) {
+  // A blip whose blocks were all taken again has done no harm.
+  constexpr double blip_seconds = 0.5;
+  const OtherLoad& busy = run.info.busy;
+  const auto disturbed =
+      std::count_if(run.results.begin(), run.results.end(), [](auto& r) { return r.disturbed; });
+  if (disturbed == 0 && busy.seconds <= std::min(blip_seconds, run.info.seconds / 4)) return;
+  // The journal of a killed run keeps its blocks' marks, but not the load.
+  std::string text =
+      busy.seconds == 0
+          ? "The machine was busy with other programs."
+          : fmt::format("The machine was busy for {} s: other programs used up to {:.1f} cores.",
+                        significant(busy.seconds, 2), busy.cores);
+  text += disturbed == 0
+              ? " No samples from that time were used."
+              : fmt::format(
+                    " {} case{} could not do without samples from that time, and the intervals allow for it.",
+                    disturbed, disturbed == 1 ? "" : "s");
+  warnings.push_back(text);
 }
 
 void warn_about_consistency(const Run& run, std::vector<std::string>& warnings) {
@@ -68,12 +90,7 @@ std::vector<std::string> warnings_about(const Run& run) {
     warnings.emplace_back(
         "This is a debug build, so the hosts are too slow. Build with CMAKE_BUILD_TYPE=Release.");
   }
-  const double busy = to_double(fact(info.conditions, "busy_cores")).value_or(0);
-  const double threads = to_double(fact(info.conditions, "hardware_threads")).value_or(1);
-  if (busy > std::max(0.6, 0.1 * threads)) {
-    warnings.push_back(
-        fmt::format("The machine was busy: other programs were using {} of its {} cores.", busy, threads));
-  }
+  warn_about_load(run, warnings);
   warn_about_consistency(run, warnings);
   for (const DeviceInfo& device : run.devices) warn_about_device(run, device, warnings);
   return warnings;

@@ -52,9 +52,6 @@ int advise_command(const std::vector<std::string>& files, const std::optional<st
 // Replaces this process with the Python script of that name.
 [[noreturn]] void script_command(const std::string& name, const std::vector<std::string>& arguments);
 
-// What the supervisor starts: carries out one order.
-[[noreturn]] void worker_command();
-
 // `words` leaves out the program's name.
 int run_command_line(std::vector<std::string> words);
 

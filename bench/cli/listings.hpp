@@ -2,15 +2,9 @@
 #pragma once
 
 #include "model/workload.hpp"
+#include "runner/inventory.hpp"
 
 namespace clsweep {
-
-struct Inventory {
-  std::map<std::string, Platform> platforms;  // by place, such as "cl0"
-  std::vector<DeviceInfo> devices;
-  std::vector<std::string> problems;  // drivers that crashed, hung or failed
-  std::vector<std::string> hints;     // what to install
-};
 
 std::string devices_text(const Inventory& inventory);
 std::string devices_json(const Inventory& inventory);

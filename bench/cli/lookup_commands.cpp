@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/listings.hpp"
 #include "cli/summary_text.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"

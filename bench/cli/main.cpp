@@ -3,6 +3,7 @@
 #include "model/text.hpp"
 #include "platform/terminal.hpp"
 #include "platform/topology.hpp"
+#include "runner/worker.hpp"
 #include "runner/worker_link.hpp"
 
 int main(int argc, char** argv) {
@@ -12,10 +13,10 @@ int main(int argc, char** argv) {
     return status;
   };
   try {
-    if (argc == 2 && std::string_view(argv[1]) == "worker") worker_command();
+    if (argc == 2 && std::string_view(argv[1]) == "worker") serve_orders();
     undo_openmp_pinning();
     return run_command_line({argv + 1, argv + argc});
-  } catch (const Interrupted&) {
+  } catch (const Stopped&) {
     return 128 + interrupt_signal();
   } catch (const UsageError& error) {
     return complain(error, 2);

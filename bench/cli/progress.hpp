@@ -16,17 +16,15 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  void finished(double work);
-  void show(std::string_view activity);
+  void show(size_t cases_done, double work_done, std::string_view activity);
 
  private:
   size_t cases_;
-  size_t cases_done_ = 0;
   double work_;
   double work_done_ = 0;
   double deadline_seconds_;
   double shown_at_ = -1e9;
-  double finished_at_ = 0;
+  double advanced_at_ = 0;
   bool on_terminal_;
   Stopwatch watch_;
 };

@@ -14,12 +14,15 @@ std::string identity(const DeviceInfo& device) {
                      device.pci_address ? ", PCI " + *device.pci_address : "", device.driver);
 }
 
-// One file must never mix the figures of two machines or two programs.
+// Its cases keep their figures, which are marked as not paired with any others.
+constexpr std::string_view also_resumes_version = "1.0.0";
+
+// One file must never mix the figures of two machines, or of programs that cannot be told apart in it.
 void require_same_setup(const Run& earlier, const std::vector<DeviceInfo>& present) {
   const auto refusal = [](const std::string& difference) {
     return UsageError(fmt::format("cannot resume: {}; start a new run with another --out", difference));
   };
-  if (earlier.info.version != build_info::version) {
+  if (earlier.info.version != build_info::version && earlier.info.version != also_resumes_version) {
     throw refusal(fmt::format("the run began with clsweep {}, and this is {}", earlier.info.version,
                               build_info::version));
   }
@@ -59,6 +62,11 @@ int run_command(SweepArguments arguments) {
   const std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
   if (run) {
     require_same_setup(*run, devices);
+    if (const std::string began = std::exchange(run->info.version, build_info::version);
+        began != build_info::version) {
+      run->info.warnings.push_back(
+          fmt::format("The run began with clsweep {}, whose intervals do not allow for drift.", began));
+    }
   } else {
     run = sweep.new_run(options, devices, "clsweep run" + options_text(values));
   }

@@ -118,21 +118,20 @@ int show_command(const ShowArguments& arguments) {
   const Order order{.task = Task::show,
                     .device = device,
                     .sampling = options.sampling,
-                    .heats = {{view.spec}},
+                    .spec = view.spec,
                     .offset = view.offset};
   if (const auto loss = run_worker(order, options.sampling.timeout_seconds,
                                    [&](const Message& message) { shown = message; })) {
     throw std::runtime_error(fmt::format("the worker on {} {}", device.id, loss->what));
   }
   print_note(fmt::format("{} on {} ({})", workload.name, device.id, device.shown_name()));
-  const std::vector<std::string> cells = work_items(view, split(shown.text, ' '));
+  const std::vector<std::string> cells = work_items(view, split(shown.elements, ' '));
   if (arguments.out) {
     replace_file(*arguments.out, file_contents(*arguments.out, cells, view.row_length));
   } else {
     print_result(grid_text(cells, view.row_length));
   }
-  if (shown.result && shown.result->reason)
-    throw WrongOutput("the output is wrong. " + *shown.result->reason);
+  if (shown.failure) throw WrongOutput("the output is wrong. " + *shown.failure->reason);
   return 0;
 }
 

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "analysis/warnings.hpp"
 #include "cli/build_info.hpp"
+#include "cli/progress.hpp"
 #include "cli/summary_text.hpp"
 #include "cli/text_table.hpp"
 #include "model/errors.hpp"
@@ -13,7 +16,7 @@
 #include "platform/terminal.hpp"
 #include "platform/topology.hpp"
 #include "runner/plan.hpp"
-#include "runner/schedule.hpp"
+#include "runner/scope.hpp"
 #include "store/result_file.hpp"
 #include "user_kernel/judging.hpp"
 
@@ -29,27 +32,50 @@ fs::path unused_name(const std::string& stem) {
   return name;
 }
 
+// The most that the arrays take at once, on all devices together.
+uint64_t peak_bytes(const Campaign& campaign, const std::vector<size_t>& indices) {
+  uint64_t total = 0;
+  uint64_t largest = 0;
+  for (const Problem& problem : make_problems(campaign, indices, false)) {
+    for (const Side& side : problem) {
+      const Case& spec = campaign.plan[side[0]];
+      const uint64_t bytes = campaign.estimated_bytes(spec);
+      if (bytes > campaign.run.device(spec.device).memory_bytes) continue;
+      total += bytes;
+      largest = std::max(largest, bytes);
+    }
+  }
+  const uint64_t room = campaign.one_at_a_time() ? 0 : room_for_arrays(machine::total_memory_bytes());
+  return std::max(largest, std::min(total, room));
+}
+
 std::string plan_text(const Campaign& campaign) {
   TextTable table({"case", ">memory", ">time"});
-  double seconds = 0;
-  uint64_t peak = 0;
   const std::vector<size_t> indices = campaign.unmeasured();
   for (const size_t index : indices) {
     const Case& spec = campaign.plan[index];
-    const uint64_t bytes = estimated_bytes(spec, find_workload(campaign.workloads, spec.workload));
+    const uint64_t bytes = campaign.estimated_bytes(spec);
     const bool fits = bytes <= campaign.run.device(spec.device).memory_bytes;
-    const double estimate = campaign.estimated_seconds(spec);
-    table.add({spec.name, bytes_text(bytes), fits ? fmt::format("{:.1f} s", estimate) : "too large"});
-    seconds += estimate;
-    if (fits) peak = std::max(peak, bytes);
+    table.add({spec.name, bytes_text(bytes),
+               fits ? fmt::format("{:.1f} s", campaign.estimated_seconds(spec)) : "too large"});
   }
   return fmt::format(
       "{}{} cases, estimated time about {:.0f} s, peak memory for arrays {}. Nothing was measured.\n",
-      table.text(), indices.size(), std::max(seconds, 1.0), bytes_text(peak));
+      table.text(), indices.size(), std::max(campaign.estimated_seconds(indices), 1.0),
+      bytes_text(peak_bytes(campaign, indices)));
+}
+
+bool measure(Campaign& campaign, Journal& journal, double seconds_left, bool verbose) {
+  const std::vector<size_t> wanted = campaign.unmeasured();
+  Progress progress(wanted.size(), campaign.estimated_seconds(wanted), seconds_left);
+  const auto show = [&](size_t cases, double seconds, const Case& now) {
+    progress.show(cases, seconds, now.name);
+  };
+  return supervise(campaign, journal, {seconds_left, verbose, show});
 }
 
 // Gives every case of the plan a result, in the plan's order.
-void close_run(Campaign& campaign) {
+void close_run(Campaign& campaign, bool ran_to_its_end) {
   Run& run = campaign.run;
   const std::vector<size_t> cut = campaign.unmeasured();
   const char* cause = interrupt_signal() != 0 ? "The run was interrupted" : "The budget was spent";
@@ -57,19 +83,27 @@ void close_run(Campaign& campaign) {
     const char* remedy = campaign.user ? "" : "; --resume takes it up";
     run.results.push_back(failed(campaign.plan[index],
                                  interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
-                                 fmt::format("{} before this case{}.", cause, remedy)));
+                                 fmt::format("{} before this case had its result{}.", cause, remedy)));
     run.results.back().pending = true;
   }
   std::map<std::string_view, size_t> positions;
   for (const Case& spec : campaign.plan) positions.emplace(spec.name, positions.size());
-  std::vector<Result> ordered(campaign.plan.size());
+  // A resumed run can hold results that today's plan would not ask for.
+  const auto position = [&](const Result& result) {
+    return positions.contains(result.spec.name) ? positions.at(result.spec.name) : positions.size();
+  };
+  std::multimap<size_t, Result> ordered;
   for (Result& result : run.results) {
-    if (const auto found = positions.find(result.spec.name); found != positions.end())
-      ordered[found->second] = std::move(result);
+    const size_t place = position(result);
+    ordered.emplace(place, std::move(result));
   }
-  run.results = std::move(ordered);
+  run.results.clear();
+  for (auto& [place, result] : ordered) run.results.push_back(std::move(result));
   settle_disagreements(run.results);
-  run.info.complete = cut.empty();
+  const auto was_cut_short = [](const Result& result) { return result.has_note(Note::Code::cut_short); };
+  run.info.complete =
+      cut.empty() && (ran_to_its_end || std::none_of(run.results.begin(), run.results.end(), was_cut_short));
+  run.info.conditions["busy_cores"] = fmt::format("{}", std::round(run.info.busy.cores * 10) / 10);
   for (const std::string& warning : warnings_about(run)) run.info.warnings.push_back(warning);
 }
 
@@ -129,7 +163,7 @@ Run Sweep::new_run(const RunOptions& options, const std::vector<DeviceInfo>& dev
 // Forgetting --resume must not cost the hours that a killed run has in its journal.
 void Sweep::save_abandoned_run() const {
   const std::optional<Run> run = arguments_.resume ? std::nullopt : recover_journal(out_);
-  if (!run || run->results.empty()) return;
+  if (!run || (run->results.empty() && run->unfinished.empty())) return;
   const fs::path saved = unused_name(fs::path(out_).replace_extension().string() + "-unfinished");
   replace_file(saved, result_file_text(*run, {}, {}));
   print_note(printable(fmt::format(
@@ -175,11 +209,12 @@ int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
   if (run.info.conditions.empty()) run.info.conditions = host_conditions();
   save_abandoned_run();
   journal_->begin(run);
-  // A little of the budget is kept for stopping the worker and writing the file.
+  // A little of the budget is kept for stopping the workers and writing the file.
   const double budget = campaign.options.budget_seconds.value_or(1e18);
-  supervise(campaign, *journal_, budget - std::min(0.2, budget / 20) - watch_.seconds(), arguments_.verbose);
-  close_run(campaign);
+  const bool ran_to_its_end = measure(
+      campaign, *journal_, budget - std::min(0.2, budget / 20) - watch_.seconds(), arguments_.verbose);
   run.info.seconds += watch_.seconds();
+  close_run(campaign, ran_to_its_end);
   write_results(run, campaign.options);
   return interrupt_signal() != 0 ? 128 + interrupt_signal() : run.exit_status();
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "cli/listings.hpp"
 #include "model/timing.hpp"
+#include "runner/inventory.hpp"
 #include "runner/supervisor.hpp"
 
 namespace clsweep {

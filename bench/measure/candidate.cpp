@@ -33,9 +33,7 @@ void Candidate::build(const Case& spec, const Extent& offset) {
   launcher_.reset();
   const Request request{spec, context_.device, form_, context_.sampling.seed, offset};
   job_ = std::make_unique<Job>(context_.workload.job(context_.workload, request));
-  const uint64_t eviction_bytes = cold_ && context_.device.is_cpu() ? 4 * context_.device.cache_bytes : 0;
-  require_fit(*job_, context_.device,
-              context_.free_host_bytes - std::min(eviction_bytes, context_.free_host_bytes));
+  require_fit(*job_, context_.device, context_.free_host_bytes, cold_);
   launcher_ = context_.workspace->prepare(*job_);
 }
 

@@ -29,8 +29,9 @@ uint64_t Job::working_set_bytes() const {
   return total;
 }
 
-Footprint footprint_of(const Job& job, const DeviceInfo& device) {
-  Footprint footprint;
+Footprint footprint_of(const Job& job, const DeviceInfo& device, bool cold) {
+  // Twice the cache, which a device rounds up to a power of two.
+  Footprint footprint{.host_bytes = cold && device.is_cpu() ? 4 * device.cache_bytes : 0};
   for (const Array* array : job.arrays()) {
     const uint64_t on_device = array->total_bytes() * (array->rewound ? 2 : 1);
     footprint.device_bytes += on_device;
@@ -41,7 +42,7 @@ Footprint footprint_of(const Job& job, const DeviceInfo& device) {
   return footprint;
 }
 
-void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes) {
+void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes, bool cold) {
   for (const Kernel* kernel : job.kernels()) {
     if (device.admits(kernel->local)) continue;
     throw Unsupported(fmt::format("The local size {} is above the device's limit of {} work-items ({}).",
@@ -49,7 +50,7 @@ void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_by
                                   extent_text(device.max_work_item_sizes)));
   }
 
-  const auto [device_bytes, host_bytes] = footprint_of(job, device);
+  const auto [device_bytes, host_bytes] = footprint_of(job, device, cold);
   require_bytes("The arrays need", device_bytes, "the device's memory", device.memory_bytes);
   for (const Array* array : job.arrays()) {
     const std::string need = fmt::format("The array {} needs", array->name);

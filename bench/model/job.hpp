@@ -135,9 +135,10 @@ struct Footprint {
   uint64_t host_bytes = 0;
 };
 
-Footprint footprint_of(const Job& job, const DeviceInfo& device);
+// A `cold` job also needs the data with which the caches are emptied.
+Footprint footprint_of(const Job& job, const DeviceInfo& device, bool cold);
 
 // Throws a CaseFailure, naming the limit, if the job cannot run on the device.
-void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes);
+void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_bytes, bool cold = false);
 
 }  // namespace clsweep

@@ -35,11 +35,23 @@ Result failed(const Case& spec, Cause cause, std::string_view reason) {
   return result;
 }
 
+void Unfinished::add(const Unfinished& later) {
+  if (later.work != work) blocks.clear();
+  work = later.work;
+  choice = later.choice;
+  blocks.insert(blocks.end(), later.blocks.begin(), later.blocks.end());
+}
+
 const DeviceInfo& Run::device(const std::string& id) const {
   for (const DeviceInfo& candidate : devices) {
     if (candidate.id == id) return candidate;
   }
   throw UsageError("a case names the device '" + id + "', which the file does not list");
+}
+
+void Run::update(const DeviceInfo& device) {
+  std::replace_if(
+      devices.begin(), devices.end(), [&](auto& known) { return known.id == device.id; }, device);
 }
 
 int Run::exit_status() const {

@@ -88,14 +88,31 @@ struct Result {
 
 Result failed(const Case& spec, Cause cause, std::string_view reason);
 
-// One sample of a case that has no result yet, kept so that a killed run need not take it again.
-struct Sample {
-  std::string work;  // the form and the length of the launch: samples of other work are of no use
-  Timing timing;
+// The samples that one case took in one turn.
+struct Block {
+  uint64_t round = BlockTimes::no_round;
+  bool disturbed = false;
+  std::vector<Timing> samples;
+  std::vector<Timing> checked;  // launches on a poisoned output, made because a sample was implausibly fast
+};
+
+// What there is of a case that has no result yet, so that neither a lost worker nor a stopped run loses it.
+struct Unfinished {
+  std::string work;  // the form and the length of the launch: blocks of other work are of no use
+  std::optional<Choice> choice;
+  std::vector<Block> blocks;
+
+  void add(const Unfinished& later);
 };
 
 // By the name of the case.
-using SamplesSoFar = std::map<std::string, std::vector<Sample>>;
+using UnfinishedCases = std::map<std::string, Unfinished>;
+
+// How long other programs were busy during a run, and the most cores that they used.
+struct OtherLoad {
+  double seconds = 0;
+  double cores = 0;
+};
 
 // Options as the user typed them, by name without the dashes. A flag has an empty value.
 using OptionValues = std::map<std::string, std::string>;
@@ -115,6 +132,7 @@ struct RunInfo {
   std::string build_type;
   std::string os;
   Facts conditions;
+  OtherLoad busy;
   std::vector<std::string> problems;
   std::vector<std::string> warnings;
 };
@@ -124,9 +142,12 @@ struct Run {
   RunInfo info;
   std::vector<DeviceInfo> devices;
   std::vector<Result> results;
-  SamplesSoFar samples;  // in a journal only
+  UnfinishedCases unfinished;
 
   [[nodiscard]] const DeviceInfo& device(const std::string& id) const;
+
+  // Replaces the device that has this id.
+  void update(const DeviceInfo& device);
 
   // 0 if nothing failed and something was measured, else 1.
   [[nodiscard]] int exit_status() const;

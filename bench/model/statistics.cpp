@@ -5,26 +5,6 @@
 #include <numeric>
 
 namespace clsweep {
-namespace {
-
-double sorted_median(const std::vector<double>& sorted) {
-  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
-}
-
-// How many of n sorted samples can be dropped from each end so that the rest span the true median with
-// 95% certainty. The number of samples below the median is binomial(n, 1/2).
-size_t droppable(size_t n) {
-  const auto count = static_cast<double>(n);
-  double log_term = -count * std::log(2.0);
-  double tail = 0;
-  for (size_t below = 0;; ++below) {
-    tail += std::exp(log_term);
-    if (tail > 0.025) return below == 0 ? 0 : below - 1;
-    log_term += std::log((count - static_cast<double>(below)) / static_cast<double>(below + 1));
-  }
-}
-
-}  // namespace
 
 double Estimate::uncertainty() const { return std::max(high - median, median - low) / median; }
 
@@ -34,7 +14,7 @@ bool Estimate::precise() const {
 
 double median_of(std::vector<double> values) {
   std::sort(values.begin(), values.end());
-  return sorted_median(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 double deviation_of(std::span<const double> values) {
@@ -46,13 +26,11 @@ double deviation_of(std::span<const double> values) {
 }
 
 Estimate estimate(std::vector<double> samples) {
-  std::vector<double> sorted = samples;
-  std::sort(sorted.begin(), sorted.end());
-  const size_t dropped = droppable(sorted.size());
-  return {.median = sorted_median(sorted),
-          .min = sorted.front(),
-          .low = sorted[dropped],
-          .high = sorted[sorted.size() - 1 - dropped],
+  const auto [least, most] = std::minmax_element(samples.begin(), samples.end());
+  return {.median = median_of(samples),
+          .min = *least,
+          .low = *least,
+          .high = *most,
           .samples = std::move(samples)};
 }
 

@@ -5,10 +5,10 @@
 
 namespace clsweep {
 
-// Sampling stops when the median's interval lies within this share of it; wider is "noisy".
+// A case is "noisy" unless its interval lies within this share of its median,
 constexpr double wanted_precision = 0.01;
 
-// The fewest samples whose order statistics give a 95% interval for the median.
+// and rests on this many samples.
 constexpr size_t samples_for_interval = 6;
 
 struct Estimate {
@@ -33,7 +33,7 @@ double median_of(std::vector<double> values);
 // The standard deviation of two or more values.
 double deviation_of(std::span<const double> values);
 
-// The median with its distribution-free 95% interval; the whole range where there are too few samples.
+// The median, with the whole range as its interval until set_interval gives a better one.
 Estimate estimate(std::vector<double> samples);
 
 // Whether warm-up times have stopped falling.

@@ -5,10 +5,37 @@
 #include "model/statistics.hpp"
 
 namespace clsweep {
+namespace {
+
+// An event time may pass the wall time around it by this much: two clocks never tick quite alike, and
+// NVIDIA's timer moves in steps of 1 µs at each end.
+constexpr double clock_rate_error = 0.02;
+constexpr double timer_steps_seconds = 2e-6;
+
+// A CPU's driver first has to wake its threads. On a shared machine that honestly takes anything up to this.
+constexpr double waking_seconds = 200e-6;
+
+// An event time must cover this share of a long launch's wall time, less waking and a few empty launches. The
+// share is tight enough to show a clock that is a tenth short.
+constexpr double long_launch_share = 0.9;
+constexpr double empty_launches_of_overhead = 4;
+
+// Those allowances swallow a short launch whole, so it gets a looser test of its own. Honest drivers pass it
+// with room to spare, and the clocks that are reported as 23 and 42 times short do not.
+constexpr double short_launch_share = 0.15;
+constexpr double quickest_empty_launches = 2;
+constexpr double short_launch_slack_seconds = 10e-6;
+
+// A dropped launch costs only its overhead. A real one takes at least these shares of a checked launch's
+// time: of its waking, which varies several-fold, and of the work after that, which a warm cache can speed
+// up.
+constexpr double least_share_of_waking = 0.1;
+constexpr double least_share_of_work = 0.6;
+
+}  // namespace
 
 Timing Timing::of_launch(double wall, double event) {
-  // A coarse device timer rounds up, and two clocks never tick quite alike.
-  const bool possible = event > 0 && event <= wall * 1.02 + 2e-6;
+  const bool possible = event > 0 && event <= wall * (1 + clock_rate_error) + timer_steps_seconds;
   return {1, wall, event, wall, event, !possible};
 }
 
@@ -38,17 +65,20 @@ Overhead Overhead::of(const std::vector<double>& walls) {
 }
 
 bool events_plausible(const Timing& samples, const Overhead& overhead) {
-  return clocks_agree(samples, 0.9, 4 * overhead.typical + 200e-6) &&
-         clocks_agree(samples, 0.15, 0.15 * (2 * overhead.least + 10e-6));
+  const double long_overhead = empty_launches_of_overhead * overhead.typical + waking_seconds;
+  const double short_overhead = quickest_empty_launches * overhead.least + short_launch_slack_seconds;
+  return clocks_agree(samples, long_launch_share, long_overhead) &&
+         clocks_agree(samples, short_launch_share, short_launch_share * short_overhead);
 }
 
 bool implausibly_fast(const Timing& sample, const Timing& checked) {
-  // The first 200 µs of a launch are mostly threads waking up, which honestly varies several-fold.
-  const double waking = std::min(checked.fastest_wall, 200e-6);
-  if (sample.fastest_wall < 0.1 * waking + 0.6 * (checked.fastest_wall - waking)) return true;
+  const double waking = std::min(checked.fastest_wall, waking_seconds);
+  const double least = least_share_of_waking * waking + least_share_of_work * (checked.fastest_wall - waking);
+  if (sample.fastest_wall < least) return true;
   // A short launch is nearly all overhead on the wall clock, but not on the device's.
   if (checked.impossible_event || sample.impossible_event) return false;
-  return std::min(sample.event(), sample.fastest_event + 1e-6) < 0.15 * checked.fastest_event;
+  const double event = std::min(sample.event(), sample.fastest_event + timer_steps_seconds / 2);
+  return event < short_launch_share * checked.fastest_event;
 }
 
 }  // namespace clsweep

@@ -11,7 +11,6 @@
 #include <ctime>
 #include <fstream>
 #include <map>
-#include <thread>
 
 #include "model/extent.hpp"
 #include "model/text.hpp"
@@ -71,25 +70,7 @@ uint64_t process_limit(decltype(RLIMIT_AS) resource) {
 
 uint64_t left_of(uint64_t limit, uint64_t used) { return limit - std::min(limit, used); }
 
-// Busy and total ticks of the cores that this process may use, and how many those are.
-std::array<double, 3> core_ticks() {
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  std::array<double, 3> sums{};
-  std::ifstream in("/proc/stat");
-  for (std::string line; std::getline(in, line) && line.starts_with("cpu");) {
-    const auto fields = split(line, ' ');
-    const auto core = to_unsigned(fields[0].substr(3));
-    if (!core || !CPU_ISSET(*core, &allowed)) continue;
-    for (size_t k = 1; k < std::min<size_t>(fields.size(), 9); ++k) {
-      const double ticks = to_double(fields[k]).value_or(0);
-      if (k != 4 && k != 5) sums[0] += ticks;  // 4 and 5: idle, and waiting for a disk
-      sums[1] += ticks;
-    }
-    ++sums[2];
-  }
-  return sums;
-}
+double seconds_of(double ticks) { return ticks / static_cast<double>(sysconf(_SC_CLK_TCK)); }
 
 }  // namespace
 
@@ -157,11 +138,36 @@ uint64_t cpu_clock_mhz() {
 
 double load_average() { return to_double(split(value_in("/proc/loadavg"), ' ')[0]).value_or(0); }
 
-double busy_cores() {
-  const auto before = core_ticks();
-  std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  const auto after = core_ticks();
-  return after[1] > before[1] ? after[2] * (after[0] - before[0]) / (after[1] - before[1]) : 0;
+CoreSeconds core_seconds() {
+  cpu_set_t allowed;
+  CPU_ZERO(&allowed);
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  CoreSeconds sums;
+  std::ifstream in("/proc/stat");
+  for (std::string line; std::getline(in, line) && line.starts_with("cpu");) {
+    const auto fields = split(line, ' ');
+    const auto core = to_unsigned(fields[0].substr(3));
+    if (!core || !CPU_ISSET(*core, &allowed)) continue;
+    for (size_t k = 1; k < std::min<size_t>(fields.size(), 9); ++k) {
+      // 4, 5 and 8: idle, waiting for a disk, and stolen.
+      (k == 4 || k == 5 || k == 8 ? sums.not_busy : sums.busy) +=
+          seconds_of(to_double(fields[k]).value_or(0));
+    }
+    ++sums.cores;
+  }
+  return sums;
+}
+
+double own_cpu_seconds() {
+  double seconds = 0;
+  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage used{};
+    getrusage(who, &used);
+    for (const timeval& time : {used.ru_utime, used.ru_stime}) {
+      seconds += static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+    }
+  }
+  return seconds;
 }
 
 double cpu_seconds_of(int process) {
@@ -171,7 +177,7 @@ double cpu_seconds_of(int process) {
   const auto fields = split(line.substr(line.rfind(')') + 1), ' ');
   double ticks = 0;
   for (size_t k = 12; k <= 15 && k < fields.size(); ++k) ticks += to_double(fields[k]).value_or(0);
-  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
+  return seconds_of(ticks);
 }
 
 std::string utc_text(const char* format) {

@@ -21,8 +21,16 @@ std::optional<std::string> cpu_governor();
 uint64_t cpu_clock_mhz();
 double load_average();
 
-// How many of this process's cores other programs keep busy, watched for a moment.
-double busy_cores();
+// How the cores that this process may use have spent their time since the machine started.
+struct CoreSeconds {
+  double cores = 0;
+  double busy = 0;      // sampled by the kernel's tick
+  double not_busy = 0;  // counted exactly: idle, or taken by the hypervisor
+};
+CoreSeconds core_seconds();
+
+// What this process has used, with those of its children that have ended.
+double own_cpu_seconds();
 
 // What a living process has used, with those of its children that have ended.
 double cpu_seconds_of(int process);

@@ -1,5 +1,6 @@
 #include "platform/process.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -108,6 +109,7 @@ struct Child::Handles {
   Inflow channel;
   Inflow printed;
   size_t searched = 0;  // no line of the channel ends before this
+  bool suspended = false;
   std::optional<std::string> ending;
 
   Handles() {
@@ -211,8 +213,12 @@ std::optional<std::string> Child::ending() const {
   return handles_->has_line() ? std::nullopt : handles_->ending;
 }
 std::string Child::take_printed() { return std::exchange(handles_->printed.text, {}); }
-void Child::suspend() { handles_->signal(SIGSTOP); }
-void Child::resume() { handles_->signal(SIGCONT); }
+void Child::suspend() {
+  if (!std::exchange(handles_->suspended, true)) handles_->signal(SIGSTOP);
+}
+void Child::resume() {
+  if (std::exchange(handles_->suspended, false)) handles_->signal(SIGCONT);
+}
 void Child::kill() { handles_->signal(SIGKILL); }
 double Child::cpu_seconds() const {
   return handles_->ending ? 0 : machine::cpu_seconds_of(handles_->process.pid);
@@ -221,6 +227,8 @@ double Child::cpu_seconds() const {
 void parent::attach() {
   machine::die_with_parent();
   setpgid(0, 0);
+  // Programs that the driver starts must not hold the channel open.
+  fcntl(channel_in_child, F_SETFD, FD_CLOEXEC);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
 }

@@ -110,7 +110,6 @@ Facts host_conditions() {
   Facts facts = {
       {"governor", machine::cpu_governor().value_or("unknown")},
       {"load_average", fmt::format("{}", machine::load_average())},
-      {"busy_cores", fmt::format("{}", std::round(machine::busy_cores() * 10) / 10)},
       {"numa_nodes", count(HWLOC_OBJ_NUMANODE)},
       {"cores", count(HWLOC_OBJ_CORE)},
       {"hardware_threads", count(HWLOC_OBJ_PU)},

@@ -34,11 +34,11 @@ void discover(double patience_seconds, double budget_seconds, const DeviceInfo& 
     std::string place;
     const double left = std::ceil(10 * (budget_seconds - watch.seconds())) / 10;
     const auto loss = run_worker(order, std::clamp(left, 0.5, patience_seconds), [&](const Message& message) {
-      if (message.topic == Topic::entering) place = message.text;
-      if (message.platform) inventory.platforms[message.text] = *message.platform;
+      place = message.place.value_or(place);
+      if (message.platform) inventory.platforms[place] = *message.platform;
       if (message.device) {
         add_device(*message.device, host, inventory);
-        order.avoid.push_back(place);
+        order.known.push_back(place);
       }
     });
     if (!loss) return;
@@ -46,7 +46,7 @@ void discover(double patience_seconds, double budget_seconds, const DeviceInfo& 
                                                            place.empty() ? "OpenCL platforms" : place,
                                                            loss->what, name_of(status_of(loss->cause)))));
     if (place.empty() || inventory.problems.size() == 16) return;
-    order.avoid.push_back(place);
+    order.known.push_back(place);
   }
 }
 
@@ -74,9 +74,11 @@ Inventory take_inventory(double timeout_seconds, const std::vector<std::string>&
 void add_gpu_hints(Inventory& inventory) {
   Order order{.task = Task::diagnose};
   for (const DeviceInfo& device : inventory.devices) {
-    if (device.kind == Kind::gpu) order.avoid.push_back(device.vendor);
+    if (device.kind == Kind::gpu) order.known.push_back(device.vendor);
   }
-  run_worker(order, 5, [&](const Message& message) { inventory.hints.push_back(message.text); });
+  run_worker(order, 5, [&](const Message& message) {
+    inventory.hints.insert(inventory.hints.end(), message.hints.begin(), message.hints.end());
+  });
 }
 
 std::vector<DeviceInfo> choose_devices(const Inventory& inventory, const std::vector<std::string>& items) {

@@ -1,8 +1,15 @@
 #pragma once
 
-#include "cli/listings.hpp"
+#include "model/device.hpp"
 
 namespace clsweep {
+
+struct Inventory {
+  std::map<std::string, Platform> platforms;  // by place, such as "cl0"
+  std::vector<DeviceInfo> devices;
+  std::vector<std::string> problems;  // drivers that crashed, hung or failed
+  std::vector<std::string> hints;     // what to install
+};
 
 // Finds the hosts and, through workers, the OpenCL devices. A driver that crashes or hangs costs only its
 // own platform or device. `wanted` are the items of --devices: if they name only hosts, no driver is woken.

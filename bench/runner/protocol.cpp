@@ -20,6 +20,7 @@ template <class F>
 void fields(const F& field, Axis& axis) {
   field("name", axis.name);
   field("values", axis.values);
+  field("same_arrays", axis.same_arrays);
 }
 
 template <class F>
@@ -59,28 +60,54 @@ void fields(const F& field, UserKernel& user) {
 }
 
 template <class F>
+void fields(const F& field, Preparation& preparation) {
+  field("work", preparation.work);
+  field("choice", preparation.choice);
+  field("sample_seconds", preparation.sample_seconds);
+  field("check_seconds", preparation.check_seconds);
+}
+
+template <class F>
+void fields(const F& field, FinalCheck& check) {
+  field("result", check.result);
+  field("checked", check.checked);
+  field("typical", check.overhead.typical);
+  field("least", check.overhead.least);
+  field("has_regime", check.has_regime);
+  field("probe_agrees", check.probe_agrees);
+}
+
+template <class F>
 void fields(const F& field, Order& order) {
   field("task", order.task);
-  field("avoid", order.avoid);
+  field("known", order.known);
   field("device", order.device);
   field("sampling", order.sampling);
-  field("heats", order.heats);
-  field("samples", order.samples);
   field("user", order.user);
   field("build_options", order.build_options);
+  field("side", order.side);
+  field("number", order.number);
+  field("spec", order.spec);
+  field("choice", order.choice);
+  field("samples", order.samples);
   field("offset", order.offset);
 }
 
 template <class F>
 void fields(const F& field, Message& message) {
-  field("topic", message.topic);
-  field("index", message.index);
-  field("text", message.text);
-  field("sample", message.sample);
-  field("result", message.result);
-  field("device", message.device);
+  field("last", message.last);
+  field("seconds", message.seconds);
+  field("error", message.error);
+  field("failure", message.failure);
+  field("place", message.place);
   field("platform", message.platform);
+  field("device", message.device);
+  field("hints", message.hints);
   field("signature", message.signature);
+  field("elements", message.elements);
+  field("preparation", message.preparation);
+  field("block", message.block);
+  field("check", message.check);
 }
 
 std::string order_line(const Order& order) { return json_text(encode(order)) + "\n"; }

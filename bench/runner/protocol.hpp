@@ -1,57 +1,58 @@
-// What the supervisor and a worker say to each other, a line of JSON at a time.
+// What the supervisor and a worker say to each other, a line of JSON at a time. A worker answers each order
+// with messages, the last of them marked as such, and then waits for the next.
 #pragma once
 
-#include "runner/options.hpp"
+#include "measure/evidence.hpp"
+#include "model/sampling.hpp"
 #include "user_kernel/user_kernel.hpp"
 
 namespace clsweep {
 
-enum class Task { discover, diagnose, inspect, measure, show };
+enum class Task {
+  discover,  // known: the places that were seen already, or that crashed
+  diagnose,  // known: the vendors of the GPUs that were found
+  inspect,   // device, user, build_options
+  show,      // device, sampling, spec, offset
+  open,      // device, sampling, user: comes before any of the following
+  prepare,   // side, number, spec, and the choice if one was made before
+  sample,    // side, number, samples
+  check,     // side, number
+  release,   // side
+};
 constexpr auto names(Task /*tag*/) {
-  return std::array{"discover", "diagnose", "inspect", "measure", "show"};
+  return std::array{"discover", "diagnose", "inspect", "show",   "open",
+                    "prepare",  "sample",   "check",   "release"};
 }
 
-// A worker gets one order, carries it out, and ends.
 struct Order {
   Task task = Task::discover;
-  std::vector<std::string> avoid;  // discover: places that were seen already, or that crashed;
-                                   // diagnose: the vendors of the GPUs that were found
-  DeviceInfo device;
-  Sampling sampling;
-  std::vector<std::vector<Case>> heats;  // show: one case
-  SamplesSoFar samples;
+  std::vector<std::string> known;
+  std::optional<DeviceInfo> device;
+  std::optional<Sampling> sampling;
   std::optional<UserKernel> user;
-  std::vector<std::string> build_options;  // inspect
-  Extent offset;                           // show
+  std::vector<std::string> build_options;
+  uint64_t side = 0;    // the cases of one side share their arrays
+  uint64_t number = 0;  // of the case, in the plan
+  std::optional<Case> spec;
+  std::optional<Choice> choice;
+  uint64_t samples = 0;
+  Extent offset;
 };
-
-enum class Topic {
-  entering,    // text: the place that discovery turns to
-  platform,    // text: its place
-  device,      // found, or with its cache measured
-  hint,        // text: why a GPU may be missing
-  signature,   // for the next build options
-  working_on,  // index: a case, counted through all heats
-  sample,      // index: likewise
-  result,      // index: likewise
-  shown,       // text: the elements, separated by spaces; result: their check
-  failure,     // text: why the task cannot go on
-  done,        // the task is finished, or needs a fresh worker
-};
-constexpr auto names(Topic /*tag*/) {
-  return std::array{"entering", "platform", "device", "hint",    "signature", "working_on",
-                    "sample",   "result",   "shown",  "failure", "done"};
-}
 
 struct Message {
-  Topic topic = Topic::done;
-  uint64_t index = 0;
-  std::string text;
-  std::optional<Sample> sample;
-  std::optional<Result> result;
-  std::optional<DeviceInfo> device;
+  bool last = false;
+  double seconds = 0;                // that the order took
+  std::optional<std::string> error;  // why the worker cannot go on
+  std::optional<Result> failure;     // the case has ended
+  std::optional<std::string> place;  // that discovery turns to, or of the platform
   std::optional<Platform> platform;
-  std::optional<Signature> signature;
+  std::optional<DeviceInfo> device;    // found, or with its cache measured
+  std::vector<std::string> hints;      // why a GPU may be missing
+  std::optional<Signature> signature;  // for the next build options
+  std::string elements;                // shown, separated by spaces
+  std::optional<Preparation> preparation;
+  std::optional<Block> block;
+  std::optional<FinalCheck> check;
 };
 
 std::string order_line(const Order& order);

@@ -1,22 +1,46 @@
-// The order in which a plan is measured, and what it will cost.
+// Which cases are measured together, in what order, and what they will cost.
 #pragma once
 
 #include "runner/options.hpp"
+#include "user_kernel/user_kernel.hpp"
 
 namespace clsweep {
 
-// Cases that share their arrays and are ranked against each other, so their samples are interleaved.
-// Holds indices into the plan.
-using Heat = std::vector<size_t>;
+// A checked plan with all that it takes to measure it.
+struct Campaign {
+  Run run;  // with the results that there are so far
+  std::vector<Case> plan;
+  Workloads workloads;
+  RunOptions options;
+  std::optional<UserKernel> user;
 
-// Heats in the plan's order or, `by_priority`, the most informative first.
-std::vector<Heat> make_heats(const std::vector<Case>& plan, const std::vector<size_t>& wanted,
-                             bool by_priority);
+  // Indices of the cases that have no result yet.
+  [[nodiscard]] std::vector<size_t> unmeasured() const;
 
-// A guess from the device's kind, for --dry-run and the progress bar.
-double estimated_seconds(const Case& spec, const Workload& workload, const DeviceInfo& device,
-                         const Sampling& sampling);
+  // Guesses from the device's kind, for --dry-run, the progress bar and the pace of the schedule.
+  [[nodiscard]] double estimated_seconds(const Case& spec) const;
+  [[nodiscard]] double estimated_seconds(const std::vector<size_t>& indices) const;
+  [[nodiscard]] uint64_t estimated_bytes(const Case& spec) const;
 
-uint64_t estimated_bytes(const Case& spec, const Workload& workload);
+  // With one executor and a fixed number of samples there is nothing to pair, and results come sooner if
+  // problems are measured one after another.
+  [[nodiscard]] bool one_at_a_time() const {
+    return run.devices.size() == 1 && options.sampling.repetitions > 0;
+  }
+};
+
+// Cases on one device that share their arrays, as indices into the plan.
+using Side = std::vector<size_t>;
+
+// The sides that do the same work at the same size. They are compared, so they take their blocks in turn.
+using Problem = std::vector<Side>;
+
+// The most informative first. With `by_priority` a sweep of local sizes is a problem of its own, so that a
+// budget goes to the headlines.
+std::vector<Problem> make_problems(const Campaign& campaign, const std::vector<size_t>& wanted,
+                                   bool by_priority);
+
+// The memory that a side's arrays will take.
+Footprint footprint_of(const Campaign& campaign, const Side& side);
 
 }  // namespace clsweep

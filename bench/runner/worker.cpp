@@ -1,20 +1,18 @@
-// The worker process: the only place where OpenCL is called or anything is measured.
-#include <fmt/format.h>
+#include "runner/worker.hpp"
 
 #include "backends/cpu/executor.hpp"
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/executor.hpp"
 #include "backends/opencl/inspection.hpp"
-#include "cli/commands.hpp"
-#include "measure/heat.hpp"
+#include "measure/fixture.hpp"
 #include "measure/verify.hpp"
 #include "model/contents.hpp"
-#include "model/errors.hpp"
 #include "platform/gpu_hints.hpp"
 #include "platform/machine.hpp"
 #include "platform/process.hpp"
 #include "platform/topology.hpp"
 #include "runner/protocol.hpp"
+#include "search/forms.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {
@@ -22,123 +20,175 @@ namespace {
 
 void send(const Message& message) { parent::send(message_line(message)); }
 
-[[noreturn]] void finish(const Message& last) {
-  send(last);
-  parent::leave();
-}
-
-void discover(const Order& order) {
-  opencl::discover(
-      {.enter =
-           [&](const std::string& place) {
-             if (contains(order.avoid, place)) return false;
-             send({.topic = Topic::entering, .text = place});
-             return true;
-           },
-       .platform =
-           [](const std::string& place, const Platform& found) {
-             send({.topic = Topic::platform, .text = place, .platform = found});
-           },
-       .device = [](const DeviceInfo& found) { send({.topic = Topic::device, .device = found}); }});
-}
-
-std::unique_ptr<Executor> executor_for(const DeviceInfo& device) {
-  return device.is_host() ? make_host_executor(device) : opencl::make_executor(device);
-}
-
-// Where the size curve has no bend, a cache as large as any GPU's is assumed.
-void measure_cache(Executor& executor, DeviceInfo& device) {
-  if (device.cache_source != "driver") return;
-  std::optional<uint64_t> measured;
+// The result of a case that threw the exception now being handled.
+Result result_of_exception(Result so_far) {
   try {
-    measured = executor.measure_cache();
-  } catch (const DriverFailure&) {
-    measured.reset();  // a device that is short of memory can still run small cases
+    throw;
+  } catch (const CaseFailure& failure) {
+    so_far.fail(failure.cause, failure.what());
+  } catch (const std::bad_alloc&) {
+    so_far.fail(Cause::host_failed, "The host ran out of memory.");
+  } catch (const std::exception& error) {
+    so_far.fail(Cause::host_failed, error.what());
   }
-  device.cache_bytes = measured.value_or(std::max(device.cache_bytes, assumed_gpu_cache_bytes));
-  device.cache_source = measured ? "measured" : "assumed";
-  send({.topic = Topic::device, .device = device});
+  return so_far;
 }
 
-void measure(Order& order) {
-  const Workloads workloads = order.user ? Workloads{user_workload(*order.user)} : built_in_workloads();
-  std::unique_ptr<Executor> executor;
-  uint64_t first = 0;
-  for (const std::vector<Case>& cases : order.heats) {
-    const HeatListener listener{
-        [&](size_t position) { send({.topic = Topic::working_on, .index = first + position}); },
-        [&](size_t position, const Sample& sample) {
-          send({.topic = Topic::sample, .index = first + position, .sample = sample});
-        },
-        [&](size_t position, const Result& result) {
-          send({.topic = Topic::result, .index = first + position, .result = result});
-        }};
-    listener.working_on(0);
+void list_devices(const Order& order) {
+  opencl::discover({.enter =
+                        [&](const std::string& place) {
+                          if (contains(order.known, place)) return false;
+                          send({.place = place});
+                          return true;
+                        },
+                    .platform = [](const std::string& place,
+                                   const Platform& found) { send({.place = place, .platform = found}); },
+                    .device = [](const DeviceInfo& found) { send({.device = found}); }});
+}
+
+// An open device, with the cases that are prepared on it.
+class OpenDevice {
+ public:
+  explicit OpenDevice(const Order& order)
+      : device_(*order.device),
+        sampling_(*order.sampling),
+        workloads_(order.user ? Workloads{user_workload(*order.user)} : built_in_workloads()),
+        executor_(device_.is_host() ? make_host_executor(device_) : opencl::make_executor(device_)) {}
+
+  // Where the size curve has no bend, a large cache is assumed.
+  std::optional<DeviceInfo> measure_cache() {
+    if (device_.cache_source != "driver") return std::nullopt;
+    std::optional<uint64_t> measured;
     try {
-      if (!executor) executor = executor_for(order.device);
-      measure_cache(*executor, order.device);
-    } catch (const std::exception&) {
-      listener.finished(0, result_of_exception({.spec = cases[0]}));
-      finish({});
+      measured = executor_->measure_cache();
+    } catch (const DriverFailure&) {
+      measured.reset();  // a device that is short of memory can still run small cases
     }
-    const Context context{find_workload(workloads, cases[0].workload), order.device, *executor,
-                          order.sampling, machine::free_memory_bytes()};
-    if (!measure_heat(context, cases, order.samples, listener)) break;
-    first += cases.size();
+    device_.cache_bytes = measured.value_or(std::max(device_.cache_bytes, assumed_gpu_cache_bytes));
+    device_.cache_source = measured ? "measured" : "assumed";
+    return device_;
   }
-  finish({});
-}
 
-void show(const Order& order) {
-  const Case& spec = order.heats.at(0).at(0);
-  const auto executor = executor_for(order.device);
-  const Context context{find_workload(built_in_workloads(), spec.workload), order.device, *executor,
-                        order.sampling, machine::free_memory_bytes()};
-  Candidate candidate(context, spec, {.local = spec.local}, order.offset);
-  candidate.launcher().reset();
-  candidate.launch(1);
-  const Array& output = *candidate.job().arrays().back();
-  const std::vector<std::byte> elements = read_elements(output, candidate.launcher());
-  Message message{.topic = Topic::shown, .result = Result{.spec = spec}};
-  for (size_t at = 0; at < elements.size(); at += size_of(output.type)) {
-    const auto element = std::span(elements).subspan(at, size_of(output.type));
-    message.text += (at == 0 ? "" : " ") + (is_poison(element, 0) ? "." : element_text(output.type, element));
+  Message work_on_case(const Order& order) {
+    if (order.task == Task::prepare && !sides_.contains(order.side)) {
+      sides_.emplace(order.side, std::make_unique<Side>(context_for(*order.spec)));
+    }
+    Side& side = *sides_.at(order.side);
+    if (order.task == Task::prepare) side.fixtures.try_emplace(order.number, side.context, *order.spec);
+    Fixture& fixture = side.fixtures.at(order.number);
+    try {
+      if (order.task == Task::sample) return {.block = fixture.sample(order.samples)};
+      if (order.task == Task::check) return {.check = check(side, fixture)};
+      return {.preparation =
+                  fixture.prepare(order.choice ? *order.choice : choose(side.context, *order.spec))};
+    } catch (const std::exception&) {
+      return {.failure = result_of_exception(fixture.result())};
+    }
   }
-  try {
-    // With an offset, what lies before the range rightly stays unwritten.
-    if (order.offset.empty()) verify_outputs(candidate.job(), candidate.launcher());
-  } catch (const WrongOutput& error) {
-    message.result->fail(Cause::wrong_output, error.what());
+
+  void release(uint64_t side) { sides_.erase(side); }
+
+  Message show(const Case& spec, const Extent& offset) {
+    const Context context = context_for(spec);
+    Candidate candidate(context, spec, {.local = spec.local}, offset);
+    candidate.launcher().reset();
+    candidate.launch(1);
+
+    const Array& output = *candidate.job().arrays().back();
+    const std::vector<std::byte> elements = read_elements(output, candidate.launcher());
+    Message message;
+    for (size_t at = 0; at < elements.size(); at += size_of(output.type)) {
+      const auto element = std::span(elements).subspan(at, size_of(output.type));
+      message.elements +=
+          (at == 0 ? "" : " ") + (is_poison(element, 0) ? "." : element_text(output.type, element));
+    }
+    try {
+      // With an offset, what lies before the range rightly stays unwritten.
+      if (offset.empty()) verify_outputs(candidate.job(), candidate.launcher());
+    } catch (const WrongOutput&) {
+      message.failure = result_of_exception({.spec = spec});
+    }
+    return message;
   }
-  send(message);
-  finish({});
+
+ private:
+  struct Side {
+    explicit Side(Context made) : context(std::move(made)) {}
+    Context context;
+    std::map<uint64_t, Fixture> fixtures;
+    std::optional<bool> probe_agrees;
+  };
+
+  Context context_for(const Case& spec) {
+    return {find_workload(workloads_, spec.workload), device_, *executor_, sampling_,
+            machine::free_memory_bytes()};
+  }
+
+  static Choice choose(const Context& context, const Case& spec) {
+    return spec.variant == Variant::tuned ? search_forms(context, spec)
+                                          : Choice{.form = {.local = spec.local}};
+  }
+
+  FinalCheck check(Side& side, Fixture& fixture) {
+    FinalCheck found = fixture.check();
+    if (found.result.timer == Timer::event && !side.probe_agrees)
+      side.probe_agrees = executor_->event_clock_holds();
+    found.probe_agrees = side.probe_agrees.value_or(false);
+    return found;
+  }
+
+  DeviceInfo device_;
+  Sampling sampling_;
+  Workloads workloads_;
+  std::unique_ptr<Executor> executor_;
+  std::map<uint64_t, std::unique_ptr<Side>> sides_;
+};
+
+// Returns the last message of the answer.
+Message carry_out(const Order& order, std::optional<OpenDevice>& open) {
+  switch (order.task) {
+    case Task::discover:
+      list_devices(order);
+      return {};
+    case Task::diagnose:
+      return {.hints = missing_gpu_hints(order.known)};
+    case Task::inspect:
+      opencl::inspect_kernel(*order.device, order.user->source(), order.user->kernel, order.build_options,
+                             [](const Signature& found) { send({.signature = found}); });
+      return {};
+    case Task::show:
+      return open.emplace(order).show(*order.spec, order.offset);
+    case Task::open:
+      return {.device = open.emplace(order).measure_cache()};
+    case Task::release:
+      open->release(order.side);
+      return {};
+    default:
+      return open->work_on_case(order);
+  }
 }
 
 }  // namespace
 
-void worker_command() {
+void serve_orders() {
   parent::attach();
-  const auto line = parent::next_line();
+  std::optional<std::string> line = parent::next_line();
   if (!line) throw UsageError("clsweep starts its workers itself; see clsweep --help");
-  Order order = parse_order(*line);
   limit_default_threads();
-  try {
-    if (order.task == Task::discover) discover(order);
-    if (order.task == Task::measure) measure(order);
-    if (order.task == Task::show) show(order);
-    if (order.task == Task::diagnose) {
-      for (const std::string& hint : missing_gpu_hints(order.avoid))
-        send({.topic = Topic::hint, .text = hint});
+  std::optional<OpenDevice> open;
+  for (; line; line = parent::next_line()) {
+    const Stopwatch watch;
+    Message message;
+    try {
+      message = carry_out(parse_order(*line), open);
+    } catch (const std::exception& error) {
+      message.error = error.what();
     }
-    if (order.task == Task::inspect && order.user) {
-      opencl::inspect_kernel(
-          order.device, order.user->source(), order.user->kernel, order.build_options,
-          [](const Signature& found) { send({.topic = Topic::signature, .signature = found}); });
-    }
-  } catch (const std::exception& error) {
-    finish({.topic = Topic::failure, .text = error.what()});
+    message.last = true;
+    message.seconds = watch.seconds();
+    send(message);
   }
-  finish({});
+  parent::leave();
 }
 
 }  // namespace clsweep

@@ -6,28 +6,38 @@
 
 namespace clsweep {
 
-// SIGINT or SIGTERM arrived.
-struct Interrupted : std::exception {};
+// SIGINT or SIGTERM arrived, or the budget is spent.
+struct Stopped : std::exception {};
 
-// How a worker ended before it was done.
+// How a worker ended before it had answered.
 struct Loss {
-  Cause cause = Cause::crashed;  // crashed, timeout, or error if the worker said why itself
+  Cause cause = Cause::crashed;  // crashed, timeout, or driver_failed if the worker said why itself
   std::string what;              // completes "The worker ..."
+
+  static Loss after(double limit_seconds);
 };
 
-struct Supervision {
-  std::function<void(const Message&)> on_message;
+using OnMessage = std::function<void(const Message&)>;
 
-  // Asked several times a second. Where it gives the limit that has run out, the worker is killed.
-  std::function<std::optional<double>()> overdue;
-  bool verbose = false;  // passes on what the driver prints
+// Asked several times a second. It gives the limit that has run out, if one has, and may throw Stopped.
+using Overdue = std::function<std::optional<double>()>;
+
+class WorkerLink {
+ public:
+  // `kind` is that of the device that it will measure. With `verbose`, what the driver prints is passed on.
+  explicit WorkerLink(std::optional<Kind> kind, bool verbose = false);
+
+  // Follows the order to its last message. After a loss or an exception the worker is of no more use.
+  std::optional<Loss> ask(const Order& order, const OnMessage& on_message, const Overdue& overdue);
+
+  Child& process() { return child_; }
+
+ private:
+  Child child_;
+  bool verbose_;
 };
 
-// Starts a worker and follows it to its end. Throws Interrupted.
-std::optional<Loss> run_worker(const Order& order, const Supervision& supervision);
-
-// The same, with a limit on the time between two messages.
-std::optional<Loss> run_worker(const Order& order, double patience_seconds,
-                               const std::function<void(const Message&)>& on_message);
+// Starts a worker for one order, with a limit on the time between two messages. Throws Stopped.
+std::optional<Loss> run_worker(const Order& order, double patience_seconds, const OnMessage& on_message);
 
 }  // namespace clsweep

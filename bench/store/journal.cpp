@@ -4,6 +4,7 @@
 
 #include "model/errors.hpp"
 #include "store/json.hpp"
+#include "store/migration.hpp"
 #include "store/result_file.hpp"
 
 namespace clsweep {
@@ -24,22 +25,24 @@ void take_line(const Json& line, std::optional<Run>& run) {
     decode(line.at("run"), fresh.info);
     decode(line.at("devices"), fresh.devices);
     decode(line.at("cases"), fresh.results);
-    decode(line.at("samples"), fresh.samples);
+    FieldReader{line}("unfinished", fresh.unfinished);
+    migrate_samples(line, fresh.unfinished);
     run = std::move(fresh);
   } else if (run && line.contains("case")) {
     Result result;
     decode(line.at("case"), result);
-    run->samples.erase(result.spec.name);
+    run->unfinished.erase(result.spec.name);
     run->results.push_back(std::move(result));
-  } else if (run && line.contains("sample")) {
-    Sample sample;
-    decode(line.at("sample"), sample);
-    run->samples[line.at("of")].push_back(std::move(sample));
+  } else if (run && line.contains("round")) {
+    UnfinishedCases round;
+    decode(line.at("round"), round);
+    for (const auto& [name, more] : round) run->unfinished[name].add(more);
+  } else if (run && !line.contains("device")) {
+    migrate_samples(line, run->unfinished);
   } else if (run) {
     DeviceInfo device;
     decode(line.at("device"), device);
-    std::replace_if(
-        run->devices.begin(), run->devices.end(), [&](auto& known) { return known.id == device.id; }, device);
+    run->update(device);
   }
 }
 
@@ -74,7 +77,7 @@ void Journal::begin(const Run& run) {
                      {"run", encode(run.info)},
                      {"devices", encode(run.devices)},
                      {"cases", encode(run.results)},
-                     {"samples", encode(run.samples)}};
+                     {"unfinished", encode(run.unfinished)}};
   // The line break ends whatever a killed run left unfinished.
   write("\n" + json_text(line) + "\n");
   sync();
@@ -83,8 +86,8 @@ void Journal::begin(const Run& run) {
 void Journal::append(const Result& result) { write(line_of("case", encode(result))); }
 void Journal::append(const DeviceInfo& device) { write(line_of("device", encode(device))); }
 
-void Journal::append(const std::string& case_name, const Sample& sample) {
-  write(json_text({{"sample", encode(sample)}, {"of", case_name}}) + "\n", since_sync_.seconds() > 1);
+void Journal::append(const UnfinishedCases& round) {
+  write(line_of("round", encode(round)), since_sync_.seconds() > 1);
 }
 
 void Journal::write(std::string_view text, bool needs_sync) {

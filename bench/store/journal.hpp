@@ -1,4 +1,4 @@
-// The record of a run in progress: a line of JSON for the run, then one for each sample and result.
+// The record of a run in progress: a line of JSON for the run, then one for each round and result.
 #pragma once
 
 #include "model/result.hpp"
@@ -22,10 +22,9 @@ class Journal {
   void begin(const Run& run);
   void append(const Result& result);
   void append(const DeviceInfo& device);
-  void append(const std::string& case_name, const Sample& sample);
+  void append(const UnfinishedCases& round);
 
-  // Waits until the disk has every result. Samples alone are synced once a second, so as not to disturb
-  // the next one.
+  // Waits until the disk has every result. Rounds alone are synced once a second.
   void sync();
 
   // Once the result file holds everything.

@@ -114,6 +114,8 @@ void fields(const F& field, RunInfo& info) {
   field("build_type", info.build_type);
   field("os", info.os);
   field("conditions", info.conditions);
+  field("busy_seconds", info.busy.seconds);
+  field("busy_cores", info.busy.cores);
   field("problems", info.problems);
   field("warnings", info.warnings);
 }

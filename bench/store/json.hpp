@@ -106,14 +106,44 @@ void fields(const F& field, Platform& platform) {
 }
 
 template <class F>
-void fields(const F& field, Sample& sample) {
-  field("work", sample.work);
-  field("launches", sample.timing.launches);
-  field("total_wall", sample.timing.total_wall);
-  field("total_event", sample.timing.total_event);
-  field("fastest_wall", sample.timing.fastest_wall);
-  field("fastest_event", sample.timing.fastest_event);
-  field("impossible_event", sample.timing.impossible_event);
+void fields(const F& field, Timing& timing) {
+  field("launches", timing.launches);
+  field("total_wall", timing.total_wall);
+  field("total_event", timing.total_event);
+  field("fastest_wall", timing.fastest_wall);
+  field("fastest_event", timing.fastest_event);
+  field("impossible_event", timing.impossible_event);
+}
+
+template <class F>
+void fields(const F& field, Block& block) {
+  field("round", block.round);
+  field("disturbed", block.disturbed);
+  field("samples", block.samples);
+  field("checked", block.checked);
+}
+
+template <class F>
+void fields(const F& field, Note& note) {
+  field("code", note.code);
+  field("text", note.text);
+}
+
+template <class F>
+void fields(const F& field, Choice& choice) {
+  field("tuned", choice.form.tuned);
+  field("values", choice.form.values);
+  field("local", choice.form.local);
+  field("steps", choice.form.steps);
+  field("candidates", choice.candidates);
+  field("notes", choice.notes);
+}
+
+template <class F>
+void fields(const F& field, Unfinished& unfinished) {
+  field("work", unfinished.work);
+  field("choice", unfinished.choice);
+  field("blocks", unfinished.blocks);
 }
 
 template <class F>

@@ -26,4 +26,17 @@ void migrate(const Json& stored, RunInfo& info) {
   if (!stored.contains("users_kernel")) info.users_kernel = info.command.starts_with("clsweep tune");
 }
 
+void migrate_samples(const Json& line, UnfinishedCases& unfinished) {
+  const auto add = [&](const std::string& name, const Json& sample) {
+    Timing timing;
+    decode(sample, timing);
+    unfinished[name].add({.work = sample.at("work"), .blocks = {{.samples = {timing}}}});
+  };
+  if (line.contains("sample")) add(line.at("of"), line.at("sample"));
+  if (!line.contains("samples")) return;
+  for (const auto& [name, samples] : line.at("samples").items()) {
+    for (const Json& sample : samples) add(name, sample);
+  }
+}
+
 }  // namespace clsweep

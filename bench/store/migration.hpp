@@ -14,4 +14,7 @@ extern const std::string_view first_workloads_json;
 void migrate(const Json& stored, Result& result);
 void migrate(const Json& stored, RunInfo& info);
 
+// Takes the single samples that a line of a journal may hold, each as a block that is paired with no other.
+void migrate_samples(const Json& line, UnfinishedCases& unfinished);
+
 }  // namespace clsweep

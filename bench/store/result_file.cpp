@@ -55,6 +55,7 @@ std::string result_file_text(const Run& run, const Advice& advice, const Benchma
   add("devices", json_lines(encode(run.devices), 2));
   add("advice", advice_json(advice));
   add("cases", json_lines(encode(run.results), 1));
+  if (!run.unfinished.empty()) add("unfinished", json_lines(encode(run.unfinished), 1));
   add("benchmarks", benchmark_rows_json(run, style));
   return text + "\n}\n";
 }
@@ -78,6 +79,7 @@ Run read_result_file(const std::filesystem::path& path) {
     decode(json.at("run"), run.info);
     decode(json.at("devices"), run.devices);
     decode(json.at("cases"), run.results);
+    FieldReader{json}("unfinished", run.unfinished);
     for (const Result& result : run.results) require_sound(run, result);
     return run;
   } catch (const std::exception& error) {

@@ -44,7 +44,8 @@ def test_quick_measures_multiply_everywhere_and_its_rates_follow_from_its_times(
     for case in run.cases:
         seconds, elements = case["seconds"], case["size"][0]
         assert (case["workload"], case["bytes"], case["ops"]) == ("multiply", 12 * elements, elements)
-        assert 0 < seconds["min"] <= seconds["low"] <= seconds["median"] <= seconds["high"]
+        assert 0 < seconds["low"] < seconds["median"] < seconds["high"]
+        assert seconds["min"] == min(seconds["samples"])
         assert case["gb_per_s"] == pytest.approx(case["bytes"] / seconds["median"] / 1e9)
         assert case["gops"] == pytest.approx(case["ops"] / seconds["median"] / 1e9)
     assert run.result["advice"]["headline"][0] in run.stdout

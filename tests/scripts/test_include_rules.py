@@ -24,31 +24,41 @@ def files_with(pattern):
     [
         (r'#include (<CL/|"backends/opencl/(api|session|buffers)\.hpp)', "bench/backends/opencl/"),
         (r'#include "backends/opencl/', "bench/backends/opencl/|bench/runner/worker.cpp"),
-        (r"#include <benchmark/", "bench/measure/round.cpp|bench/store/benchmark_formats.cpp"),
-        (r'#include (<nlohmann/|"store/(advice_)?json\.hpp)', "bench/(store/|runner/protocol|cli/listings)"),
+        (r"#include <benchmark/", "bench/measure/block.cpp|bench/store/benchmark_formats.cpp"),
+        (r"#include <nlohmann/", "bench/store/json.hpp"),
         (r"#include <CLI/", "bench/cli/command_line.cpp"),
-        (r"#include <hwloc", "bench/platform/"),
         (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/simd.hpp"),
+        (r"#include <(sys/\w+|unistd|fcntl|dlfcn|regex|sched|uv|hwloc)\.h>|<csignal>", "bench/platform/"),
         (r'<sys/prctl|<sched\.h|"/?(proc|sys)/', r"bench/platform/\w*linux.cpp"),
-        (r"#include <(sys/\w+|unistd|fcntl|dlfcn|regex|uv)\.h>", "bench/platform/"),
     ],
 )
 def test_each_dependency_has_one_user(use, allowed):
     assert [name for name in files_with(use) if not re.match(allowed, name)] == []
 
 
-@pytest.mark.parametrize(
-    ("folder", "may_include"),
-    [
-        ("bench/model/", {"model", "reference"}),
-        ("reference/", {"reference"}),
-        ("bench/analysis/", {"analysis", "model", "workloads"}),
-        ("bench/workloads/", {"workloads", "model", "reference"}),
-        ("bench/measure/", {"measure", "backends", "runner", "search", "model"}),
-    ],
-)
-def test_includes_run_one_way(folder, may_include):
-    texts = [text for name, text in SOURCES.items() if name.startswith(folder)]
-    assert {
-        found for text in texts for found in re.findall(r'^#include "(\w+)/', text, re.MULTILINE)
-    } == may_include
+def test_each_room_uses_only_those_above_it():
+    page = (ROOT / "docs/architecture.md").read_text()
+    rooms = ["reference", *re.findall(r"^\| `bench/(\w+)/`", page, re.MULTILINE)]
+    assert {path.name for path in (ROOT / "bench").iterdir() if path.is_dir()} == {*rooms[1:], "cmake"}
+    for name, text in SOURCES.items():
+        room = name.removeprefix("bench/").split("/")[0]
+        used = set(re.findall(r'^#include "(\w+)/', text, re.MULTILINE))
+        assert used <= set(rooms[: rooms.index(room) + 1]), name
+
+
+def test_only_the_declarations_know_a_workloads_name():
+    names = {path.stem for path in (ROOT / "bench/workloads").glob("*.cpp")}
+    # These are also the names of roles and of a way to reduce.
+    other_meanings = {
+        "bench/model/vocabulary.hpp": {"upload", "download", "latency", "roofline", "divergence"},
+        "bench/cli/tune_command.cpp": {"sum"},
+    }
+    for name, text in SOURCES.items():
+        if not name.startswith("bench/workloads/"):
+            assert set(re.findall(r'"(\w+)"', text)) & names <= other_meanings.get(name, set()), name
+
+    roles = other_meanings["bench/model/vocabulary.hpp"]
+    for path in (ROOT / "scripts").rglob("*.py"):
+        text = path.read_text()
+        assert set(re.findall(r'"(\w+)"', text)) & names <= roles, path
+        assert not re.search(r'workload (==|!=|in|not in) [("]|workload\.(starts|ends)with', text), path

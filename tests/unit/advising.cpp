@@ -116,7 +116,7 @@ TEST(Warnings, NameADebugBuildABusyMachineAndThrottling) {
   run.results[0].conditions["throttle"] = "none";
   EXPECT_TRUE(warnings_about(run).empty());
   run.info.build_type = "Debug";
-  run.info.conditions = {{"busy_cores", "3"}, {"hardware_threads", "8"}};
+  run.info.busy = {.seconds = 2, .cores = 3};
   run.results[0].conditions["throttle"] = "power cap";
   const auto warnings = warnings_about(run);
   ASSERT_EQ(warnings.size(), 3U);

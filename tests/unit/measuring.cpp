@@ -2,7 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "backends/cpu/executor.hpp"
-#include "measure/heat.hpp"
+#include "measure/block.hpp"
+#include "measure/fixture.hpp"
 #include "samples.hpp"
 #include "workloads/common/registry.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 // Runs in place of the host loop, which it may call.
 using Meddler = std::function<void(const Request&, int32_t* out, const std::function<void()>& loop)>;
 
-std::vector<Result> measure(const Meddler& meddle, size_t count = 1, const char* name = "multiply") {
+std::vector<Timing> measure(const Meddler& meddle, const char* name = "multiply") {
   Workload workload = find_workload(built_in_workloads(), name);
   workload.job = [meddle, honest = workload.job](const Workload& self, const Request& request) {
     Job job = honest(self, request);
@@ -24,34 +25,39 @@ std::vector<Result> measure(const Meddler& meddle, size_t count = 1, const char*
   };
   const DeviceInfo device = samples::device("serial", Kind::serial);
   const auto executor = make_host_executor(device);
-  const Sampling sampling{
-      .repetitions = 4, .launches_per_sample = 1, .sample_seconds = 0, .case_seconds = 1e-9};
-  std::vector<Case> cases(count, {.workload = name, .size = {1000}});
-  for (size_t k = 0; k < count; ++k) cases[k].name = std::string(1, static_cast<char>('a' + k));
-  std::vector<Result> results(count);
-  measure_heat({workload, device, *executor, sampling, GiB}, cases, {},
-               {[](size_t) {}, [](size_t, const Sample&) {},
-                [&](size_t position, const Result& result) { results[position] = result; }});
-  return results;
+  const Sampling sampling{.launches_per_sample = 3};
+  const Context context{workload, device, *executor, sampling, GiB};
+  Fixture fixture(context, {.name = "a case", .workload = name, .size = {1000}});
+  fixture.prepare({});
+  const Block block = fixture.sample(4);
+  fixture.check();
+  return block.samples;
 }
 
 std::string reason_after(const Meddler& meddle, const char* name = "multiply") {
-  const Result result = measure(meddle, 1, name)[0];
-  EXPECT_EQ(result.status, Status::wrong);
-  EXPECT_FALSE(result.gb_per_s());
-  return result.reason.value_or("");
+  try {
+    measure(meddle, name);
+  } catch (const WrongOutput& failure) {
+    return failure.what();
+  }
+  return "It passed.";
 }
 
-TEST(Measuring, SamplesOfAHeatAreInterleavedBetweenTwoChecks) {
-  std::string order;
-  const auto results = measure(
-      [&](const Request& request, int32_t*, const auto& loop) {
-        order += request.spec.name;
-        loop();
-      },
-      2);
-  EXPECT_EQ(order, "ab" + std::string("abbaabba") + "ab");
-  EXPECT_EQ(results[1].seconds.value_or(Estimate{}).samples.size(), 4U);
+TEST(Measuring, ABlockHasTheSamplesAndLaunchesAskedFor) {
+  const auto samples = measure([](const Request&, int32_t*, const auto& loop) { loop(); });
+  ASSERT_EQ(samples.size(), 4U);
+  for (const Timing& sample : samples) EXPECT_EQ(sample.launches, 3U);
+}
+
+TEST(Measuring, AFailureInOneSampleEndsTheBlockAndLeavesTheLibraryUsable) {
+  int calls = 0;
+  const auto launch = [&](uint64_t launches) {
+    if (++calls == 2) throw DriverFailure("No.");
+    return Timing::of_batch(launches, 1);
+  };
+  EXPECT_THROW(take_samples("a case", 5, 1, launch), DriverFailure);
+  EXPECT_EQ(calls, 2);
+  EXPECT_EQ(take_samples("a case", 5, 1, launch).size(), 5U);
 }
 
 TEST(Measuring, OneFlippedBitIsWrongInEveryKindOfWorkload) {

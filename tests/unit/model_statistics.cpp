@@ -1,57 +1,78 @@
 #include <gtest/gtest.h>
 
-#include <numeric>
+#include <cmath>
 #include <random>
 
-#include "model/statistics.hpp"
-#include "model/timing.hpp"
+#include "model/intervals.hpp"
+#include "samples.hpp"
 
 namespace clsweep {
 namespace {
 
-// Skewed like real timings, with a median of 1.
-Estimate draw(std::mt19937& random, size_t count) {
-  std::lognormal_distribution<double> time(0, 0.2);
-  std::vector<double> samples(count);
-  std::generate(samples.begin(), samples.end(), [&] { return time(random); });
-  return estimate(samples);
+const DeviceInfo cpu = samples::device("openmp", Kind::openmp);
+
+// A run of a case whose true time is 1. The run, and each of its blocks, is off by an amount of its own.
+Result draw_run(std::mt19937& random, size_t blocks, double between_blocks, double between_runs) {
+  std::normal_distribution<double> normal;
+  const double level = between_runs * normal(random);
+  std::vector<double> times(blocks);
+  std::generate(times.begin(), times.end(),
+                [&] { return std::exp(level + between_blocks * normal(random)); });
+  Result result = samples::in_blocks(samples::result("fill", "openmp", {MiB}, {}, 1), times);
+  set_interval(result, cpu);
+  return result;
 }
 
-TEST(Statistics, IntervalHasTheTabulatedRanks) {
-  for (const auto& [count, rank] : {std::pair{6, 1}, {10, 2}, {20, 6}, {100, 40}, {2000, 956}}) {
-    std::vector<double> samples(count);
-    std::iota(samples.rbegin(), samples.rend(), 1.0);
-    const Estimate found = estimate(samples);
-    EXPECT_EQ(found.median, (count + 1) / 2.0);
-    EXPECT_EQ(found.low, rank);
-    EXPECT_EQ(found.high, count + 1 - rank);
-    EXPECT_EQ(found.samples, samples);
-  }
-}
-
-TEST(Statistics, IntervalCoversAKnownMedianAbout95TimesIn100) {
+TEST(Intervals, CoverTheTrueTimeAndAreNoWiderThanThatNeeds) {
   std::mt19937 random(3);
-  for (const size_t count : {6, 17, 44, 200}) {
-    int covered = 0;
-    for (int round = 0; round < 2000; ++round) {
-      const Estimate found = draw(random, count);
-      covered += found.low <= 1 && 1 <= found.high ? 1 : 0;
+  const double between_runs =
+      noise_of(samples::result("fill", "openmp", {MiB}, {}, 1), cpu, Timer::wall).between_runs;
+  for (const size_t blocks : {1, 3, 6, 12}) {
+    for (const double between_blocks : {0.03, 0.15}) {
+      int covered = 0;
+      double width = 0;
+      for (int run = 0; run < 1000; ++run) {
+        const Estimate found = *draw_run(random, blocks, between_blocks, between_runs).seconds;
+        covered += found.low <= 1 && 1 <= found.high ? 1 : 0;
+        width += std::log(found.high) - std::log(found.median);
+      }
+      EXPECT_GE(covered, 920) << blocks << " blocks, " << between_blocks;
+      if (blocks < 12) continue;
+      EXPECT_LT(width / 1000, 3 * std::hypot(between_runs, between_blocks / 3)) << between_blocks;
     }
-    EXPECT_GE(covered, 1870) << count;
-    EXPECT_LE(covered, 1960) << count;
   }
 }
 
-TEST(Statistics, EqualCasesTieAndUnequalOnesDoNot) {
-  std::mt19937 random(4);
-  int equal = 0;
-  int unequal = 0;
-  for (int round = 0; round < 500; ++round) {
-    equal += tied(draw(random, 30), draw(random, 30)) ? 1 : 0;
-    unequal += tied(draw(random, 30), draw(random, 30).scaled(1.6)) ? 1 : 0;
-  }
-  EXPECT_GE(equal, 475);
-  EXPECT_LE(unequal, 5);
+TEST(Intervals, ManySamplesInFewBlocksDoNotNarrowThem) {
+  Result few = samples::in_blocks(samples::result("fill", "openmp", {MiB}, {}, 1), {0.9, 1, 1.1});
+  Result many = few;
+  many.seconds->samples.assign(200, 1);
+  set_interval(few, cpu);
+  set_interval(many, cpu);
+  EXPECT_EQ(many.seconds->low, few.seconds->low);
+  EXPECT_LT(few.seconds->low, 0.9);
+}
+
+TEST(Intervals, OneWildBlockHardlyWidensThem) {
+  std::vector<double> times = {0.98, 1.01, 0.99, 1.02, 1, 1, 1.01, 0.99, 1, 1.02, 0.98, 1.03};
+  const auto high = [&] {
+    Result result = samples::in_blocks(samples::result("fill", "openmp", {MiB}, {}, 1), times);
+    set_interval(result, cpu);
+    return result.seconds->high;
+  };
+  const double calm = high();
+  times.back() = 30;
+  EXPECT_NEAR(high(), calm, 0.01);
+}
+
+TEST(Intervals, ASteadyGpuIsKnownToWithinOnePercent) {
+  Result result = samples::in_blocks(
+      samples::result("fill", "cl1.0", {GiB}, {}, 1),
+      {1e-3, 1.001e-3, 0.999e-3, 1e-3, 1.002e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3});
+  set_interval(result, samples::device("cl1.0", Kind::gpu));
+  EXPECT_FALSE(result.noisy());
+  set_interval(result, cpu);
+  EXPECT_TRUE(result.noisy());
 }
 
 TEST(Statistics, FewSamplesAreNeverPrecise) {

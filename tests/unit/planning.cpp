@@ -8,7 +8,6 @@
 
 #include "model/errors.hpp"
 #include "runner/plan.hpp"
-#include "runner/schedule.hpp"
 #include "samples.hpp"
 #include "workloads/common/registry.hpp"
 
@@ -156,26 +155,6 @@ TEST(Plan, NothingAndTooMuchAreRefused) {
   EXPECT_THROW(
       plan({{"workloads", "all"}, {"local", "all"}, {"sizes", fmt::format("{}", fmt::join(sizes, ","))}}),
       UsageError);
-}
-
-TEST(Schedule, HeatsHoldEachCaseOnceAndShareArrays) {
-  const auto cases = plan({{"workloads", "all"}});
-  std::vector<size_t> all(cases.size());
-  std::iota(all.begin(), all.end(), 0);
-  for (const bool by_priority : {false, true}) {
-    std::vector<size_t> seen;
-    const auto heats = make_heats(cases, all, by_priority);
-    for (const Heat& heat : heats) {
-      const auto arrays = [&](size_t k) {
-        return std::tie(cases[k].device, cases[k].workload, cases[k].type, cases[k].size);
-      };
-      for (const size_t index : heat) EXPECT_TRUE(arrays(index) == arrays(heat[0]));
-      seen.insert(seen.end(), heat.begin(), heat.end());
-    }
-    std::sort(seen.begin(), seen.end());
-    EXPECT_EQ(seen, all);
-    EXPECT_EQ(cases[heats[0][0]].name == "multiply/i32/plain/cl1.0/size:67108864/local:auto", by_priority);
-  }
 }
 
 TEST(Options, RandomValuesAreUsableOrRefused) {

@@ -1,6 +1,8 @@
 // Made-up devices and results.
 #pragma once
 
+#include <numeric>
+
 #include "model/result.hpp"
 
 namespace clsweep::samples {
@@ -41,6 +43,15 @@ inline Result result(std::string workload, std::string on, Extent size, Extent l
   const double high = seconds * (1 + spread);
   made.seconds = estimate({low, seconds, seconds, seconds, seconds, high});
   made.wall_seconds = seconds;
+  return made;
+}
+
+// The same case with these times, one sample in each block, from round `first` on.
+inline Result in_blocks(Result made, const std::vector<double>& times, uint64_t first = 1) {
+  made.seconds = estimate(times);
+  made.wall_seconds = made.seconds->median;
+  made.blocks = {std::vector<uint64_t>(times.size()), times, times};
+  std::iota(made.blocks->rounds.begin(), made.blocks->rounds.end(), first);
   return made;
 }
 

@@ -2,8 +2,11 @@
 
 #include "model/errors.hpp"
 #include "samples.hpp"
+#include "search/space.hpp"
 #include "store/journal.hpp"
+#include "store/migration.hpp"
 #include "store/result_file.hpp"
+#include "workloads/common/registry.hpp"
 
 namespace clsweep {
 namespace {
@@ -24,6 +27,53 @@ TEST(ResultFile, ReadsBackToTheSameBytes) {
   EXPECT_NE(text.find(R"("params":{"EPS":"1.10","TILE":16,"cold":true})"), std::string::npos);
   replace_file(folder.path() / "run.json", text);
   EXPECT_EQ(result_file_text(read_result_file(folder.path() / "run.json"), {}, {}), text);
+}
+
+TEST(Journal, KeepsTheBlocksOfCasesWithoutAResultUnlessTheirWorkChanged) {
+  const ScratchFolder folder;
+  const auto out = folder.path() / "run.json";
+  const auto run = sample_run();
+  const auto round = [](const char* work, uint64_t number) {
+    return Unfinished{work,
+                      Choice{.form = {.tuned = true, .values = {{"WIDTH", 4}}}},
+                      {{number, true, {Timing::of_batch(2, 1)}}}};
+  };
+  Journal journal(out);
+  journal.begin({.info = run.info, .devices = run.devices, .unfinished = {{"kept", round("a", 1)}}});
+  journal.append(UnfinishedCases{
+      {"kept", round("a", 2)}, {"changed", round("a", 2)}, {run.results[0].spec.name, round("a", 2)}});
+  journal.append(UnfinishedCases{{"changed", round("b", 3)}});
+  journal.append(run.results[0]);
+
+  // By way of a result file, as when a new run finds the journal.
+  replace_file(out, result_file_text(*recover_journal(out), {}, {}));
+  const UnfinishedCases found = read_result_file(out).unfinished;
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_EQ(found.at("kept").blocks.size(), 2U);
+  EXPECT_TRUE(found.at("kept").blocks[1].disturbed);
+  EXPECT_EQ(found.at("kept").choice->form.count("WIDTH"), 4U);
+  ASSERT_EQ(found.at("changed").blocks.size(), 1U);
+  EXPECT_EQ(found.at("changed").blocks[0].round, 3U);
+}
+
+TEST(Migration, SaysOfEachFirstWorkloadWhatItsDeclarationSays) {
+  const ScratchFolder folder;
+  for (const Workload& workload : built_in_workloads()) {
+    if (first_workloads_json.find('"' + workload.name + '"') == std::string_view::npos) continue;
+    for (const Params& params : combinations(workload.axes)) {
+      Result stored = samples::result(workload.name, "cl0.0", {1}, {}, 1);
+      stored.spec.params = params;
+      std::string text = result_file_text({.devices = sample_run().devices, .results = {stored}}, {}, {});
+      for (const std::string added : {R"("role":null,)", R"("twin":null,)", R"("group":"basic",)"})
+        text.erase(text.find(added), added.size());
+      replace_file(folder.path() / "old.json", text);
+      const Case read = read_result_file(folder.path() / "old.json").results.at(0).spec;
+      EXPECT_EQ(read.group, workload.group) << workload.name;
+      EXPECT_EQ(read.role, includes(params, workload.role_params) ? workload.role : std::nullopt)
+          << workload.name;
+      EXPECT_EQ(read.twin, workload.twin) << workload.name;
+    }
+  }
 }
 
 TEST(Journal, CutAtAnyByteKeepsExactlyTheWholeLinesAndCanGoOn) {

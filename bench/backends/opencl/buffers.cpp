@@ -35,7 +35,13 @@ Buffers::Slot& Buffers::slot(const Array& array) {
   if (Slot& known = slots_[key]; known.bytes >= array.total_bytes()) return known;
   slots_.erase(key);
   Slot& slot = slots_[key];
-  slot.whole = slot.elements = cl::Buffer(session_.context, flags_of(array.access), array.total_bytes());
+  // A CPU's driver gets the huge pages that the hosts' loops have too. PoCL would take small ones, and lose a
+  // tenth of its bandwidth.
+  const bool own_pages = session_.info.is_cpu() && array.total_bytes() >= MiB;
+  if (own_pages) slot.pages = Pages(array.total_bytes());
+  slot.whole = slot.elements =
+      cl::Buffer(session_.context, flags_of(array.access) | (own_pages ? CL_MEM_USE_HOST_PTR : 0),
+                 array.total_bytes(), slot.pages.bytes().data());
   write(slot, array, !array.initial);
   if (array.front_guard_bytes > 0) {
     const cl_buffer_region region{static_cast<size_t>(array.front_guard_bytes),

@@ -48,6 +48,7 @@ class Buffers {
  private:
   struct Slot {
     uint64_t bytes = 0;
+    Pages pages;  // behind a CPU's buffer, which must go first
     cl::Buffer whole;
     cl::Buffer elements;
     cl::Buffer pristine;

@@ -1,0 +1,130 @@
+#include "measure/fixture.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "measure/block.hpp"
+#include "measure/verify.hpp"
+
+namespace clsweep {
+namespace {
+
+// A warm-up times its launches in batches of about this length.
+constexpr double batch_seconds = 5e-4;
+
+// The warm-up before a block ends after this long. On a CPU, a longer launch is its own warm-up.
+constexpr double block_warm_up_seconds = 3e-3;
+
+// How many launches on a poisoned output may try to match a block's implausibly fast samples.
+constexpr size_t tries_to_vouch = 3;
+
+TunedForm describe(const Candidate& winner, uint64_t candidates) {
+  TunedForm form{.name = winner.form().name(), .candidates = candidates};
+  for (const Kernel* kernel : winner.job().kernels()) {
+    form.kernel = kernel->name;
+    form.build_options = kernel->build_options;
+    form.global = kernel->global;
+  }
+  return form;
+}
+
+}  // namespace
+
+Preparation Fixture::prepare(Choice choice) {
+  candidate_ = std::make_unique<Candidate>(context_, result_.spec, choice.form);
+  choice.form = candidate_->form();
+  const bool tuned = result_.spec.variant == Variant::tuned;
+  if (tuned) result_.form = describe(*candidate_, choice.candidates);
+  result_.spec.local = choice.form.local;
+  result_.notes = choice.notes;
+
+  const Job& job = candidate_->job();
+  result_.bytes = job.bytes;
+  result_.ops = job.ops;
+  result_.working_set_bytes = job.working_set_bytes();
+  launch_seconds_ = checked_launch().wall();
+  result_.zero_copy = candidate_->launcher().zero_copy();
+
+  // Where nothing was left to compile, one long checked launch shows well enough how long a launch takes.
+  const Sampling& sampling = context_.sampling;
+  const bool compiled = context_.device.is_host() || tuned;
+  if (!compiled || result_.spec.cold() || launch_seconds_ < block_warm_up_seconds) {
+    warm_up(0, std::min(2 * block_warm_up_seconds, sampling.seconds_for(result_.spec)), 1);
+  }
+  const double fill_a_sample = std::clamp(std::ceil(sampling.sample_seconds / launch_seconds_), 1.0, 1e9);
+  result_.launches_per_sample =
+      sampling.launches_per_sample > 0 ? sampling.launches_per_sample : static_cast<uint64_t>(fill_a_sample);
+
+  return {.work = fmt::format("{}; {}; {}", choice.form.name(), extent_text(choice.form.local), result_.ops),
+          .choice = choice,
+          .sample_seconds = launch_seconds_ * static_cast<double>(result_.launches_per_sample),
+          .check_seconds = check_seconds_ + 2 * launch_seconds_};
+}
+
+// With `repeat`, what is checked is the output of a launch that follows another, as the timed ones do.
+Timing Fixture::checked_launch(bool repeat) {
+  candidate_->launcher().reset();
+  Timing timing = candidate_->launch(1);
+  // Only the slower of the two is sure to have done the work.
+  if (repeat)
+    timing = std::max(timing, candidate_->launch(1), [](auto& a, auto& b) { return a.wall() < b.wall(); });
+  const Stopwatch watch;
+  const Findings findings = verify_outputs(candidate_->job(), candidate_->launcher());
+  check_seconds_ = 2 * watch.seconds();
+  result_.ops = findings.ops.value_or(result_.ops);
+  result_.metrics = findings.metrics;
+  checked_ += timing;
+  return timing;
+}
+
+// Launches until the times stop falling.
+void Fixture::warm_up(double least_seconds, double most_seconds, size_t least_batches) {
+  const Stopwatch watch;
+  std::vector<double> times;
+  for (uint64_t batch = 1; times.size() < least_batches || watch.seconds() < least_seconds ||
+                           (!settled(times) && watch.seconds() < most_seconds);) {
+    const Stopwatch batch_watch;
+    candidate_->launch(batch);
+    times.push_back(std::max(batch_watch.seconds(), 1e-9) / static_cast<double>(batch));
+    launch_seconds_ = *std::min_element(times.end() - std::min<ptrdiff_t>(std::ssize(times), 3), times.end());
+    batch = static_cast<uint64_t>(batch_seconds / launch_seconds_) + 1;
+  }
+}
+
+Block Fixture::sample(uint64_t samples) {
+  // Since the last block, other cases have filled the caches and a GPU may have lowered its clocks.
+  const bool was_cached =
+      context_.workload.steps == 0 && result_.working_set_bytes <= context_.device.cache_bytes;
+  const bool matters = !context_.device.is_cpu() || was_cached || launch_seconds_ < block_warm_up_seconds;
+  const bool warms = matters && !result_.spec.cold() && launch_seconds_ < 10 * block_warm_up_seconds;
+  const double asked = std::exchange(sampled_, true) ? 0 : context_.sampling.warm_up_seconds;
+  warm_up(asked, warms ? block_warm_up_seconds : 0, warms ? 1 : 0);
+
+  Block block{.samples = take_samples(result_.spec.name, samples, result_.launches_per_sample,
+                                      [&](uint64_t launches) { return candidate_->launch(launches); })};
+  if (context_.device.is_host()) return block;
+
+  // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
+  // It is asked at once, while the machine is as it was for the samples.
+  const auto doubtful = [&](const Timing& sample) { return implausibly_fast(sample, checked_); };
+  const size_t tries = std::max<size_t>(tries_to_vouch, context_.sampling.repetitions > 0 ? samples : 0);
+  while (block.checked.size() < tries && std::any_of(block.samples.begin(), block.samples.end(), doubtful)) {
+    block.checked.push_back(checked_launch());
+  }
+  return block;
+}
+
+FinalCheck Fixture::check() {
+  const Job& job = candidate_->job();
+  const bool on_device = !context_.device.is_host();
+  checked_launch(on_device && !job.has_copies());
+  result_.conditions = context_.executor.conditions();
+  result_.check = job.check;
+  result_.timer = on_device ? job.timer : Timer::wall;
+  FinalCheck found{.result = result_, .checked = checked_, .overhead = context_.executor.overhead(job)};
+  found.has_regime = !job.has_copies() && context_.workload.steps == 0 && job.bytes > 0;
+  return found;
+}
+
+}  // namespace clsweep

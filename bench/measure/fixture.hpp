@@ -1,0 +1,38 @@
+#pragma once
+
+#include "measure/candidate.hpp"
+#include "measure/evidence.hpp"
+
+namespace clsweep {
+
+// One case in a worker: prepared once, sampled a block at a time, and checked at the end. It keeps no
+// samples. Any step may throw, which ends the case.
+class Fixture {
+ public:
+  Fixture(const Context& context, const Case& spec) : context_(context), result_{.spec = spec} {}
+
+  // Builds the chosen form, verifies a first launch and finds the length of a sample.
+  Preparation prepare(Choice choice);
+
+  Block sample(uint64_t samples);
+
+  // Verifies again, now that the timed launches are over.
+  FinalCheck check();
+
+  // All that is known of the case besides its times.
+  [[nodiscard]] const Result& result() const { return result_; }
+
+ private:
+  Timing checked_launch(bool repeat = false);
+  void warm_up(double least_seconds, double most_seconds, size_t least_batches);
+
+  const Context& context_;
+  Result result_;
+  std::unique_ptr<Candidate> candidate_;
+  Timing checked_;             // launches that are known to have done their work
+  double launch_seconds_ = 0;  // with what is done around it, such as emptying the caches
+  double check_seconds_ = 0;   // poisoning and verifying, without the launch
+  bool sampled_ = false;
+};
+
+}  // namespace clsweep

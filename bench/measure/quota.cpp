@@ -1,0 +1,95 @@
+#include "measure/quota.hpp"
+
+#include <cmath>
+
+namespace clsweep {
+namespace {
+
+// An interval is worth overrunning a case's time for: a little for all twelve blocks, and more for six.
+constexpr double overrun_for_all_blocks = 1.5;
+constexpr double overrun_for_half = 5;
+
+constexpr uint64_t most_samples_per_block = 16;
+constexpr size_t fewest_blocks = Quota::rounds / 4;
+
+uint64_t samples_in(const std::vector<const Block*>& blocks) {
+  uint64_t samples = 0;
+  for (const Block* block : blocks) samples += block->samples.size();
+  return samples;
+}
+
+// Where a block's samples agree closely, more of them say nothing new.
+bool is_steady(const Block& block) {
+  const auto [fastest, slowest] = std::minmax_element(block.samples.begin(), block.samples.end(),
+                                                      [](auto& a, auto& b) { return a.wall() < b.wall(); });
+  return slowest->wall() <= fastest->wall() * (1 + wanted_precision);
+}
+
+}  // namespace
+
+Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds)
+    : repetitions_(sampling.repetitions) {
+  const double allowed = sampling.seconds_for(spec);
+  const double all_blocks = rounds * sample_seconds;
+  if (repetitions_ > 0) {
+    blocks_ = static_cast<size_t>(std::min<uint64_t>(repetitions_, rounds));
+  } else if (all_blocks <= overrun_for_all_blocks * allowed) {
+    samples_per_block_ =
+        static_cast<uint64_t>(std::clamp<double>(allowed / all_blocks, 1, most_samples_per_block));
+  } else {
+    const bool half = all_blocks / 2 <= overrun_for_half * std::max(allowed, 2 * sampling.sample_seconds);
+    blocks_ = half ? rounds / 2 : fewest_blocks;
+  }
+}
+
+std::vector<const Block*> Quota::credited(const std::vector<Block>& taken) const {
+  size_t retakes = (blocks_ + 1) / 2;
+  std::vector<const Block*> blocks;
+  for (const Block& block : taken) {
+    if (block.disturbed && retakes > 0) {
+      --retakes;
+    } else {
+      blocks.push_back(&block);
+    }
+  }
+  return blocks;
+}
+
+bool Quota::met(const std::vector<Block>& taken) const {
+  return repetitions_ > 0 ? samples_in(credited(taken)) >= repetitions_ : credited(taken).size() >= blocks_;
+}
+
+size_t Quota::next_round(const std::vector<Block>& taken) const {
+  return credited(taken).size() * (rounds / blocks_);
+}
+
+uint64_t Quota::next_samples(const std::vector<Block>& taken) const {
+  if (repetitions_ > 0) {
+    const std::vector<const Block*> have = credited(taken);
+    return ceil_div(repetitions_ - samples_in(have), blocks_ - std::min(have.size(), blocks_ - 1));
+  }
+  return !taken.empty() && is_steady(taken.back()) ? std::min<uint64_t>(samples_per_block_, 3)
+                                                   : samples_per_block_;
+}
+
+double Quota::progress(const std::vector<Block>& taken) const {
+  return std::min(static_cast<double>(credited(taken).size()) / static_cast<double>(blocks_), 1.0);
+}
+
+bool Quota::passable(const std::vector<Block>& taken) const {
+  return met(taken) || (repetitions_ == 0 && taken.size() >= fewest_blocks);
+}
+
+std::vector<Block> Quota::that_count(const std::vector<Block>& taken) const {
+  std::vector<Block> blocks;
+  if (repetitions_ > 0) {
+    for (const Block* block : credited(taken)) blocks.push_back(*block);
+    return blocks;
+  }
+  std::copy_if(taken.begin(), taken.end(), std::back_inserter(blocks),
+               [](auto& block) { return !block.disturbed; });
+  // One block alone may just have been taken before the load was noticed.
+  return blocks.size() >= 2 ? blocks : taken;
+}
+
+}  // namespace clsweep

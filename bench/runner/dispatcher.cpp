@@ -1,0 +1,232 @@
+#include "runner/dispatcher.hpp"
+
+#include <fmt/format.h>
+
+namespace clsweep {
+namespace {
+
+constexpr int losses_to_give_up = 3;
+
+// After a signal, the order under way gets this long, and the final checks that follow it until this time.
+constexpr double seconds_to_answer = 0.3;
+constexpr double seconds_to_stop = 1;
+
+uint64_t last_round_of(const Run& run) {
+  uint64_t last = BlockTimes::no_round;
+  for (const Result& result : run.results) {
+    if (result.blocks && !result.blocks->rounds.empty()) last = std::max(last, result.blocks->rounds.back());
+  }
+  for (const auto& [name, unfinished] : run.unfinished) {
+    for (const Block& block : unfinished.blocks) last = std::max(last, block.round);
+  }
+  return last;
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(Campaign& campaign, Journal& journal, const Supervision& supervision)
+    : campaign_(campaign),
+      journal_(journal),
+      supervision_(supervision),
+      workers_(supervision.verbose),
+      last_round_(last_round_of(campaign.run)) {}
+
+const DeviceInfo& Dispatcher::device_of(const RunningCase& item) const {
+  return campaign_.run.device(spec_of(item).device);
+}
+
+Unfinished& Dispatcher::record_of(const RunningCase& item) const {
+  return campaign_.run.unfinished.at(spec_of(item).name);
+}
+
+bool Dispatcher::is_prepared(const RunningCase& item) const {
+  return item.generation != 0 && item.generation == workers_.generation(device_of(item));
+}
+
+bool Dispatcher::prepare(RunningCase& item) {
+  if (item.ended || is_prepared(item)) return !item.ended;
+  const Case& spec = spec_of(item);
+  Run& run = campaign_.run;
+  if (losses_in_a_row(spec) >= losses_to_give_up) {
+    end(item, failed(spec, Cause::given_up,
+                     "The device was given up after it crashed or hung three times in a row."));
+    return false;
+  }
+  // Neither opening the device nor preparing the case a second time counts towards the case's timeout.
+  const double spent_before = std::exchange(item.spent_seconds, 0);
+  if (workers_.generation(device_of(item)) == 0) {
+    const auto opened = ask(item, {.task = Task::open,
+                                   .device = device_of(item),
+                                   .sampling = campaign_.options.sampling,
+                                   .user = campaign_.user});
+    if (!opened) return false;
+    if (opened->device) {
+      run.update(*opened->device);
+      journal_.append(*opened->device);
+    }
+  }
+
+  const auto choice = run.unfinished.contains(spec.name) ? record_of(item).choice : std::nullopt;
+  const auto answer = ask(item, {.task = Task::prepare, .spec = spec, .choice = choice});
+  if (!answer) return false;
+  const Preparation& prepared = *answer->preparation;
+  if (item.quota) {
+    item.spent_seconds = spent_before;
+  } else {
+    item.quota.emplace(spec, campaign_.options.sampling, prepared.sample_seconds);
+  }
+  item.check_seconds = prepared.check_seconds;
+  item.generation = workers_.generation(device_of(item));
+  run.unfinished[spec.name].add({prepared.work, prepared.choice});
+  advance(item, 0.5);
+  return true;
+}
+
+std::optional<size_t> Dispatcher::next_round(const RunningCase& item) const {
+  if (item.ended || item.quota->met(record_of(item).blocks)) return std::nullopt;
+  return item.quota->next_round(record_of(item).blocks);
+}
+
+void Dispatcher::take_round(const std::vector<RunningCase*>& items) {
+  // First, so that no compiler runs between the blocks.
+  for (RunningCase* item : items) prepare(*item);
+
+  std::vector<std::pair<RunningCase*, Block>> taken;
+  workers_.were_disturbed();
+  for (RunningCase* item : items) {
+    if (!prepare(*item) || !next_round(*item)) continue;
+    const uint64_t samples = item->quota->next_samples(record_of(*item).blocks);
+    if (const auto answer = ask(*item, {.task = Task::sample, .samples = samples}))
+      taken.emplace_back(item, *answer->block);
+  }
+  const bool disturbed = workers_.were_disturbed();
+
+  ++last_round_;
+  UnfinishedCases news;
+  for (auto& [item, block] : taken) {
+    block.round = last_round_;
+    block.disturbed = disturbed;
+    Unfinished& record = record_of(*item);
+    record.blocks.push_back(block);
+    news[spec_of(*item).name] = {record.work, record.choice, {block}};
+    if (item->quota->passable(record.blocks)) due_checks_[item->index] = item->check_seconds;
+    advance(*item, (1 + item->quota->progress(record.blocks)) / 2);
+  }
+  if (!news.empty()) journal_.append(news);
+  journal_.sync();
+}
+
+void Dispatcher::check(RunningCase& item) {
+  if (item.check) return;
+  if (const auto answer = ask(item, {.task = Task::check})) item.check = answer->check;
+}
+
+void Dispatcher::finish(std::vector<RunningCase>& side) {
+  for (RunningCase& item : side) {
+    if (prepare(item)) check(item);
+  }
+  end_checked(side);
+  const DeviceInfo& device = device_of(side[0]);
+  if (workers_.generation(device) == 0) return;
+  const Stopwatch watch;
+  workers_.ask(device, {.task = Task::release, .side = side[0].side},
+               [&] { return overdue(watch.seconds()); });
+}
+
+void Dispatcher::finish_early(std::vector<RunningCase>& side) {
+  stopping_ = true;
+  for (RunningCase& item : side) {
+    try {
+      if (!item.ended && is_prepared(item) && item.quota->passable(record_of(item).blocks)) check(item);
+    } catch (const Stopped&) {
+      break;
+    }
+  }
+  end_checked(side);
+}
+
+void Dispatcher::end_checked(std::vector<RunningCase>& side) {
+  const auto is_checked = [](const RunningCase& item) { return !item.ended && item.check; };
+  // Cases that are ranked against each other need the same clock.
+  const bool trust_events = std::all_of(side.begin(), side.end(), [&](const RunningCase& item) {
+    return !is_checked(item) || events_hold(*item.check, record_of(item).blocks);
+  });
+  for (RunningCase& item : side) {
+    if (!is_checked(item)) continue;
+    const std::vector<Block>& blocks = record_of(item).blocks;
+    Result result = result_of(*item.check, item.quota->that_count(blocks), trust_events, device_of(item));
+    if (!item.quota->met(blocks)) {
+      result.notes.push_back(
+          {Note::Code::cut_short, fmt::format("The run was stopped after {} of its blocks.", blocks.size())});
+    }
+    end(item, result);
+  }
+  if (!stopping_) journal_.sync();
+}
+
+std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
+  // The budget must leave time for the final checks.
+  double reserve = 0;
+  for (const auto& [index, seconds] : due_checks_) reserve += order.task == Task::check ? 0 : seconds;
+  if (!stopping_ && (interrupt_signal() != 0 || seconds_left() < reserve)) throw Stopped();
+
+  const Case& spec = spec_of(item);
+  order.side = item.side;
+  order.number = item.index;
+  const Stopwatch watch;
+  const auto watch_over = [&] {
+    supervision_.on_progress(cases_done_, seconds_done_, spec);
+    return overdue(item.spent_seconds + watch.seconds());
+  };
+  const auto limit = watch_over();
+  const auto answer = limit ? Loss::after(*limit) : workers_.ask(device_of(item), order, watch_over);
+  if (const auto* loss = std::get_if<Loss>(&answer)) {
+    const std::string sentence = "The worker " + loss->what;
+    end(item, failed(spec, loss->cause, sentence.ends_with('.') ? sentence : sentence + "."));
+    return std::nullopt;
+  }
+  const auto& message = std::get<Message>(answer);
+  if (message.failure) {
+    if (message.failure->cause == Cause::driver_failed) workers_.end(device_of(item));
+    end(item, *message.failure);
+    return std::nullopt;
+  }
+  if (order.task != Task::open) {
+    losses_in_a_row(spec) = 0;
+    item.spent_seconds += message.seconds;
+  }
+  return message;
+}
+
+std::optional<double> Dispatcher::overdue(double seconds) {
+  if (interrupt_signal() != 0 && !since_signal_) since_signal_.emplace();
+  const double after_signal = stopping_ ? seconds_to_stop : seconds_to_answer;
+  if (seconds_left() < 0 || (since_signal_ && since_signal_->seconds() > after_signal)) throw Stopped();
+  const double timeout = campaign_.options.sampling.timeout_seconds;
+  return seconds > timeout ? std::optional(timeout) : std::nullopt;
+}
+
+void Dispatcher::end(RunningCase& item, const Result& result) {
+  item.ended = true;
+  due_checks_.erase(item.index);
+  ++cases_done_;
+  advance(item, 1);
+  campaign_.run.unfinished.erase(result.spec.name);
+  campaign_.run.results.push_back(result);
+  journal_.append(result);
+  int& losses = losses_in_a_row(spec_of(item));
+  if (result.status == Status::crashed || result.status == Status::timeout) ++losses;
+  if (result.status == Status::wrong || result.status == Status::error) losses = 0;
+}
+
+void Dispatcher::advance(RunningCase& item, double progress) {
+  const double earlier = std::exchange(item.progress, std::max(item.progress, progress));
+  seconds_done_ += (item.progress - earlier) * campaign_.estimated_seconds(spec_of(item));
+}
+
+// A user's macro value can be at fault as well as a device, and must not take the others with it.
+int& Dispatcher::losses_in_a_row(const Case& spec) {
+  return losses_in_a_row_[{spec.device, spec.group == Group::user ? spec.params : Params{}}];
+}
+
+}  // namespace clsweep

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "measure/quota.hpp"
+#include "runner/schedule.hpp"
+#include "runner/workers.hpp"
+#include "store/journal.hpp"
+
+namespace clsweep {
+
+struct Supervision {
+  double seconds_left = 0;  // of the budget
+  bool verbose = false;     // pass on what the drivers print
+
+  // Told, several times a second, how many cases and how many of the estimated seconds are done.
+  std::function<void(size_t cases, double seconds, const Case& now)> on_progress;
+};
+
+// A case that has started.
+struct RunningCase {
+  size_t index = 0;  // in the plan
+  uint64_t side = 0;
+  bool ended = false;
+  uint64_t generation = 0;  // of the worker that has it prepared
+  std::optional<Quota> quota;
+  std::optional<FinalCheck> check;
+  double check_seconds = 0;
+  double spent_seconds = 0;
+  double progress = 0;  // from 0 to 1
+};
+
+// Takes single cases through their steps on the workers, and books what comes of each in the run and the
+// journal. A step that fails, crashes or hangs ends its own case and no other. Any step may throw Stopped.
+class Dispatcher {
+ public:
+  Dispatcher(Campaign& campaign, Journal& journal, const Supervision& supervision);
+
+  // Makes sure that the device's worker has the case, which a new worker has not. False if the case has
+  // ended.
+  bool prepare(RunningCase& item);
+
+  // The round that the case waits for; nothing if it has ended or has all its blocks.
+  [[nodiscard]] std::optional<size_t> next_round(const RunningCase& item) const;
+
+  // A block of each, in this order.
+  void take_round(const std::vector<RunningCase*>& items);
+
+  // Checks the cases of a side, gives them their results, and frees their arrays.
+  void finish(std::vector<RunningCase>& side);
+
+  // After Stopped: the same for those that have blocks enough, as far as the time allows.
+  void finish_early(std::vector<RunningCase>& side);
+
+  [[nodiscard]] double seconds_left() const { return supervision_.seconds_left - watch_.seconds(); }
+  [[nodiscard]] const OtherLoad& other_load() const { return workers_.other_load(); }
+
+ private:
+  [[nodiscard]] const Case& spec_of(const RunningCase& item) const { return campaign_.plan[item.index]; }
+  [[nodiscard]] const DeviceInfo& device_of(const RunningCase& item) const;
+  [[nodiscard]] Unfinished& record_of(const RunningCase& item) const;
+  [[nodiscard]] bool is_prepared(const RunningCase& item) const;
+
+  // Nothing if the order ended the case.
+  std::optional<Message> ask(RunningCase& item, Order order);
+
+  // The timeout, if a case that has run for so long is past it. Throws Stopped when the run is out of time.
+  std::optional<double> overdue(double seconds);
+
+  void check(RunningCase& item);
+  void end_checked(std::vector<RunningCase>& side);
+  void end(RunningCase& item, const Result& result);
+  void advance(RunningCase& item, double progress);
+  int& losses_in_a_row(const Case& spec);
+
+  Campaign& campaign_;
+  Journal& journal_;
+  const Supervision& supervision_;
+  Stopwatch watch_;
+  Workers workers_;
+  uint64_t last_round_;
+  std::map<std::pair<std::string, Params>, int> losses_in_a_row_;
+  std::map<size_t, double> due_checks_;  // the seconds that each passable case's final check will take
+  size_t cases_done_ = 0;
+  double seconds_done_ = 0;
+  std::optional<Stopwatch> since_signal_;
+  bool stopping_ = false;
+};
+
+}  // namespace clsweep

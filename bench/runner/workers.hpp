@@ -1,0 +1,48 @@
+#pragma once
+
+#include <utility>
+
+#include "runner/worker_link.hpp"
+#include "sensors/load.hpp"
+
+namespace clsweep {
+
+// One worker for each device, started at first need and kept for the run. Only one is awake at a time.
+class Workers {
+ public:
+  explicit Workers(bool verbose);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  // Tells a device's worker from those that it had before, and from none: that is 0.
+  [[nodiscard]] uint64_t generation(const DeviceInfo& device) const;
+
+  // Suspends the worker that is awake, wakes or starts the device's own, and follows the order to its answer.
+  // A worker that is lost, or that is interrupted by an exception, is ended.
+  std::variant<Message, Loss> ask(const DeviceInfo& device, const Order& order, const Overdue& overdue);
+
+  void end(const DeviceInfo& device);
+
+  // Whether other programs were busy during any order since the last call.
+  bool were_disturbed() { return std::exchange(disturbed_, false); }
+  [[nodiscard]] const OtherLoad& other_load() const { return monitor_.so_far(); }
+
+ private:
+  struct Worker {
+    uint64_t generation = 0;
+    std::unique_ptr<WorkerLink> link;
+  };
+
+  [[nodiscard]] LoadReading reading() const;
+
+  bool verbose_;
+  std::map<std::string, Worker> workers_;
+  std::string awake_;
+  uint64_t started_ = 0;
+  Stopwatch watch_;
+  LoadMonitor monitor_;
+  bool disturbed_ = false;
+};
+
+}  // namespace clsweep
