@@ -159,8 +159,9 @@ std::vector<std::string> headline_of(const Advice& advice, std::span<const Run> 
   }
   for (const PortableAdvice& entry : advice.portable) {
     if (entry.file || swept_devices < 2) continue;
-    lines.push_back(fmt::format("All devices: local size {} takes at worst {} the best time.",
-                                extent_text(entry.local), times_text(entry.worst_slowdown)));
+    lines.push_back(fmt::format("All devices: for {}D cases, local size {} takes at worst {} the best time.",
+                                entry.dimensions, extent_text(entry.local),
+                                times_text(entry.worst_slowdown)));
   }
   return lines;
 }

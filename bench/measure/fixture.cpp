@@ -11,10 +11,14 @@ namespace clsweep {
 namespace {
 
 // A warm-up times its launches in batches of about this length.
-constexpr double batch_seconds = 5e-4;
+constexpr double batch_seconds = 3e-4;
 
-// The warm-up before a block ends after this long. On a CPU, a longer launch is its own warm-up.
-constexpr double block_warm_up_seconds = 3e-3;
+// The warm-up before a block ends after this long, if the times have not stopped falling sooner.
+constexpr double block_warm_up_seconds = 2e-3;
+
+// A launch this long is its own warm-up: the first on a CPU whose caches cannot help it, the second anywhere.
+constexpr double long_launch_seconds = 3e-3;
+constexpr double very_long_launch_seconds = 30e-3;
 
 // How many launches on a poisoned output may try to match a block's implausibly fast samples.
 constexpr size_t tries_to_vouch = 3;
@@ -49,8 +53,8 @@ Preparation Fixture::prepare(Choice choice) {
   // Where nothing was left to compile, one long checked launch shows well enough how long a launch takes.
   const Sampling& sampling = context_.sampling;
   const bool compiled = context_.device.is_host() || tuned;
-  if (!compiled || result_.spec.cold() || launch_seconds_ < block_warm_up_seconds) {
-    warm_up(0, std::min(2 * block_warm_up_seconds, sampling.seconds_for(result_.spec)), 1);
+  if (!compiled || result_.spec.cold() || launch_seconds_ < long_launch_seconds) {
+    warm_up(0, std::min(2 * long_launch_seconds, sampling.seconds_for(result_.spec)), 1);
   }
   const double fill_a_sample = std::clamp(std::ceil(sampling.sample_seconds / launch_seconds_), 1.0, 1e9);
   result_.launches_per_sample =
@@ -96,8 +100,8 @@ Block Fixture::sample(uint64_t samples) {
   // Since the last block, other cases have filled the caches and a GPU may have lowered its clocks.
   const bool was_cached =
       context_.workload.steps == 0 && result_.working_set_bytes <= context_.device.cache_bytes;
-  const bool matters = !context_.device.is_cpu() || was_cached || launch_seconds_ < block_warm_up_seconds;
-  const bool warms = matters && !result_.spec.cold() && launch_seconds_ < 10 * block_warm_up_seconds;
+  const bool matters = !context_.device.is_cpu() || was_cached || launch_seconds_ < long_launch_seconds;
+  const bool warms = matters && !result_.spec.cold() && launch_seconds_ < very_long_launch_seconds;
   const double asked = std::exchange(sampled_, true) ? 0 : context_.sampling.warm_up_seconds;
   warm_up(asked, warms ? block_warm_up_seconds : 0, warms ? 1 : 0);
 

@@ -5,12 +5,11 @@
 namespace clsweep {
 namespace {
 
-// An interval is worth overrunning a case's time for: a little for all twelve blocks, and more for six.
-constexpr double overrun_for_all_blocks = 1.5;
-constexpr double overrun_for_half = 5;
-
-constexpr uint64_t most_samples_per_block = 16;
-constexpr size_t fewest_blocks = Quota::rounds / 4;
+// An interval is worth overrunning a case's time for: a little for more than six blocks, and much for six.
+constexpr double overrun_for_many = 1.5;
+constexpr double overrun_for_six = 5;
+constexpr size_t fewest_blocks = 3;
+constexpr uint64_t most_samples_per_block = 8;
 
 uint64_t samples_in(const std::vector<const Block*>& blocks) {
   uint64_t samples = 0;
@@ -29,17 +28,17 @@ bool is_steady(const Block& block) {
 
 Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds)
     : repetitions_(sampling.repetitions) {
-  const double allowed = sampling.seconds_for(spec);
-  const double all_blocks = rounds * sample_seconds;
   if (repetitions_ > 0) {
     blocks_ = static_cast<size_t>(std::min<uint64_t>(repetitions_, rounds));
-  } else if (all_blocks <= overrun_for_all_blocks * allowed) {
-    samples_per_block_ =
-        static_cast<uint64_t>(std::clamp<double>(allowed / all_blocks, 1, most_samples_per_block));
-  } else {
-    const bool half = all_blocks / 2 <= overrun_for_half * std::max(allowed, 2 * sampling.sample_seconds);
-    blocks_ = half ? rounds / 2 : fewest_blocks;
+    return;
   }
+  const double allowed = sampling.seconds_for(spec);
+  const auto cost = [&] { return static_cast<double>(blocks_) * sample_seconds; };
+  while (blocks_ > 2 * fewest_blocks && cost() > overrun_for_many * allowed) blocks_ /= 2;
+  if (cost() > overrun_for_six * std::max(allowed, 2 * sampling.sample_seconds)) blocks_ = fewest_blocks;
+  // The warm-up before each block takes about as long as one sample.
+  samples_per_block_ =
+      static_cast<uint64_t>(std::clamp<double>(allowed / cost() - 1, 1, most_samples_per_block));
 }
 
 std::vector<const Block*> Quota::credited(const std::vector<Block>& taken) const {
@@ -68,7 +67,7 @@ uint64_t Quota::next_samples(const std::vector<Block>& taken) const {
     const std::vector<const Block*> have = credited(taken);
     return ceil_div(repetitions_ - samples_in(have), blocks_ - std::min(have.size(), blocks_ - 1));
   }
-  return !taken.empty() && is_steady(taken.back()) ? std::min<uint64_t>(samples_per_block_, 3)
+  return !taken.empty() && is_steady(taken.back()) ? std::min<uint64_t>(samples_per_block_, 2)
                                                    : samples_per_block_;
 }
 

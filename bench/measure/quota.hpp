@@ -8,8 +8,8 @@ namespace clsweep {
 // How many blocks a case takes, how long they are, and which of them count.
 class Quota {
  public:
-  // A slow case takes part in every second or fourth round, so that any two cases share rounds.
-  static constexpr size_t rounds = 12;
+  // A slow case takes part in every second, fourth or eighth round, so that any two cases share rounds.
+  static constexpr size_t rounds = 24;
 
   // `sample_seconds` is what one sample costs.
   Quota(const Case& spec, const Sampling& sampling, double sample_seconds);

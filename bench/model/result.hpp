@@ -46,6 +46,7 @@ struct BlockTimes {
   std::vector<uint64_t> rounds;
   std::vector<double> seconds;
   std::vector<double> wall_seconds;
+  double span_seconds = 0;  // from the first to the last
 };
 
 struct Result {
@@ -91,6 +92,7 @@ Result failed(const Case& spec, Cause cause, std::string_view reason);
 // The samples that one case took in one turn.
 struct Block {
   uint64_t round = BlockTimes::no_round;
+  double at_seconds = 0;  // of measuring, since the run began
   bool disturbed = false;
   std::vector<Timing> samples;
   std::vector<Timing> checked;  // launches on a poisoned output, made because a sample was implausibly fast

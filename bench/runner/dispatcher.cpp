@@ -11,25 +11,22 @@ constexpr int losses_to_give_up = 3;
 constexpr double seconds_to_answer = 0.3;
 constexpr double seconds_to_stop = 1;
 
-uint64_t last_round_of(const Run& run) {
-  uint64_t last = BlockTimes::no_round;
-  for (const Result& result : run.results) {
-    if (result.blocks && !result.blocks->rounds.empty()) last = std::max(last, result.blocks->rounds.back());
-  }
-  for (const auto& [name, unfinished] : run.unfinished) {
-    for (const Block& block : unfinished.blocks) last = std::max(last, block.round);
-  }
-  return last;
-}
-
 }  // namespace
 
 Dispatcher::Dispatcher(Campaign& campaign, Journal& journal, const Supervision& supervision)
-    : campaign_(campaign),
-      journal_(journal),
-      supervision_(supervision),
-      workers_(supervision.verbose),
-      last_round_(last_round_of(campaign.run)) {}
+    : campaign_(campaign), journal_(journal), supervision_(supervision), workers_(supervision.verbose) {
+  // A resumed run goes on counting where it stopped.
+  for (const Result& result : campaign.run.results) {
+    if (result.blocks && !result.blocks->rounds.empty())
+      last_round_ = std::max(last_round_, result.blocks->rounds.back());
+  }
+  for (const auto& [name, unfinished] : campaign.run.unfinished) {
+    for (const Block& block : unfinished.blocks) {
+      last_round_ = std::max(last_round_, block.round);
+      earlier_seconds_ = std::max(earlier_seconds_, block.at_seconds);
+    }
+  }
+}
 
 const DeviceInfo& Dispatcher::device_of(const RunningCase& item) const {
   return campaign_.run.device(spec_of(item).device);
@@ -105,6 +102,7 @@ void Dispatcher::take_round(const std::vector<RunningCase*>& items) {
   UnfinishedCases news;
   for (auto& [item, block] : taken) {
     block.round = last_round_;
+    block.at_seconds = earlier_seconds_ + watch_.seconds();
     block.disturbed = disturbed;
     Unfinished& record = record_of(*item);
     record.blocks.push_back(block);

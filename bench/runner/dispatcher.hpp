@@ -76,7 +76,8 @@ class Dispatcher {
   const Supervision& supervision_;
   Stopwatch watch_;
   Workers workers_;
-  uint64_t last_round_;
+  uint64_t last_round_ = BlockTimes::no_round;
+  double earlier_seconds_ = 0;
   std::map<std::pair<std::string, Params>, int> losses_in_a_row_;
   std::map<size_t, double> due_checks_;  // the seconds that each passable case's final check will take
   size_t cases_done_ = 0;

@@ -63,6 +63,7 @@ void fields(const F& field, BlockTimes& blocks) {
   field("rounds", blocks.rounds);
   field("seconds", blocks.seconds);
   field("wall_seconds", blocks.wall_seconds);
+  field("span_seconds", blocks.span_seconds);
 }
 
 template <class F>

@@ -118,6 +118,7 @@ void fields(const F& field, Timing& timing) {
 template <class F>
 void fields(const F& field, Block& block) {
   field("round", block.round);
+  field("at_seconds", block.at_seconds);
   field("disturbed", block.disturbed);
   field("samples", block.samples);
   field("checked", block.checked);

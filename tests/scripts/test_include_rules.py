@@ -48,8 +48,9 @@ def test_each_room_uses_only_those_above_it():
 
 def test_only_the_declarations_know_a_workloads_name():
     names = {path.stem for path in (ROOT / "bench/workloads").glob("*.cpp")}
-    # These are also the names of roles and of a way to reduce.
+    # These are also the names of an instruction set, of roles and of a way to reduce.
     other_meanings = {
+        "reference/simd.hpp": {"fma"},
         "bench/model/vocabulary.hpp": {"upload", "download", "latency", "roofline", "divergence"},
         "bench/cli/tune_command.cpp": {"sum"},
     }

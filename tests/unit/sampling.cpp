@@ -18,7 +18,7 @@ std::vector<Block> blocks_for(const Quota& quota, size_t busy_from = 0, size_t b
     const bool busy = blocks.size() >= busy_from && blocks.size() < busy_until;
     std::vector<Timing> timings(quota.next_samples(blocks), launch_of(busy ? 3 : 1));
     timings.back() = launch_of(busy ? 3.3 : 1.1);
-    blocks.push_back({blocks.size() + 1, busy, timings});
+    blocks.push_back({.round = blocks.size() + 1, .disturbed = busy, .samples = timings});
   }
   return blocks;
 }
@@ -29,23 +29,23 @@ size_t samples_in(const std::vector<Block>& blocks) {
 }
 
 TEST(Quota, SlowCasesTakeFewerBlocksInRoundsThatFastOnesShare) {
-  for (const auto& [sample_seconds, count] : {std::pair{0.001, 12U}, {0.03, 6U}, {0.2, 3U}}) {
+  for (const auto& [sample_seconds, count] : {std::pair{0.001, 24U}, {0.01, 12U}, {0.03, 6U}, {0.2, 3U}}) {
     const Quota quota({}, {}, sample_seconds);
     std::vector<Block> blocks = blocks_for(quota);
     EXPECT_EQ(blocks.size(), count);
     blocks.pop_back();
-    EXPECT_EQ(quota.next_round(blocks), 12 - 12 / count);
+    EXPECT_EQ(quota.next_round(blocks), 24 - 24 / count);
   }
-  EXPECT_EQ(samples_in(blocks_for(Quota({}, {}, 0.001))), 96U);
+  EXPECT_EQ(samples_in(blocks_for(Quota({}, {}, 0.001))), 72U);
 }
 
 TEST(Quota, RepetitionsAreKeptExactlyWhateverDisturbsThem) {
-  for (const uint64_t repetitions : {1, 5, 12, 13, 100}) {
+  for (const uint64_t repetitions : {1, 5, 13, 24, 25, 100}) {
     for (const size_t busy_until : {0, 2, 1000}) {
       const Quota quota({}, {.repetitions = repetitions}, 1);
       const auto counted = quota.that_count(blocks_for(quota, 1, busy_until));
       EXPECT_EQ(samples_in(counted), repetitions);
-      EXPECT_EQ(counted.size(), std::min<uint64_t>(repetitions, 12));
+      EXPECT_EQ(counted.size(), std::min<uint64_t>(repetitions, 24));
     }
   }
 }
@@ -58,9 +58,9 @@ TEST(Quota, DisturbedBlocksAreTakenAgainAndNeverReplaceQuietOnes) {
         std::count_if(counted.begin(), counted.end(), [](auto& block) { return !block.disturbed; });
     return std::pair<size_t, size_t>(quiet, counted.size());
   };
-  EXPECT_EQ(quiet_and_all(3, 7), (std::pair<size_t, size_t>(12, 12)));
+  EXPECT_EQ(quiet_and_all(3, 7), (std::pair<size_t, size_t>(24, 24)));
   EXPECT_EQ(quiet_and_all(4, 1000), (std::pair<size_t, size_t>(4, 4)));
-  EXPECT_EQ(quiet_and_all(0, 1000), (std::pair<size_t, size_t>(0, 18)));
+  EXPECT_EQ(quiet_and_all(0, 1000), (std::pair<size_t, size_t>(0, 36)));
 }
 
 TEST(Quota, OnlyAFreeNumberOfSamplesMayBeCutShort) {

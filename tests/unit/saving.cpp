@@ -36,7 +36,7 @@ TEST(Journal, KeepsTheBlocksOfCasesWithoutAResultUnlessTheirWorkChanged) {
   const auto round = [](const char* work, uint64_t number) {
     return Unfinished{work,
                       Choice{.form = {.tuned = true, .values = {{"WIDTH", 4}}}},
-                      {{number, true, {Timing::of_batch(2, 1)}}}};
+                      {{number, 0, true, {Timing::of_batch(2, 1)}}}};
   };
   Journal journal(out);
   journal.begin({.info = run.info, .devices = run.devices, .unfinished = {{"kept", round("a", 1)}}});

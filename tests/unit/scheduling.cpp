@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "measure/quota.hpp"
 #include "runner/admission.hpp"
 #include "runner/plan.hpp"
 #include "samples.hpp"
@@ -53,19 +54,20 @@ TEST(Schedule, ProblemsHoldEachCaseOnceAndBringAllSidesTogether) {
   }
 }
 
-// What runs at once, pass by pass, if every problem lasts twelve passes.
+// What runs at once, pass by pass, if every problem takes all its rounds.
 std::vector<std::vector<Admission::Admitted>> passes_of(const Campaign& campaign, uint64_t host_bytes,
                                                         double seconds_left = no_budget) {
   Admission admission(campaign, seconds_left, host_bytes);
   std::vector<std::vector<Admission::Admitted>> started;
   std::vector<std::vector<Admission::Admitted>> passes;
   do {
-    if (started.size() >= 12) {
-      for (const auto& ended : started[started.size() - 12]) admission.release(ended.claim);
+    if (started.size() >= Quota::rounds) {
+      for (const auto& ended : started[started.size() - Quota::rounds]) admission.release(ended.claim);
     }
     started.push_back(admission.next_pass(seconds_left));
     passes.emplace_back();
-    for (size_t k = started.size() - std::min<size_t>(started.size(), 12); k < started.size(); ++k) {
+    for (size_t k = started.size() - std::min<size_t>(started.size(), Quota::rounds); k < started.size();
+         ++k) {
       passes.back().insert(passes.back().end(), started[k].begin(), started[k].end());
     }
   } while (!passes.back().empty());
@@ -81,7 +83,7 @@ TEST(Admission, ADefaultRunStartsInStepsAndThenRunsAllAtOnce) {
   const Campaign campaign = campaign_of({});
   const auto passes = passes_of(campaign, 31 * GiB);
   EXPECT_LT(cases_in(passes[0]), campaign.plan.size() / 2);
-  EXPECT_EQ(cases_in(passes[6]), campaign.plan.size());
+  EXPECT_EQ(cases_in(passes[Quota::rounds / 2]), campaign.plan.size());
 }
 
 TEST(Admission, NeverHoldsMoreThanTheRoomAndLosesNoCase) {
