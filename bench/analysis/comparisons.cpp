@@ -36,7 +36,7 @@ Comparison compare(const Run& run, uint64_t file, const Result& side, const Resu
   const DeviceInfo& against = run.device(other.spec.device);
   const std::vector<double> logs = paired_logs(side, other, Timer::wall);
   const bool paired = !logs.empty();
-  const double ratio = paired ? std::exp(median_of(logs)) : wall_cost_of(other) / wall_cost_of(side);
+  const double ratio = paired ? std::exp(trimmed_mean_of(logs)) : wall_cost_of(other) / wall_cost_of(side);
   const double margin = paired ? margin_across_runs(logs, combined(noise_of(side, device, Timer::wall),
                                                                    noise_of(other, against, Timer::wall)))
                                : unpaired_margin(side, other);

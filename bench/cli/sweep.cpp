@@ -16,6 +16,7 @@
 #include "platform/terminal.hpp"
 #include "platform/topology.hpp"
 #include "runner/plan.hpp"
+#include "runner/precompile.hpp"
 #include "runner/scope.hpp"
 #include "store/result_file.hpp"
 #include "user_kernel/judging.hpp"
@@ -67,11 +68,18 @@ std::string plan_text(const Campaign& campaign) {
 
 bool measure(Campaign& campaign, Journal& journal, double seconds_left, bool verbose) {
   const std::vector<size_t> wanted = campaign.unmeasured();
-  Progress progress(wanted.size(), campaign.estimated_seconds(wanted), seconds_left);
+  const double estimate = campaign.estimated_seconds(wanted);
+  Progress progress(wanted.size(), estimate, seconds_left);
+  const Stopwatch watch;
+  // A tight budget should not go on programs that it may never reach.
+  if (!wanted.empty() && seconds_left > 2 * estimate) {
+    progress.show(0, 0, "starting");
+    precompile(campaign, std::min(campaign.options.sampling.timeout_seconds, estimate));
+  }
   const auto show = [&](size_t cases, double seconds, const Case& now) {
     progress.show(cases, seconds, now.name);
   };
-  return supervise(campaign, journal, {seconds_left, verbose, show});
+  return supervise(campaign, journal, {seconds_left - watch.seconds(), verbose, show});
 }
 
 // Gives every case of the plan a result, in the plan's order.

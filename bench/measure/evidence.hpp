@@ -8,7 +8,8 @@ namespace clsweep {
 struct Preparation {
   std::string work;  // as in Unfinished
   Choice choice;
-  double sample_seconds = 0;  // what one sample will cost
+  double launch_seconds = 0;  // what one launch will cost,
+  double sample_seconds = 0;  // one sample,
   double check_seconds = 0;   // and the final check
 };
 

@@ -62,6 +62,7 @@ Preparation Fixture::prepare(Choice choice) {
 
   return {.work = fmt::format("{}; {}; {}", choice.form.name(), extent_text(choice.form.local), result_.ops),
           .choice = choice,
+          .launch_seconds = launch_seconds_,
           .sample_seconds = launch_seconds_ * static_cast<double>(result_.launches_per_sample),
           .check_seconds = check_seconds_ + 2 * launch_seconds_};
 }

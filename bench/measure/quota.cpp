@@ -6,7 +6,7 @@ namespace clsweep {
 namespace {
 
 // An interval is worth overrunning a case's time for: a little for more than six blocks, and much for six.
-constexpr double overrun_for_many = 1.5;
+constexpr double overrun_for_many = 1.2;
 constexpr double overrun_for_six = 5;
 constexpr size_t fewest_blocks = 3;
 constexpr uint64_t most_samples_per_block = 8;
@@ -18,7 +18,7 @@ uint64_t samples_in(const std::vector<const Block*>& blocks) {
 }
 
 // Where a block's samples agree closely, more of them say nothing new.
-bool is_steady(const Block& block) {
+bool samples_agree(const Block& block) {
   const auto [fastest, slowest] = std::minmax_element(block.samples.begin(), block.samples.end(),
                                                       [](auto& a, auto& b) { return a.wall() < b.wall(); });
   return slowest->wall() <= fastest->wall() * (1 + wanted_precision);
@@ -26,7 +26,7 @@ bool is_steady(const Block& block) {
 
 }  // namespace
 
-Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds)
+Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds, bool steady)
     : repetitions_(sampling.repetitions) {
   if (repetitions_ > 0) {
     blocks_ = static_cast<size_t>(std::min<uint64_t>(repetitions_, rounds));
@@ -34,7 +34,7 @@ Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds)
   }
   const double allowed = sampling.seconds_for(spec);
   const auto cost = [&] { return static_cast<double>(blocks_) * sample_seconds; };
-  while (blocks_ > 2 * fewest_blocks && cost() > overrun_for_many * allowed) blocks_ /= 2;
+  while (blocks_ > 2 * fewest_blocks && (steady || cost() > overrun_for_many * allowed)) blocks_ /= 2;
   if (cost() > overrun_for_six * std::max(allowed, 2 * sampling.sample_seconds)) blocks_ = fewest_blocks;
   // The warm-up before each block takes about as long as one sample.
   samples_per_block_ =
@@ -67,8 +67,8 @@ uint64_t Quota::next_samples(const std::vector<Block>& taken) const {
     const std::vector<const Block*> have = credited(taken);
     return ceil_div(repetitions_ - samples_in(have), blocks_ - std::min(have.size(), blocks_ - 1));
   }
-  return !taken.empty() && is_steady(taken.back()) ? std::min<uint64_t>(samples_per_block_, 2)
-                                                   : samples_per_block_;
+  return !taken.empty() && samples_agree(taken.back()) ? std::min<uint64_t>(samples_per_block_, 2)
+                                                       : samples_per_block_;
 }
 
 double Quota::progress(const std::vector<Block>& taken) const {

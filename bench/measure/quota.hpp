@@ -8,11 +8,12 @@ namespace clsweep {
 // How many blocks a case takes, how long they are, and which of them count.
 class Quota {
  public:
-  // A slow case takes part in every second, fourth or eighth round, so that any two cases share rounds.
-  static constexpr size_t rounds = 24;
+  // A slow case takes part in every second round, or every fourth, and so on, so that any two cases share
+  // rounds.
+  static constexpr size_t rounds = 48;
 
-  // `sample_seconds` is what one sample costs.
-  Quota(const Case& spec, const Sampling& sampling, double sample_seconds);
+  // `sample_seconds` is what one sample costs. A `steady` case needs only a few blocks.
+  Quota(const Case& spec, const Sampling& sampling, double sample_seconds, bool steady = false);
 
   [[nodiscard]] bool met(const std::vector<Block>& taken) const;
 

@@ -17,6 +17,13 @@ double median_of(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+double trimmed_mean_of(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  const ptrdiff_t wild = std::ssize(values) / 6;
+  return std::accumulate(values.begin() + wild, values.end() - wild, 0.0) /
+         static_cast<double>(std::ssize(values) - 2 * wild);
+}
+
 double deviation_of(std::span<const double> values) {
   const auto count = static_cast<double>(values.size());
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;

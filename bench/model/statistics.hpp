@@ -30,6 +30,9 @@ struct Estimate {
 
 double median_of(std::vector<double> values);
 
+// The mean without the lowest and the highest sixth.
+double trimmed_mean_of(std::vector<double> values);
+
 // The standard deviation of two or more values.
 double deviation_of(std::span<const double> values);
 

@@ -61,12 +61,6 @@ std::vector<Cache> data_caches(const Topology& topology, bool all_cores) {
   return caches;
 }
 
-uint64_t usable_threads() {
-  const int threads = std::min(omp_get_max_threads(), omp_get_thread_limit());
-  const double quota = std::floor(machine::container_cores().value_or(threads));
-  return static_cast<uint64_t>(std::clamp<double>(quota, 1, threads));
-}
-
 DeviceInfo host_device(const Topology& topology, Kind kind) {
   DeviceInfo device{.id = std::string(name_of(kind)),
                     .kind = kind,
@@ -92,6 +86,12 @@ DeviceInfo host_device(const Topology& topology, Kind kind) {
 }
 
 }  // namespace
+
+uint64_t usable_threads() {
+  const int threads = std::min(omp_get_max_threads(), omp_get_thread_limit());
+  const double quota = std::floor(machine::container_cores().value_or(threads));
+  return static_cast<uint64_t>(std::clamp<double>(quota, 1, threads));
+}
 
 std::vector<DeviceInfo> host_devices() {
   const Topology topology = usable_topology();

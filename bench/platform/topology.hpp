@@ -4,6 +4,9 @@
 
 namespace clsweep {
 
+// What OpenMP would use, within the container's quota.
+uint64_t usable_threads();
+
 // The OpenMP and the serial host, in that order.
 std::vector<DeviceInfo> host_devices();
 

@@ -19,6 +19,7 @@ struct Supervision {
 struct RunningCase {
   size_t index = 0;  // in the plan
   uint64_t side = 0;
+  bool compared = false;  // its problem has other sides
   bool ended = false;
   uint64_t generation = 0;  // of the worker that has it prepared
   std::optional<Quota> quota;

@@ -60,9 +60,16 @@ void fields(const F& field, UserKernel& user) {
 }
 
 template <class F>
+void fields(const F& field, Kernel& kernel) {
+  field("source", kernel.source);
+  field("build_options", kernel.build_options);
+}
+
+template <class F>
 void fields(const F& field, Preparation& preparation) {
   field("work", preparation.work);
   field("choice", preparation.choice);
+  field("launch_seconds", preparation.launch_seconds);
   field("sample_seconds", preparation.sample_seconds);
   field("check_seconds", preparation.check_seconds);
 }
@@ -91,6 +98,7 @@ void fields(const F& field, Order& order) {
   field("choice", order.choice);
   field("samples", order.samples);
   field("offset", order.offset);
+  field("programs", order.programs);
 }
 
 template <class F>

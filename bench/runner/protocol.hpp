@@ -12,6 +12,7 @@ enum class Task {
   discover,  // known: the places that were seen already, or that crashed
   diagnose,  // known: the vendors of the GPUs that were found
   inspect,   // device, user, build_options
+  build,     // device, programs: only to fill the driver's cache
   show,      // device, sampling, spec, offset
   open,      // device, sampling, user: comes before any of the following
   prepare,   // side, number, spec, and the choice if one was made before
@@ -20,8 +21,8 @@ enum class Task {
   release,   // side
 };
 constexpr auto names(Task /*tag*/) {
-  return std::array{"discover", "diagnose", "inspect", "show",   "open",
-                    "prepare",  "sample",   "check",   "release"};
+  return std::array{"discover", "diagnose", "inspect", "build", "show",
+                    "open",     "prepare",  "sample",  "check", "release"};
 }
 
 struct Order {
@@ -37,6 +38,7 @@ struct Order {
   std::optional<Choice> choice;
   uint64_t samples = 0;
   Extent offset;
+  std::vector<Kernel> programs;
 };
 
 struct Message {

@@ -52,7 +52,8 @@ class Supervisor {
     RunningProblem& started = running_.emplace_back(RunningProblem{.claim = claim});
     for (const Side& side : problem) {
       started.sides.emplace_back();
-      for (const size_t index : side) started.sides.back().push_back({.index = index, .side = side[0]});
+      for (const size_t index : side)
+        started.sides.back().push_back({.index = index, .side = side[0], .compared = problem.size() > 1});
     }
     for (auto& side : started.sides) {
       for (RunningCase& item : side) dispatcher_.prepare(item);

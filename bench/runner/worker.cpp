@@ -156,6 +156,9 @@ Message carry_out(const Order& order, std::optional<OpenDevice>& open) {
       opencl::inspect_kernel(*order.device, order.user->source(), order.user->kernel, order.build_options,
                              [](const Signature& found) { send({.signature = found}); });
       return {};
+    case Task::build:
+      opencl::build_programs(*order.device, order.programs);
+      return {};
     case Task::show:
       return open.emplace(order).show(*order.spec, order.offset);
     case Task::open:

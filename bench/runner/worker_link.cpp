@@ -37,10 +37,9 @@ Loss Loss::after(double limit_seconds) {
 WorkerLink::WorkerLink(std::optional<Kind> kind, bool verbose)
     : child_(environment_for(kind)), verbose_(verbose) {}
 
-std::optional<Loss> WorkerLink::ask(const Order& order, const OnMessage& on_message, const Overdue& overdue) {
+std::optional<Loss> WorkerLink::follow(const OnMessage& on_message, const Overdue& overdue) {
   constexpr size_t last_words_bytes = 400;
   std::string last_words;
-  child_.send(order_line(order));
   for (;;) {
     const auto line = child_.next_line(0.1);
     const std::string printed = child_.take_printed();
@@ -74,8 +73,9 @@ std::optional<Loss> run_worker(const Order& order, double patience_seconds, cons
     if (interrupt_signal() != 0) throw Stopped();
     return silence.seconds() > patience_seconds ? std::optional(patience_seconds) : std::nullopt;
   };
-  return WorkerLink(order.device ? std::optional(order.device->kind) : std::nullopt)
-      .ask(order, heard, overdue);
+  WorkerLink link(order.device ? std::optional(order.device->kind) : std::nullopt);
+  link.send(order);
+  return link.follow(heard, overdue);
 }
 
 }  // namespace clsweep

@@ -27,8 +27,10 @@ class WorkerLink {
   // `kind` is that of the device that it will measure. With `verbose`, what the driver prints is passed on.
   explicit WorkerLink(std::optional<Kind> kind, bool verbose = false);
 
+  void send(const Order& order) { child_.send(order_line(order)); }
+
   // Follows the order to its last message. After a loss or an exception the worker is of no more use.
-  std::optional<Loss> ask(const Order& order, const OnMessage& on_message, const Overdue& overdue);
+  std::optional<Loss> follow(const OnMessage& on_message, const Overdue& overdue);
 
   Child& process() { return child_; }
 

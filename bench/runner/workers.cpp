@@ -37,8 +37,9 @@ std::variant<Message, Loss> Workers::ask(const DeviceInfo& device, const Order& 
   Message answer;
   std::optional<Loss> loss;
   try {
-    loss = workers_.at(device.id).link->ask(
-        order, [&](const Message& message) { answer = message; }, overdue);
+    WorkerLink& link = *workers_.at(device.id).link;
+    link.send(order);
+    loss = link.follow([&](const Message& message) { answer = message; }, overdue);
   } catch (...) {
     end(device);
     throw;

@@ -56,7 +56,7 @@ Choice search_forms(const Context& context, const Case& spec) {
   if (entries.empty()) std::rethrow_exception(last_failure);
 
   const auto measure = [&](size_t number) { return entries[number].cost(); };
-  const size_t winner = cheapest_by_elimination(first_costs, measure, context.sampling.seconds_for(spec));
+  const size_t winner = cheapest_by_elimination(first_costs, measure, context.sampling.seconds_for(spec) / 2);
   choice.form = entries[winner].candidate->form();
   choice.candidates = entries.size();
   return choice;

@@ -4,12 +4,10 @@ namespace clsweep {
 namespace {
 
 // A CPU's driver compiles again for each local size, and the choice matters little there.
-std::vector<Extent> local_sizes(const Workload& workload, const DeviceInfo& device, const Form& form,
-                                bool quick) {
+std::vector<Extent> local_sizes(const Workload& workload, const DeviceInfo& device, const Form& form) {
   if (device.is_host()) return {{}};
   std::vector<Extent> locals = {{256}, {128}, {512}, {1024}, {64}};
-  if (device.is_cpu()) locals = {{form.tuned ? 256U : 1024U}, {32}};
-  if (device.is_cpu() && (quick || workload.steps > 0 || workload.group != Group::basic)) locals.resize(1);
+  if (device.is_cpu()) locals = {{form.tuned ? 256U : 1024U}};
   if (!device.is_cpu() && workload.steps > 0) locals = {{512}, {128}};
   if (!form.local.empty()) locals = {form.local};
   std::erase_if(locals, [&](const Extent& local) { return !device.admits(local); });
@@ -73,12 +71,12 @@ std::vector<Extent> all_local_sizes(const DeviceInfo& device, size_t dimensions)
 std::vector<Form> form_space(const Workload& workload, const DeviceInfo& device, Type type, bool quick) {
   std::vector<Form> forms = workload.forms(device, type);
   if (quick && forms.size() > 2) forms.resize(2);
-  forms.emplace_back();
+  // One chain at a time is far too slow for a CPU to be worth compiling.
+  if (workload.steps == 0 || !device.is_cpu()) forms.emplace_back();
 
   std::vector<Form> space;
   for (const Form& form : forms) {
-    for (const Extent& local : local_sizes(workload, device, form, quick))
-      space.emplace_back(form).local = local;
+    for (const Extent& local : local_sizes(workload, device, form)) space.emplace_back(form).local = local;
   }
   return space;
 }

@@ -14,7 +14,8 @@ std::vector<Extent> all_local_sizes(const DeviceInfo& device, size_t dimensions)
 // The local sizes of a sweep that the user did not spell out.
 std::vector<Extent> sparse_local_sizes(const Workload& workload, const DeviceInfo& device, bool quick);
 
-// The space of a tuned case: every form with every local size worth trying, the plain form among them.
+// The space of a tuned case: every form with every local size worth trying, usually with the plain form among
+// them.
 std::vector<Form> form_space(const Workload& workload, const DeviceInfo& device, Type type, bool quick);
 
 }  // namespace clsweep

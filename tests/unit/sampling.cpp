@@ -29,23 +29,25 @@ size_t samples_in(const std::vector<Block>& blocks) {
 }
 
 TEST(Quota, SlowCasesTakeFewerBlocksInRoundsThatFastOnesShare) {
-  for (const auto& [sample_seconds, count] : {std::pair{0.001, 24U}, {0.01, 12U}, {0.03, 6U}, {0.2, 3U}}) {
+  for (const auto& [sample_seconds, count] :
+       {std::pair{0.001, 48U}, {0.004, 24U}, {0.008, 12U}, {0.03, 6U}, {0.2, 3U}}) {
     const Quota quota({}, {}, sample_seconds);
     std::vector<Block> blocks = blocks_for(quota);
     EXPECT_EQ(blocks.size(), count);
     blocks.pop_back();
-    EXPECT_EQ(quota.next_round(blocks), 24 - 24 / count);
+    EXPECT_EQ(quota.next_round(blocks), 48 - 48 / count);
   }
-  EXPECT_EQ(samples_in(blocks_for(Quota({}, {}, 0.001))), 72U);
+  EXPECT_EQ(samples_in(blocks_for(Quota({}, {.case_seconds = 0.2}, 0.001))), 3 * 48U);
+  EXPECT_EQ(blocks_for(Quota({}, {}, 0.001, true)).size(), 6U);
 }
 
 TEST(Quota, RepetitionsAreKeptExactlyWhateverDisturbsThem) {
-  for (const uint64_t repetitions : {1, 5, 13, 24, 25, 100}) {
+  for (const uint64_t repetitions : {1, 5, 13, 48, 49, 100}) {
     for (const size_t busy_until : {0, 2, 1000}) {
       const Quota quota({}, {.repetitions = repetitions}, 1);
       const auto counted = quota.that_count(blocks_for(quota, 1, busy_until));
       EXPECT_EQ(samples_in(counted), repetitions);
-      EXPECT_EQ(counted.size(), std::min<uint64_t>(repetitions, 24));
+      EXPECT_EQ(counted.size(), std::min<uint64_t>(repetitions, 48));
     }
   }
 }
@@ -58,9 +60,9 @@ TEST(Quota, DisturbedBlocksAreTakenAgainAndNeverReplaceQuietOnes) {
         std::count_if(counted.begin(), counted.end(), [](auto& block) { return !block.disturbed; });
     return std::pair<size_t, size_t>(quiet, counted.size());
   };
-  EXPECT_EQ(quiet_and_all(3, 7), (std::pair<size_t, size_t>(24, 24)));
+  EXPECT_EQ(quiet_and_all(3, 7), (std::pair<size_t, size_t>(48, 48)));
   EXPECT_EQ(quiet_and_all(4, 1000), (std::pair<size_t, size_t>(4, 4)));
-  EXPECT_EQ(quiet_and_all(0, 1000), (std::pair<size_t, size_t>(0, 36)));
+  EXPECT_EQ(quiet_and_all(0, 1000), (std::pair<size_t, size_t>(0, 72)));
 }
 
 TEST(Quota, OnlyAFreeNumberOfSamplesMayBeCutShort) {

@@ -94,4 +94,17 @@ std::unique_ptr<Executor> make_executor(const DeviceInfo& device) {
   return guarded([&] { return std::make_unique<OpenClExecutor>(device); });
 }
 
+void build_programs(const DeviceInfo& device, const std::vector<Kernel>& programs) {
+  guarded([&] {
+    Session session(device);
+    for (const Kernel& kernel : programs) {
+      try {
+        session.program(kernel.source, kernel.build_options);
+      } catch (const BuildFailure&) {
+        continue;  // its case will say why
+      }
+    }
+  });
+}
+
 }  // namespace clsweep::opencl
