@@ -17,6 +17,13 @@ constexpr double drift_per_margin = 8;
 constexpr double least_drift = 0.03;
 constexpr double most_drift = 0.35;
 
+// The odd run lies far outside its interval. So that it does not name the wrong winner of a close race, an
+// interval that ends near 1 is stretched on that side.
+double stretched_towards_one(double margin, double distance) {
+  const double for_odd_runs = 1.5 * margin + 0.02;
+  return distance > margin && distance < for_odd_runs ? for_odd_runs : margin;
+}
+
 double wall_cost_of(const Result& result) { return cost_of(result, *result.wall_seconds); }
 
 // The wall time borrows the interval of the case's own clock.
@@ -37,12 +44,19 @@ Comparison compare(const Run& run, uint64_t file, const Result& side, const Resu
   const std::vector<double> logs = paired_logs(side, other, Timer::wall);
   const bool paired = !logs.empty();
   const double ratio = paired ? std::exp(trimmed_mean_of(logs)) : wall_cost_of(other) / wall_cost_of(side);
-  const double margin = paired ? margin_across_runs(logs, combined(noise_of(side, device, Timer::wall),
-                                                                   noise_of(other, against, Timer::wall)))
-                               : unpaired_margin(side, other);
+  double below = unpaired_margin(side, other);
+  double above = below;
+  if (paired) {
+    const Noise noise =
+        noise_of_ratio(noise_of(side, device, Timer::wall), noise_of(other, against, Timer::wall));
+    const double margin =
+        margin_across_runs(logs, noise, std::min(side.blocks->span_seconds, other.blocks->span_seconds));
+    below = stretched_towards_one(margin, std::log(ratio));
+    above = stretched_towards_one(margin, -std::log(ratio));
+  }
   // Other programs only ever slow a case, and may slow one side far more than the other.
-  const double low = ratio * std::exp(-std::max(margin, possible_slowdown(other, against)));
-  const double high = ratio * std::exp(std::max(margin, possible_slowdown(side, device)));
+  const double low = ratio * std::exp(-std::max(below, possible_slowdown(other, against)));
+  const double high = ratio * std::exp(std::max(above, possible_slowdown(side, device)));
   return {file, side.spec, other.spec, ratio, low, high, verdict_of(ratio, low, high), paired};
 }
 

@@ -39,7 +39,7 @@ bool is_tied(const Ranked& a, const Ranked& b, const DeviceInfo& device) {
       a.result->timer == b.result->timer ? a.result->timer.value_or(Timer::wall) : Timer::wall;
   const std::vector<double> logs = paired_logs(*a.result, *b.result, timer);
   if (logs.empty() || a.result->disturbed || b.result->disturbed) return tied(a.cost, b.cost);
-  const Noise noise = combined(noise_of(*a.result, device, timer), noise_of(*b.result, device, timer));
+  const Noise noise = noise_of_ratio(noise_of(*a.result, device, timer), noise_of(*b.result, device, timer));
   return std::abs(trimmed_mean_of(logs)) <=
          std::max(std::sqrt(2.0) * margin_within_run(logs, noise), wanted_precision);
 }

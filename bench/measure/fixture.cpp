@@ -47,14 +47,16 @@ Preparation Fixture::prepare(Choice choice) {
   result_.bytes = job.bytes;
   result_.ops = job.ops;
   result_.working_set_bytes = job.working_set_bytes();
-  launch_seconds_ = checked_launch().wall();
+  const Timing first = checked_launch();
+  launch_seconds_ = first.wall();
   result_.zero_copy = candidate_->launcher().zero_copy();
 
   // Where nothing was left to compile, one long checked launch shows well enough how long a launch takes.
   const Sampling& sampling = context_.sampling;
   const bool compiled = context_.device.is_host() || tuned;
   if (!compiled || result_.spec.cold() || launch_seconds_ < long_launch_seconds) {
-    warm_up(0, std::min(2 * long_launch_seconds, sampling.seconds_for(result_.spec)), 1);
+    const Timing later = warm_up(0, std::min(2 * long_launch_seconds, sampling.seconds_for(result_.spec)), 1);
+    checked_ += without_compiling(first, later);
   }
   const double fill_a_sample = std::clamp(std::ceil(sampling.sample_seconds / launch_seconds_), 1.0, 1e9);
   result_.launches_per_sample =
@@ -84,17 +86,19 @@ Timing Fixture::checked_launch(bool repeat) {
 }
 
 // Launches until the times stop falling.
-void Fixture::warm_up(double least_seconds, double most_seconds, size_t least_batches) {
+Timing Fixture::warm_up(double least_seconds, double most_seconds, size_t least_batches) {
   const Stopwatch watch;
+  Timing all;
   std::vector<double> times;
   for (uint64_t batch = 1; times.size() < least_batches || watch.seconds() < least_seconds ||
                            (!settled(times) && watch.seconds() < most_seconds);) {
     const Stopwatch batch_watch;
-    candidate_->launch(batch);
+    all += candidate_->launch(batch);
     times.push_back(std::max(batch_watch.seconds(), 1e-9) / static_cast<double>(batch));
     launch_seconds_ = *std::min_element(times.end() - std::min<ptrdiff_t>(std::ssize(times), 3), times.end());
     batch = static_cast<uint64_t>(batch_seconds / launch_seconds_) + 1;
   }
+  return all;
 }
 
 Block Fixture::sample(uint64_t samples) {

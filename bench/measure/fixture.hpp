@@ -24,7 +24,7 @@ class Fixture {
 
  private:
   Timing checked_launch(bool repeat = false);
-  void warm_up(double least_seconds, double most_seconds, size_t least_batches);
+  Timing warm_up(double least_seconds, double most_seconds, size_t least_batches);
 
   const Context& context_;
   Result result_;

@@ -10,10 +10,15 @@ constexpr double z95 = 1.96;
 // The assumed spread counts for as much as this many blocks, so that a few cannot agree by luck.
 constexpr double assumption_weight = 1;
 
-// Student's two-sided 95% quantile, to within 2% from 2 degrees of freedom on.
+// Fitted to repeated runs on two shared machines. A ratio's drift is briefer: its slow part has cancelled.
+constexpr double case_drift_seconds = 0.7;
+constexpr double ratio_drift_seconds = 0.3;
+
+// Student's two-sided 95% quantile, to within 2% from 2 degrees of freedom on, and 8.9 for 1.
 double t95(double freedom) { return z95 + 2.37 / freedom + 4.6 / (freedom * freedom); }
 
-// A standard deviation in which one wild block in six counts no more than its neighbour in rank.
+// A standard deviation in which one wild block in six counts no more than its neighbour in rank, scaled so as
+// to give the error of their trimmed mean (Tukey and McLaughlin).
 double spread_of(std::vector<double> logs, double assumed) {
   std::sort(logs.begin(), logs.end());
   const size_t wild = logs.size() / 6;
@@ -29,14 +34,20 @@ double spread_of(std::vector<double> logs, double assumed) {
 
 }  // namespace
 
+// The figures come from the same runs.
 Noise noise_of(const Result& result, const DeviceInfo& device, Timer timer) {
-  if (device.is_cpu()) return {0.05, 0.04};
-  const bool paced_by_host = timer == Timer::wall || result.regime == Regime::launch;
-  return paced_by_host ? Noise{0.03, 0.03} : Noise{0.003, 0.003};
+  // Neighbours on a shared machine take more of its memory's bandwidth than of anything else.
+  if (device.is_cpu())
+    return {0.05, 0.01, result.regime == Regime::memory ? 0.04 : 0.025, case_drift_seconds};
+  const bool is_brief = *result.wall_seconds < brief_launch_seconds;
+  const bool paced_by_host = is_brief || (timer == Timer::wall && result.spec.group == Group::transfer);
+  return paced_by_host ? Noise{0.03, 0.02, 0, case_drift_seconds}
+                       : Noise{0.003, 0.003, 0, case_drift_seconds};
 }
 
-Noise combined(const Noise& a, const Noise& b) {
-  return {std::hypot(a.between_blocks, b.between_blocks), std::hypot(a.between_runs, b.between_runs)};
+Noise noise_of_ratio(const Noise& a, const Noise& b) {
+  return {std::hypot(a.between_blocks, b.between_blocks), std::hypot(a.own, b.own),
+          std::abs(a.shared - b.shared), ratio_drift_seconds};
 }
 
 double margin_within_run(const std::vector<double>& logs, const Noise& noise) {
@@ -44,8 +55,10 @@ double margin_within_run(const std::vector<double>& logs, const Noise& noise) {
   return t95(assumption_weight + count - 1) * spread_of(logs, noise.between_blocks) / std::sqrt(count);
 }
 
-double margin_across_runs(const std::vector<double>& logs, const Noise& noise) {
-  return std::hypot(margin_within_run(logs, noise), z95 * noise.between_runs);
+double margin_across_runs(const std::vector<double>& logs, const Noise& noise, double span_seconds) {
+  const double unseen_share = noise.drift_seconds / (noise.drift_seconds + span_seconds);
+  const double drift = spread_of(logs, noise.between_blocks) * std::sqrt(unseen_share);
+  return std::hypot(margin_within_run(logs, noise), z95 * std::hypot(drift, noise.own, noise.shared));
 }
 
 double possible_slowdown(const Result& result, const DeviceInfo& /*device*/) {
@@ -56,7 +69,8 @@ double possible_slowdown(const Result& result, const DeviceInfo& /*device*/) {
 void set_interval(Result& result, const DeviceInfo& device) {
   std::vector<double> logs = result.blocks->seconds;
   for (double& value : logs) value = std::log(value);
-  const double margin = margin_across_runs(logs, noise_of(result, device, *result.timer));
+  const double margin =
+      margin_across_runs(logs, noise_of(result, device, *result.timer), result.blocks->span_seconds);
   Estimate& seconds = *result.seconds;
   seconds.low = seconds.median * std::exp(-std::max(margin, possible_slowdown(result, device)));
   seconds.high = seconds.median * std::exp(margin);

@@ -71,6 +71,11 @@ bool events_plausible(const Timing& samples, const Overhead& overhead) {
          clocks_agree(samples, short_launch_share, short_launch_share * short_overhead);
 }
 
+Timing without_compiling(const Timing& first, const Timing& later) {
+  if (first.impossible_event || !clocks_agree(later, long_launch_share, 0)) return first;
+  return Timing::of_launch(first.event() / long_launch_share, first.event());
+}
+
 bool implausibly_fast(const Timing& sample, const Timing& checked) {
   const double waking = std::min(checked.fastest_wall, waking_seconds);
   const double least = least_share_of_waking * waking + least_share_of_work * (checked.fastest_wall - waking);

@@ -8,6 +8,9 @@
 
 namespace clsweep {
 
+// The host has a large share in the time of a launch that is briefer than this.
+constexpr double brief_launch_seconds = 200e-6;
+
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {
@@ -49,6 +52,10 @@ bool clocks_agree(const Timing& timing, double share, double allowance);
 
 // The same for a case's samples: closely for long launches, roughly for short ones.
 bool events_plausible(const Timing& samples, const Overhead& overhead);
+
+// A first launch may wait for the driver's compiler, but outside its event time. So that is what it took, if
+// `later` launches of the same kernel show the event clock to be true.
+Timing without_compiling(const Timing& first, const Timing& later);
 
 // Whether a launch in `sample` was so much faster than the fastest checked one that it may not have run.
 bool implausibly_fast(const Timing& sample, const Timing& checked);

@@ -6,7 +6,6 @@ namespace clsweep {
 namespace {
 
 constexpr int losses_to_give_up = 3;
-constexpr double steady_from_seconds = 200e-6;
 
 // After a signal, the order under way gets this long, and the final checks that follow it until this time.
 constexpr double seconds_to_answer = 0.3;
@@ -74,7 +73,7 @@ bool Dispatcher::prepare(RunningCase& item) {
     // A GPU times a long launch alike whenever it is asked, so only a rival makes many blocks worth their
     // time.
     const bool steady =
-        !device_of(item).is_cpu() && !item.compared && prepared.launch_seconds > steady_from_seconds;
+        !device_of(item).is_cpu() && !item.compared && prepared.launch_seconds > brief_launch_seconds;
     item.quota.emplace(spec, campaign_.options.sampling, prepared.sample_seconds, steady);
   }
   item.check_seconds = prepared.check_seconds;

@@ -56,7 +56,10 @@ Choice search_forms(const Context& context, const Case& spec) {
   if (entries.empty()) std::rethrow_exception(last_failure);
 
   const auto measure = [&](size_t number) { return entries[number].cost(); };
-  const size_t winner = cheapest_by_elimination(first_costs, measure, context.sampling.seconds_for(spec) / 2);
+  // A GPU's best forms differ by tenths of a percent, which more rounds can show. A CPU's noise would hide
+  // that.
+  const double seconds = context.sampling.seconds_for(spec) / (context.device.is_cpu() ? 2 : 1);
+  const size_t winner = cheapest_by_elimination(first_costs, measure, seconds);
   choice.form = entries[winner].candidate->form();
   choice.candidates = entries.size();
   return choice;

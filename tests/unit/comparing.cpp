@@ -50,6 +50,17 @@ TEST(Comparisons, PairedBlocksCancelTheMachinesDrift) {
   EXPECT_EQ(apart.verdict, Verdict::unknown);
 }
 
+TEST(Comparisons, ACloseRaceNamesNoWinner) {
+  const auto at = [](double factor) {
+    return compared({timed("cl0.0", calm), timed("openmp", times_by(factor, calm))}).at(0);
+  };
+  const Comparison close = at(1.06);
+  EXPECT_LT(close.high / close.ratio, 1.06) << "as wide on its other side, the interval would exclude 1";
+  EXPECT_EQ(close.verdict, Verdict::tie);
+  EXPECT_EQ(at(1 / 1.06).verdict, Verdict::tie);
+  EXPECT_EQ(at(1.15).verdict, Verdict::faster);
+}
+
 TEST(Comparisons, ASlowCaseIsPairedInTheRoundsThatItTookPartIn) {
   Result slow = timed("serial", {8, 16, 8.8});
   slow.blocks->rounds = {1, 5, 9};

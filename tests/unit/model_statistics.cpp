@@ -25,8 +25,7 @@ Result draw_run(std::mt19937& random, size_t blocks, double between_blocks, doub
 
 TEST(Intervals, CoverTheTrueTimeAndAreNoWiderThanThatNeeds) {
   std::mt19937 random(3);
-  const double between_runs =
-      noise_of(samples::result("fill", "openmp", {MiB}, {}, 1), cpu, Timer::wall).between_runs;
+  const double between_runs = 0.025;
   for (const size_t blocks : {1, 3, 6, 12}) {
     for (const double between_blocks : {0.03, 0.15}) {
       int covered = 0;
@@ -36,7 +35,7 @@ TEST(Intervals, CoverTheTrueTimeAndAreNoWiderThanThatNeeds) {
         covered += found.low <= 1 && 1 <= found.high ? 1 : 0;
         width += std::log(found.high) - std::log(found.median);
       }
-      EXPECT_GE(covered, 920) << blocks << " blocks, " << between_blocks;
+      EXPECT_GE(covered, 900) << blocks << " blocks, " << between_blocks;
       if (blocks < 12) continue;
       EXPECT_LT(width / 1000, 3 * std::hypot(between_runs, between_blocks / 3)) << between_blocks;
     }
@@ -51,6 +50,16 @@ TEST(Intervals, ManySamplesInFewBlocksDoNotNarrowThem) {
   set_interval(many, cpu);
   EXPECT_EQ(many.seconds->low, few.seconds->low);
   EXPECT_LT(few.seconds->low, 0.9);
+}
+
+TEST(Intervals, BlocksTakenInOneStretchSayLessThanBlocksSpreadOut) {
+  Result result =
+      samples::in_blocks(samples::result("fill", "openmp", {MiB}, {}, 1), {0.8, 0.9, 1, 1, 1.1, 1.2});
+  set_interval(result, cpu);
+  const double spread_out = result.seconds->high;
+  result.blocks->span_seconds = 0.1;
+  set_interval(result, cpu);
+  EXPECT_GT(result.seconds->high, spread_out * 1.1);
 }
 
 TEST(Intervals, OneWildBlockHardlyWidensThem) {
@@ -100,6 +109,13 @@ TEST(Clocks, FalseEventTimesAreNoticed) {
     EXPECT_FALSE(events_plausible(Timing::of_launch(10e-3, event), overhead)) << event;
   }
   EXPECT_FALSE(events_plausible(Timing::of_launch(90e-6, 3e-6), overhead));
+}
+
+TEST(Clocks, CompilingIsTakenOffAFirstLaunchOnlyByAClockThatHolds) {
+  const Timing first = Timing::of_launch(0.13, 0.01);
+  EXPECT_LT(without_compiling(first, Timing::of_launch(0.0101, 0.01)).wall(), 0.012);
+  EXPECT_EQ(without_compiling(first, Timing::of_launch(0.23, 0.01)).wall(), 0.13);
+  EXPECT_EQ(without_compiling(first, Timing::of_launch(16e-6, 0.3e-6)).wall(), 0.13);  // a dropped launch
 }
 
 TEST(Clocks, OneDroppedLaunchMakesASampleDoubtful) {

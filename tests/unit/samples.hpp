@@ -46,11 +46,11 @@ inline Result result(std::string workload, std::string on, Extent size, Extent l
   return made;
 }
 
-// The same case with these times, one sample in each block, from round `first` on.
+// The same case with these times, one sample in each block, from round `first` on and over half a minute.
 inline Result in_blocks(Result made, const std::vector<double>& times, uint64_t first = 1) {
   made.seconds = estimate(times);
   made.wall_seconds = made.seconds->median;
-  made.blocks = {std::vector<uint64_t>(times.size()), times, times};
+  made.blocks = {std::vector<uint64_t>(times.size()), times, times, 30};
   std::iota(made.blocks->rounds.begin(), made.blocks->rounds.end(), first);
   return made;
 }
