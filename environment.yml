@@ -30,4 +30,5 @@ dependencies:
   - jsonschema
   - markdown-it-py
   - pytest
+  - pytest-xdist
   - selenium

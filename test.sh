@@ -6,7 +6,7 @@ cd "$root"
 
 suites=(tests/scripts tests/e2e)
 packages=("${test_packages[@]}")
-unit_tests=$(($# == 0))
+whole=$(($# == 0))
 case ${1:-} in
   -h | --help)
     cat <<'END'
@@ -32,11 +32,22 @@ fi
 build all -DCLSWEEP_TESTS=ON
 
 status=0
-if ((unit_tests)); then
+if ((whole)); then
   ctest --test-dir "$build_dir" --output-on-failure --no-tests=error --parallel "$(job_count)" || status=$?
 fi
 options=(-o "testpaths=${suites[*]}")
 # A snap cannot read the pages that tests write under /tmp.
 [[ -e /snap/bin/chromium ]] && options+=(--basetemp "$build_dir/pytest")
-CLSWEEP=$build_dir/clsweep "$python" -m pytest "${options[@]}" "$@" || status=$?
+CLSWEEP_TEST_CACHE=$(mktemp -d)
+trap 'rm -rf "$CLSWEEP_TEST_CACHE"' EXIT
+export CLSWEEP=$build_dir/clsweep CLSWEEP_TEST_CACHE
+pytest() { "$python" -m pytest "${options[@]}" "$@" || status=$?; }
+
+if ((whole)); then
+  # Many tests wait for a timeout or a signal, so one more than the cores keeps them all at work.
+  pytest -m "not alone" --numprocesses $(($(job_count) + 1))
+  pytest -m alone
+else
+  pytest "$@"
+fi
 exit "$status"

@@ -10,7 +10,7 @@ run_packages=(
 test_packages=(
   "${run_packages[@]}"
   git libgtest-dev libbenchmark-tools oclgrind
-  python3-pytest python3-jsonschema python3-numpy python3-scipy python3-matplotlib python3-jinja2
+  python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy python3-matplotlib python3-jinja2
   python3-charset-normalizer python3-markdown-it python3-selenium
   texlive-latex-base poppler-utils groff-base locales
 )

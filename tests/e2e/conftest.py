@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from harness import BINARY, Clsweep
 
@@ -5,6 +8,8 @@ from harness import BINARY, Clsweep
 @pytest.fixture(scope="session")
 def kernel_cache(tmp_path_factory):
     """One PoCL cache for all tests, since compiling takes longer than their measurements."""
+    if "CLSWEEP_TEST_CACHE" in os.environ:  # shared among the processes that run tests side by side
+        return Path(os.environ["CLSWEEP_TEST_CACHE"])
     return tmp_path_factory.mktemp("pocl-cache")
 
 

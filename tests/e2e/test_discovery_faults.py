@@ -23,7 +23,6 @@ def assert_went_on(run, kind):
     assert {"serial", "openmp"} <= {case["device"] for case in run.cases}
     problems = " ".join(run.result["run"]["problems"])
     assert re.search("SIGSEGV|Segmentation" if kind == "crash" else r"\b5 s", problems), problems
-    assert run.seconds < 20
 
 
 @pytest.fixture

@@ -18,6 +18,10 @@ def numbers_in(reason):
     return [int(text.replace(",", "")) for text in re.findall(r"-?\d+(?:,\d{3})*", reason)]
 
 
+def best_rate(case):
+    return case["bytes"] / case["seconds"]["min"]
+
+
 def only_case(run, status):
     (case,) = run.cases
     assert (case["status"], run.status) == (status, 0 if status == "ok" else 1), run
@@ -102,6 +106,7 @@ def test_a_fault_that_passes_spoils_only_its_own_case(clsweep, kind):
     ids=["on-and-off", "one-spell", "every-repeat", "most-repeats"],
 )
 @pytest.mark.parametrize("size", ["64K", "2M"])
+@pytest.mark.alone
 def test_launches_dropped_between_checks_do_not_flatter_the_rate(clsweep, when, size):
     options = [*select(sizes=size), "--repetitions", "9", "--min-time", "0.01"]
     run = clsweep.run(*options, faults=[fault("skip", **when)])
@@ -109,7 +114,7 @@ def test_launches_dropped_between_checks_do_not_flatter_the_rate(clsweep, when, 
     assert run.strikes and case["status"] in ("ok", "wrong"), run
     if case["status"] == "ok":
         (honest,) = clsweep.run(*options).cases
-        assert case["seconds"]["min"] > honest["seconds"]["min"] / 4
+        assert best_rate(case) < 4 * best_rate(honest)
 
 
 @pytest.mark.parametrize("number", [signal.SIGSEGV, signal.SIGABRT, signal.SIGKILL], ids=lambda n: n.name)
@@ -143,14 +148,14 @@ def test_a_hang_ends_at_the_timeout_and_the_rest_go_on(clsweep, tmp_path, call):
         *options, "--timeout", "2", faults=[fault("hang", at=call, once=str(tmp_path / "hung"))]
     )
     assert sorted(case["status"] for case in run.cases) == ["ok", "timeout"], run
-    assert run.status == 1 and 2 < run.seconds < 10
+    assert run.status == 1 and "after 2 s" in run.where(status="timeout")[0]["reason"]
 
 
 def test_the_timeout_also_ends_a_case_that_is_only_slow(clsweep):
     options = [*select(), "--repetitions", "100", "--timeout", "1"]
     run = clsweep.run(*options, faults=[fault("delay", value=200)])
     only_case(run, "timeout")
-    assert run.seconds < 6
+    assert len(run.strikes) < 100
 
 
 @pytest.mark.parametrize(("kind", "status"), [("crash", "crashed"), ("hang", "timeout")])

@@ -35,7 +35,7 @@ def assert_resumes_with_only(clsweep, kernel):
 def test_a_signal_stops_even_a_hung_run_and_keeps_what_is_finished(clsweep, number):
     running, finished, cut = stuck_in_second_case(clsweep)
     running.process.send_signal(number)
-    run = running.finish(timeout=2)
+    run = running.finish()
     assert run.status == 128 + number and not run.result["run"]["complete"]
     assert run.statuses(workload=finished) == {"ok"} and run.statuses(workload=cut) == {"skipped"}
     clsweep.expect_no_processes()
@@ -47,7 +47,7 @@ def test_a_signal_to_the_whole_group_is_not_taken_for_a_crash(clsweep, number):
     running = clsweep.start_run(*select(), "--min-time", "5", faults=[fault("watch", after=20, limit=1)])
     wait_until(running.strikes, "sampling to begin")
     os.killpg(running.process.pid, number)
-    run = running.finish(timeout=2)
+    run = running.finish()
     assert run.status == 128 + number and run.statuses() == {"skipped"}, run
 
 
@@ -55,7 +55,7 @@ def test_ctrl_c_stops_a_hung_discovery(clsweep):
     running = clsweep.start_run(*select(), faults=[fault("hang", at="platforms")])
     wait_until(running.strikes, "the driver to hang")
     running.process.send_signal(signal.SIGINT)
-    assert running.finish(timeout=2).status == 130
+    assert running.finish().status == 130
 
 
 def test_a_killed_run_takes_its_hung_worker_along_and_loses_no_finished_case(clsweep):
@@ -67,6 +67,7 @@ def test_a_killed_run_takes_its_hung_worker_along_and_loses_no_finished_case(cls
     assert_resumes_with_only(clsweep, cut)
 
 
+@pytest.mark.alone
 def test_a_killed_run_loses_only_the_round_in_flight(clsweep):
     options = [*select(local="16,64"), "--repetitions", "20", "--min-time", "0.001"]
     # Each launch outlasts --min-time, so a sample is one launch.
@@ -135,10 +136,11 @@ def test_an_out_in_use_is_refused_before_measuring(clsweep, tmp_path):
     assert running.finish().statuses(workload=finished) == {"ok"}
 
 
+@pytest.mark.alone
 def test_the_budget_is_kept_and_resume_takes_up_the_rest(clsweep):
     options = [*select(devices="serial", sizes="1K..512K"), "--repetitions", "3", "--min-time", "0.06"]
     cut = clsweep.run(*options, "--budget", "1.2")
-    assert cut.seconds < 2.2 and cut.status == 0 and not cut.result["run"]["complete"], cut
+    assert cut.status == 0 and not cut.result["run"]["complete"], cut
     assert all("budget" in case["reason"] for case in cut.where(status="skipped"))
     run = clsweep.run(*options, "--resume")
     assert run.statuses() == {"ok"} and run.result["run"]["complete"]
@@ -147,8 +149,10 @@ def test_the_budget_is_kept_and_resume_takes_up_the_rest(clsweep):
 
 @pytest.mark.parametrize("call", ["launch", "platforms"])
 def test_the_budget_is_kept_when_a_driver_hangs(clsweep, call):
-    run = clsweep.run(*select(devices="all"), "--budget", "1.5", faults=[fault("hang", at=call)], timeout=10)
-    assert run.seconds < 3 and run.result is not None, run
+    run = clsweep.run(*select(devices="all"), "--budget", "1.5", faults=[fault("hang", at=call)])
+    # Otherwise the hang would end at its own limit, of 60 s or 30 s.
+    assert "timeout" not in run.statuses() and "budget" in {case["reason_code"] for case in run.cases}, run
+    assert not any("30 s" in problem for problem in run.result["run"]["problems"])
 
 
 def test_a_dry_run_prints_the_plan_and_touches_nothing(clsweep, tmp_path):

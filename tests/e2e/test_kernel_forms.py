@@ -16,13 +16,17 @@ def oclgrind(*words):
     return subprocess.run(["oclgrind", *words], env=env, capture_output=True, text=True, check=True).stdout
 
 
-@pytest.mark.parametrize(("size", "types"), [("1", "first-type"), ("1003", "all-types")])
-def test_every_form_is_right_and_clean(tmp_path, size, types):
+def assert_right_and_clean(tmp_path, size, types):
     log = tmp_path / "log"
     lines = oclgrind("--data-races", "--check-api", "--log", log, EVERY_FORM, size, types).splitlines()
     assert len(lines) > 90
     assert [line for line in lines if not line.startswith("ok\t")] == []
     assert log.read_text() == ""
+
+
+def test_every_form_is_right_and_clean(tmp_path):
+    """tests/slow has the other types, and a size of 1."""
+    assert_right_and_clean(tmp_path, "1003", "first-type")
 
 
 def global_bytes(counts, access):

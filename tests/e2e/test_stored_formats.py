@@ -31,3 +31,28 @@ def test_a_killed_runs_journal_opens_whole(clsweep, tmp_path, folder):
     assert finished and [(case["name"], case["seconds"]) for case in saved] == [
         (case["name"], case["seconds"]) for case in finished
     ]
+
+
+def test_a_journal_of_version_1_0_resumes_with_its_results_and_its_samples(clsweep, tmp_path):
+    first, *rest = map(json.loads, (FORMATS[0] / "killed.journal.txt").read_text().split("\n")[1:-1])
+    devices = json.loads(clsweep("devices", "--json").stdout)["devices"]
+    first["devices"] = [device for device in devices if device["id"] == "serial"]  # as if it had run here
+    (tmp_path / "killed.json.journal").write_text("".join(json.dumps(line) + "\n" for line in (first, *rest)))
+    run = clsweep("run", "--resume", "--out", "killed.json")
+    assert run.status == 0 and [len(case["seconds"]["samples"]) for case in run.cases] == [6] * 4, run
+    assert run.cases[0]["role"] == "memory" and "began with clsweep 1.0.0" in run.stdout
+    cases = {case["name"]: case for case in run.cases}
+    for line in (line for line in rest if "sample" in line):
+        seconds = line["sample"]["total_wall"] / line["sample"]["launches"]
+        assert seconds in cases[line["of"]]["seconds"]["samples"]
+
+
+def test_every_published_file_gets_advice_and_its_tuned_source(clsweep):
+    root = FORMATS[0].parents[2]
+    files = [path for path in (root / "results").rglob("*.json") if path.name != "schema.json"]
+    for path in [*files, *FORMATS[0].parent.glob("*/*.json")]:
+        advice = clsweep("advise", path, "--json")
+        assert advice.status == 0, path
+        paired = {one["paired"] for one in json.loads(advice.stdout)["comparisons"]}
+        assert paired <= {json.loads(path.read_text())["run"]["version"] != "1.0.0"}, path
+    assert "build options" in clsweep("source", "multiply", "--from", FORMATS[0] / "result.json").stdout

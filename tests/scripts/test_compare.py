@@ -101,6 +101,17 @@ def test_a_drifting_cpu_raises_few_alarms_but_half_the_speed_always_does():
     assert alarms <= 5
 
 
+def test_intervals_from_blocks_show_on_a_cpu_what_older_files_cannot():
+    generator, old_style, alarms, found = random.Random(5), sweep(CPU, spread=0.08), 0, 0
+    base = old_style | {"cases": [one | {"blocks": {}} for one in old_style["cases"]]}
+    assert not judge([old_style], [slowed(old_style, 1.3)]).slowdown
+    for _ in range(60):
+        old, new = (repeated(base, generator, 0.06, 0.025) for _ in range(2))
+        alarms += judge([old], [new]).slowdown
+        found += judge([old], [slowed(new, 1.3)]).slowdown
+    assert alarms <= 3 and found >= 57
+
+
 def test_a_run_that_is_slower_and_erratic_is_unclear(compare):
     found = compare(sweep(CPU), slowed(sweep(CPU, spread=0.2), 2))
     assert not found["slowdown"] and set(verdicts(found)) == {"unclear"}

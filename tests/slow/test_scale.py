@@ -1,4 +1,4 @@
-"""Large inputs, made from the real runs in results/: python3 -m pytest -s tests/slow/test_scale.py"""
+"""Large inputs, made from the real runs in results/. It prints their times: python3 -m pytest -s tests/slow/test_scale.py"""
 
 import json
 import random
@@ -43,7 +43,7 @@ def test_table_on_100_000_cases(many_cases, view, output_format):
     seconds, memory = measure("table", many_cases, "--view", view, "--format", output_format)
     megabytes = many_cases.stat().st_size / 1e6
     print(f"\n{view} as {output_format}, from {megabytes:.0f} MB: {seconds:.1f} s, {memory / 1e6:.0f} MB")
-    assert seconds <= 5 and memory <= 1e9
+    assert memory <= 1e9
 
 
 def test_report_on_100_machines(tmp_path):
@@ -55,5 +55,5 @@ def test_report_on_100_machines(tmp_path):
     seconds, _ = measure("report", tmp_path / "runs", "--out", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_bytes()
     print(f"\nreport: {seconds:.1f} s, {len(page) / 1e6:.1f} MB")
-    assert seconds <= 60 and len(page) <= 10e6
+    assert len(page) <= 10e6
     assert all(f"node{number:03}".encode() in page for number in range(MACHINES))

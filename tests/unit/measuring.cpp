@@ -60,6 +60,64 @@ TEST(Measuring, AFailureInOneSampleEndsTheBlockAndLeavesTheLibraryUsable) {
   EXPECT_EQ(take_samples("a case", 5, 1, launch).size(), 5U);
 }
 
+// Runs nothing. A launch takes `seconds_per_op` for each of its job's operations.
+class Pretender final : public Executor {
+ public:
+  explicit Pretender(double seconds_per_op) : seconds_per_op_(seconds_per_op) {}
+  std::unique_ptr<Workspace> new_workspace() override { return std::make_unique<Arrays>(*this); }
+  void evict_caches(const Job& /*job*/, uint64_t /*bytes*/) override { calls += 'e'; }
+  Overhead overhead(const Job& /*job*/) override { return {}; }
+
+  std::string calls;
+  double longest_seconds = 0;
+
+ private:
+  struct Launches final : Launcher {
+    Launches(Pretender& of, const Job& job)
+        : owner(of), seconds(of.seconds_per_op_ * static_cast<double>(job.ops)) {}
+    void reset() override {}
+    void read(const Array& /*array*/, const PieceVisitor& /*visit*/) override {}
+    Timing launch(uint64_t count) override {
+      owner.calls.append(count, 'l');
+      owner.longest_seconds = std::max(owner.longest_seconds, seconds);
+      return Timing::of_batch(count, seconds * static_cast<double>(count));
+    }
+    Pretender& owner;
+    double seconds;
+  };
+  struct Arrays final : Workspace {
+    explicit Arrays(Pretender& of) : owner(of) {}
+    std::unique_ptr<Launcher> prepare(const Job& job) override {
+      return std::make_unique<Launches>(owner, job);
+    }
+    Pretender& owner;
+  };
+  double seconds_per_op_;
+};
+
+TEST(Measuring, AColdLaunchFollowsAnEvictionThatIsNotInItsTime) {
+  Pretender executor(1);
+  const DeviceInfo device = samples::device("cl1.0", Kind::gpu);
+  const Sampling sampling;
+  const Context context{find_workload(built_in_workloads(), "multiply"), device, executor, sampling, GiB};
+  Candidate candidate(context, {.size = {5}, .params = {{"cold", "true"}}}, {});
+  EXPECT_EQ(candidate.launch(3).total_wall, 15);
+  EXPECT_EQ(executor.calls, "elelel");
+}
+
+TEST(Measuring, NoLaunchOfASlowDeviceIsLongEnoughForAWatchdog) {
+  const DeviceInfo device = samples::device("cl1.0", Kind::gpu);
+  const Sampling sampling;
+  for (const auto& [gflops, steps] : {std::pair{1.0, 32U}, {50.0, 1024U}, {1000.0, 8192U}}) {
+    Pretender executor(1e-9 / gflops);
+    const Context context{find_workload(built_in_workloads(), "fma"), device, executor, sampling, GiB};
+    Candidate candidate(context, {.type = Type::f32, .size = {MiB}}, {});
+    candidate.launch(1);
+    EXPECT_EQ(candidate.form().steps, steps);
+    EXPECT_LT(executor.longest_seconds, 0.2);
+  }
+}
+
 TEST(Measuring, OneFlippedBitIsWrongInEveryKindOfWorkload) {
   const auto flip = [](const Request&, int32_t* out, const auto& loop) {
     loop();

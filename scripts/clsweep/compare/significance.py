@@ -26,6 +26,9 @@ GPU_DRIFT = 0.01
 GPU_HOST_PACED_DRIFT = 0.06
 ASSUMPTION_WEIGHT = 2  # in runs
 
+# An interval from blocks allows for drift, which is counted apart here. This share of its variance is not drift.
+OWN_SHARE_OF_INTERVAL = 0.5
+
 FEWEST_FOR_SCATTER = 5
 # Scatter has long tails: on a shared machine a few cases of every run land far from the rest.
 SCATTER_TAILS = 2.0
@@ -71,6 +74,7 @@ class _Difference:
     sides: tuple[dict[int, float], dict[int, float]]  # log time by run
     log_ratio: float
     sampling_variance: float
+    from_blocks: bool  # both sides' intervals allow for what differs between runs
     widths: tuple[float, float]  # of each side's intervals
     launch_cost: float  # wall time beyond the case's own, as a multiple of it
 
@@ -96,7 +100,7 @@ def estimate_device(
     same_product = devices[0].product == devices[1].product
     noise = {}
     for host_paced, members in classes.items():
-        assumed = _usual_drift(devices, host_paced) if assumed_drift is None else assumed_drift
+        assumed = _usual_drift(devices, host_paced, members) if assumed_drift is None else assumed_drift
         noise[host_paced] = _noise(members, assumed, same_product)
 
     # Cases that the host paces say little about the device, unless there are no others.
@@ -134,14 +138,17 @@ def _difference(old: Series, new: Series) -> _Difference:
         widths.append(statistics.fmean(math.log(case.high / case.low) for case in cases.values()))
     log_ratio = statistics.fmean(sides[1].values()) - statistics.fmean(sides[0].values())
     launch_cost = max(0.0, *(case.wall_seconds / case.median - 1 for case in (old.case, new.case)))
+    from_blocks = all(case.from_blocks for series in (old, new) for case in series.ok.values())
+    if from_blocks:
+        variance *= OWN_SHARE_OF_INTERVAL
     return _Difference(
-        old.case, (sides[0], sides[1]), log_ratio, variance, (widths[0], widths[1]), launch_cost
+        old.case, (sides[0], sides[1]), log_ratio, variance, from_blocks, (widths[0], widths[1]), launch_cost
     )
 
 
 def _sampling_variance(case: Case) -> float:
     # With fewer than 6 samples the interval is their range, which covers the median less often than 95%.
-    samples = case.sample_count
+    samples = 0 if case.from_blocks else case.sample_count
     coverage = _Z95 if not 1 < samples < 6 else -float(special.ndtri(0.5**samples))
     return (math.log(case.high / case.low) / (2 * coverage)) ** 2
 
@@ -164,10 +171,13 @@ def _are_gpus(devices: tuple[Device, Device]) -> bool:
     return all(device.kind in ("gpu", "accelerator") for device in devices)
 
 
-def _usual_drift(devices: tuple[Device, Device], host_paced: bool) -> float:
+def _usual_drift(devices: tuple[Device, Device], host_paced: bool, members: list[_Difference]) -> float:
     if _are_gpus(devices):
         return GPU_HOST_PACED_DRIFT if host_paced else GPU_DRIFT
-    return CPU_DRIFT
+    if not all(member.from_blocks for member in members):
+        return CPU_DRIFT
+    # Runs on a CPU differ about as much as the intervals of their typical cases say.
+    return math.hypot(*np.median([member.widths for member in members], axis=0)) / (2 * _Z95)
 
 
 def _noise(members: list[_Difference], assumed: float, same_product: bool) -> _Noise:
@@ -193,6 +203,8 @@ def _disturbance(members: list[_Difference]) -> float:
 
     Other programs slow a run and make its samples erratic at once, whereas a real slowdown only scales them.
     """
+    if all(member.from_blocks for member in members):
+        return 0.0  # their intervals allow for it already
     old, new = np.median([member.widths for member in members], axis=0)
     new_is_slower = statistics.median(member.log_ratio for member in members) > 0
     return DISTURBANCE_PER_WIDTH * max(0.0, float(new - old if new_is_slower else old - new))
