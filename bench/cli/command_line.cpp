@@ -77,12 +77,12 @@ void declare_sweep(Command& command, SweepArguments& sweep) {
   command.value(options, "--local", "LIST", "Local sizes: auto, 64, 4x4, all");
   command.flag(options, "--cold", "Measure with emptied caches as well");
   command.value(options, "--repetitions", "N",
-                "Samples per case, in place of sampling until the median is within 1%");
+                "Samples per case, in place of as many as --case-time allows");
   command.value(options, "--min-time", "S", "The least time of one sample (0.001)");
   command.value(options, "--case-time", "S", "How long a case may sample (0.1; three times that if tuned)");
   command.value(options, "--warm-up", "S", "The least time of a case's warm-up (0)");
   command.value(options, "--budget", "S", "Wall time for the run");
-  command.value(options, "--timeout", "S", "Wall time for one case (60; 20 for tune)");
+  command.value(options, "--timeout", "S", "The time that one case may itself run (60; 20 for tune)");
   command.value(options, "--seed", "N", "The inputs' seed (1)");
   command.value(sweep.out, "--out", "FILE", "The result file (a new dated one)");
   command.value(sweep.label, "--label", "TEXT", "A name for the machine or the run, stored in the file");

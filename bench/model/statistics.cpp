@@ -34,11 +34,9 @@ double deviation_of(std::span<const double> values) {
 
 Estimate estimate(std::vector<double> samples) {
   const auto [least, most] = std::minmax_element(samples.begin(), samples.end());
-  return {.median = median_of(samples),
-          .min = *least,
-          .low = *least,
-          .high = *most,
-          .samples = std::move(samples)};
+  Estimate found{.median = median_of(samples), .min = *least, .low = *least, .high = *most};
+  found.samples = std::move(samples);
+  return found;
 }
 
 bool settled(std::span<const double> times) {

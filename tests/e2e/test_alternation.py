@@ -17,7 +17,9 @@ FREE_SAMPLING = ("--min-time", "0.001")
 
 
 def comparisons(run):
-    return {(one["workload"], one["device"], one["against"]): one for one in run.result["advice"]["comparisons"]}
+    return {
+        (one["workload"], one["device"], one["against"]): one for one in run.result["advice"]["comparisons"]
+    }
 
 
 def stretches(items):
@@ -88,9 +90,13 @@ def test_summary_advice_and_table_agree_on_a_known_loser(clsweep):
 
 @pytest.mark.sanitized
 @pytest.mark.parametrize(("kind", "status"), [("crash", "crashed"), ("error", "error")])
-def test_a_worker_lost_among_the_rounds_costs_one_case_and_no_block_of_the_others(clsweep, tmp_path, kind, status):
+def test_a_worker_lost_among_the_rounds_costs_one_case_and_no_block_of_the_others(
+    clsweep, tmp_path, kind, status
+):
     options = [*select("multiply,index", devices="cpu,serial", local="16,64"), "--repetitions", "12"]
-    loss = fault(kind, value=-5 * (kind == "error"), kernel="index", local=64, after=8, once=str(tmp_path / "lost"))
+    loss = fault(
+        kind, value=-5 * (kind == "error"), kernel="index", local=64, after=8, once=str(tmp_path / "lost")
+    )
     run = clsweep.run(*options, "--min-time", "1x", faults=[fault("delay", value=4), loss])
     (lost,) = run.where(status=status)
     assert (lost["workload"], lost["local"]) == ("index", [64])
@@ -125,7 +131,13 @@ def test_ctrl_c_gives_a_result_to_the_cases_that_have_blocks_enough(clsweep, tmp
 
 @pytest.mark.sanitized
 def test_a_stopped_run_resumes_from_its_blocks_and_stays_paired(clsweep, tmp_path):
-    options = [*select(devices="cpu,serial", variants="tuned", local=None), "--repetitions", "40", "--min-time", "1x"]
+    options = [
+        *select(devices="cpu,serial", variants="tuned", local=None),
+        "--repetitions",
+        "40",
+        "--min-time",
+        "1x",
+    ]
     running = clsweep.start_run(*options, faults=[fault("delay", value=40)])
     wait_until(lambda: rounds_in_journal(tmp_path) >= 2, "two rounds")
     running.process.terminate()
@@ -143,7 +155,9 @@ def test_a_stopped_run_resumes_from_its_blocks_and_stays_paired(clsweep, tmp_pat
 
 def test_many_cores_build_the_programs_side_by_side_and_leave_failures_to_the_cases(clsweep):
     options = select("multiply,index,fill,copy,scale", variants="tuned", local=None)
-    run = clsweep.run(*options, env={"OMP_NUM_THREADS": "4"}, faults=[fault("fail_build", at="build", text="no")])
+    run = clsweep.run(
+        *options, env={"OMP_NUM_THREADS": "4"}, faults=[fault("fail_build", at="build", text="no")]
+    )
     assert {case["reason_code"] for case in run.cases} == {"build_failed"}
     builds = [len(list(each)) for _, each in itertools.groupby(sorted(strike.pid for strike in run.strikes))]
     assert sorted(builds) == [5, 5, 5, 15]
@@ -169,7 +183,9 @@ def test_other_programs_that_start_halfway_are_noticed_and_their_blocks_left_out
 def test_clsweeps_own_compilers_and_threads_are_not_other_programs(clsweep, tmp_path):
     def quiet_run(attempt):
         cold = {"POCL_CACHE_DIR": str(tmp_path / f"cache{attempt}")}
-        return not busy_warnings(clsweep.run(*select(devices=EXECUTORS, sizes="4M"), *FREE_SAMPLING, env=cold))
+        return not busy_warnings(
+            clsweep.run(*select(devices=EXECUTORS, sizes="4M"), *FREE_SAMPLING, env=cold)
+        )
 
     # A shared machine is now and then busy in earnest.
     assert any(map(quiet_run, range(3)))

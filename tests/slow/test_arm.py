@@ -9,6 +9,7 @@ TARGETS = {"aarch64": "aarch64-linux-gnu", "arm": "arm-linux-gnueabihf"}
 ARM64_LIBRARIES = (
     *("libbenchmark-dev", "libcli11-dev", "libfmt-dev", "libhwloc-dev", "nlohmann-json3-dev"),
     *("opencl-clhpp-headers", "ocl-icd-opencl-dev", "libgomp1"),
+    *("libpng-dev", "libutfcpp-dev", "libuv1-dev"),
 )
 
 
@@ -28,7 +29,7 @@ def cross_options(processor):
 
 @pytest.mark.parametrize("processor", TARGETS)
 def test_the_model_and_the_references_pass_their_tests(checkout, processor):
-    folder = checkout.parent / f"core-{processor}"
+    folder = checkout.parent / f"model-{processor}"
     build(checkout / "tests/slow/model_only", folder, *cross_options(processor))
     output = run(f"qemu-{processor}", "-L", f"/usr/{TARGETS[processor]}", folder / "model_tests", cwd=folder)
     assert int(re.search(r"PASSED +\] (\d+) test", output)[1]) > 10

@@ -16,7 +16,8 @@ def test_parsers_refuse_or_accept_but_never_crash(tmp_path):
     sources = [ROOT / "tests/fuzz/parsers.cpp", *(ROOT / f"bench/{name}.cpp" for name in SOURCES.split())]
     flags = ["-std=c++20", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
     subprocess.run(
-        ["clang++", *flags, f"-I{ROOT}", f"-I{ROOT}/bench", *sources, "-lfmt", "-o", tmp_path / "fuzz"], check=True
+        ["clang++", *flags, f"-I{ROOT}", f"-I{ROOT}/bench", *sources, "-lfmt", "-o", tmp_path / "fuzz"],
+        check=True,
     )
 
     array = io.BytesIO()

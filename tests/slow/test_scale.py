@@ -1,4 +1,7 @@
-"""Large inputs, made from the real runs in results/. It prints their times: python3 -m pytest -s tests/slow/test_scale.py"""
+"""Large inputs, made from the real runs in results/. Their times are printed, not asserted.
+
+python3 -m pytest -s tests/slow/test_scale.py
+"""
 
 import json
 import random

@@ -26,7 +26,7 @@ GPU_DRIFT = 0.01
 GPU_HOST_PACED_DRIFT = 0.06
 ASSUMPTION_WEIGHT = 2  # in runs
 
-# An interval from blocks allows for drift, which is counted apart here. This share of its variance is not drift.
+# An interval from blocks allows for drift, which is counted apart here. This much of its variance is left.
 OWN_SHARE_OF_INTERVAL = 0.5
 
 FEWEST_FOR_SCATTER = 5
