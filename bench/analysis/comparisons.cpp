@@ -17,8 +17,8 @@ constexpr double drift_per_margin = 8;
 constexpr double least_drift = 0.03;
 constexpr double most_drift = 0.35;
 
-// The odd run lies far outside its interval. So that it does not name the wrong winner of a close race, an
-// interval that ends near 1 is stretched on that side.
+// In repeated runs, the odd one lay up to half a margin and 2% outside its interval. So that it does not name
+// the wrong winner of a close race, an interval that ends near 1 is stretched on that side.
 double stretched_towards_one(double margin, double distance) {
   const double for_odd_runs = 1.5 * margin + 0.02;
   return distance > margin && distance < for_odd_runs ? for_odd_runs : margin;
@@ -55,8 +55,8 @@ Comparison compare(const Run& run, uint64_t file, const Result& side, const Resu
     above = stretched_towards_one(margin, -std::log(ratio));
   }
   // Other programs only ever slow a case, and may slow one side far more than the other.
-  const double low = ratio * std::exp(-std::max(below, possible_slowdown(other, against)));
-  const double high = ratio * std::exp(std::max(above, possible_slowdown(side, device)));
+  const double low = ratio * std::exp(-std::max(below, possible_slowdown(other)));
+  const double high = ratio * std::exp(std::max(above, possible_slowdown(side)));
   return {file, side.spec, other.spec, ratio, low, high, verdict_of(ratio, low, high), paired};
 }
 
@@ -65,12 +65,8 @@ const Result* least_wall(const std::vector<const Result*>& results) {
                            [](auto* a, auto* b) { return wall_cost_of(*a) < wall_cost_of(*b); });
 }
 
-// What the other side must have done to stand against this case. Threads and copies are each side's own.
 auto problem_of(const Case& spec) {
-  Params params = spec.params;
-  std::erase_if(
-      params, [&](auto& param) { return param.first == "threads" || (spec.twin && param.first != "cold"); });
-  return std::tuple(spec.twin.value_or(spec.workload), spec.type, spec.size, params);
+  return std::tuple(spec.compared_workload(), spec.type, spec.size, spec.compared_params());
 }
 
 }  // namespace

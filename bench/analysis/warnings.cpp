@@ -51,12 +51,8 @@ void warn_about_load(const Run& run, std::vector<std::string>& warnings) {
   const auto disturbed =
       std::count_if(run.results.begin(), run.results.end(), [](auto& r) { return r.disturbed; });
   if (disturbed == 0 && busy.seconds <= std::min(blip_seconds, run.info.seconds / 4)) return;
-  // The journal of a killed run keeps its blocks' marks, but not the load.
-  std::string text =
-      busy.seconds == 0
-          ? "The machine was busy with other programs."
-          : fmt::format("The machine was busy for {} s: other programs used up to {:.1f} cores.",
-                        significant(busy.seconds, 2), busy.cores);
+  std::string text = fmt::format("The machine was busy for {} s: other programs used up to {:.1f} cores.",
+                                 significant(busy.seconds, 2), busy.cores);
   text += disturbed == 0
               ? " No samples from that time were used."
               : fmt::format(
@@ -89,6 +85,9 @@ std::vector<std::string> warnings_about(const Run& run) {
       info.flags.find("-fsanitize") != std::string::npos) {
     warnings.emplace_back(
         "This is a debug build, so the hosts are too slow. Build with CMAKE_BUILD_TYPE=Release.");
+  }
+  if (std::any_of(run.results.begin(), run.results.end(), [](auto& r) { return r.ok() && !r.blocks; })) {
+    warnings.emplace_back("The run began with clsweep 1.0.0, whose intervals do not allow for drift.");
   }
   warn_about_load(run, warnings);
   warn_about_consistency(run, warnings);

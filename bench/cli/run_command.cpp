@@ -62,11 +62,7 @@ int run_command(SweepArguments arguments) {
   const std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
   if (run) {
     require_same_setup(*run, devices);
-    if (const std::string began = std::exchange(run->info.version, build_info::version);
-        began != build_info::version) {
-      run->info.warnings.push_back(
-          fmt::format("The run began with clsweep {}, whose intervals do not allow for drift.", began));
-    }
+    run->info.version = build_info::version;
   } else {
     run = sweep.new_run(options, devices, "clsweep run" + options_text(values));
   }

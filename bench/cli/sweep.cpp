@@ -42,8 +42,9 @@ uint64_t peak_bytes(const Campaign& campaign, const std::vector<size_t>& indices
       const Case& spec = campaign.plan[side[0]];
       const uint64_t bytes = campaign.estimated_bytes(spec);
       if (bytes > campaign.run.device(spec.device).memory_bytes) continue;
-      total += bytes;
-      largest = std::max(largest, bytes);
+      const uint64_t with_copies = bytes * (spec.group == Group::transfer ? 2 : 1);
+      total += with_copies;
+      largest = std::max(largest, with_copies);
     }
   }
   const uint64_t room = campaign.one_at_a_time() ? 0 : room_for_arrays(machine::total_memory_bytes());

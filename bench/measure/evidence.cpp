@@ -70,7 +70,7 @@ Result result_of(const FinalCheck& check, std::vector<Block> blocks, bool trust_
     medians.wall_seconds.push_back(median_of(times_of(block.samples, Timer::wall)));
     result.disturbed |= block.disturbed;
   }
-  medians.span_seconds = blocks.back().at_seconds - blocks.front().at_seconds;
+  medians.span_seconds = std::max(blocks.back().at_seconds - blocks.front().at_seconds, 0.0);
   result.seconds = estimate(times_of(samples, *result.timer));
   result.wall_seconds = median_of(times_of(samples, Timer::wall));
   if (check.has_regime) {

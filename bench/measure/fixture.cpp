@@ -41,7 +41,6 @@ Preparation Fixture::prepare(Choice choice) {
   const bool tuned = result_.spec.variant == Variant::tuned;
   if (tuned) result_.form = describe(*candidate_, choice.candidates);
   result_.spec.local = choice.form.local;
-  result_.notes = choice.notes;
 
   const Job& job = candidate_->job();
   result_.bytes = job.bytes;

@@ -4,6 +4,13 @@
 
 namespace clsweep {
 
+Params Case::compared_params() const {
+  Params compared = params;
+  std::erase_if(compared,
+                [&](auto& param) { return param.first == "threads" || (twin && param.first != "cold"); });
+  return compared;
+}
+
 std::string case_name(const Case& spec, bool has_work_groups) {
   std::string local = has_work_groups ? "auto" : "none";
   if (!spec.local.empty()) local = extent_text(spec.local);

@@ -30,6 +30,10 @@ struct Case {
   Priority priority = Priority::first_look;
 
   [[nodiscard]] bool cold() const { return params.contains("cold"); }
+
+  // What another executor must have run to stand against this case. Threads and copies are each side's own.
+  [[nodiscard]] std::string compared_workload() const { return twin.value_or(workload); }
+  [[nodiscard]] Params compared_params() const;
 };
 
 // `has_work_groups` tells an empty local size that the driver fills in from one that means nothing.

@@ -14,6 +14,9 @@ constexpr double assumption_weight = 1;
 constexpr double case_drift_seconds = 0.7;
 constexpr double ratio_drift_seconds = 0.3;
 
+// With a busy loop on every core, a case's best sample took up to 1.7 times its time on the quiet machine.
+constexpr double most_slowdown_of_best_sample = 3;
+
 // Student's two-sided 95% quantile, to within 2% from 2 degrees of freedom on, and 8.9 for 1.
 double t95(double freedom) { return z95 + 2.37 / freedom + 4.6 / (freedom * freedom); }
 
@@ -61,9 +64,9 @@ double margin_across_runs(const std::vector<double>& logs, const Noise& noise, d
   return std::hypot(margin_within_run(logs, noise), z95 * std::hypot(drift, noise.own, noise.shared));
 }
 
-double possible_slowdown(const Result& result, const DeviceInfo& /*device*/) {
+double possible_slowdown(const Result& result) {
   if (!result.disturbed) return 0;
-  return std::log(3 * result.seconds->median / result.seconds->min);
+  return std::log(most_slowdown_of_best_sample * result.seconds->median / result.seconds->min);
 }
 
 void set_interval(Result& result, const DeviceInfo& device) {
@@ -72,7 +75,7 @@ void set_interval(Result& result, const DeviceInfo& device) {
   const double margin =
       margin_across_runs(logs, noise_of(result, device, *result.timer), result.blocks->span_seconds);
   Estimate& seconds = *result.seconds;
-  seconds.low = seconds.median * std::exp(-std::max(margin, possible_slowdown(result, device)));
+  seconds.low = seconds.median * std::exp(-std::max(margin, possible_slowdown(result)));
   seconds.high = seconds.median * std::exp(margin);
 }
 

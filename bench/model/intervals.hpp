@@ -30,7 +30,7 @@ double margin_within_run(const std::vector<double>& logs, const Noise& noise);
 double margin_across_runs(const std::vector<double>& logs, const Noise& noise, double span_seconds);
 
 // By how much other programs may have slowed the case: 0 unless it is disturbed.
-double possible_slowdown(const Result& result, const DeviceInfo& device);
+double possible_slowdown(const Result& result);
 
 // Sets `low` and `high` of a result that has its samples and blocks.
 void set_interval(Result& result, const DeviceInfo& device);

@@ -24,12 +24,13 @@ struct TunedForm {
 
 // Something to know about an ok case, as a code and a sentence.
 struct Note {
-  enum class Code { wall_clock, form_left_out, samples_replaced, cut_short, other };
+  enum class Code { wall_clock, form_left_out, search_disturbed, samples_replaced, cut_short, other };
   Code code = Code::other;
   std::string text;
 };
 constexpr auto names(Note::Code /*tag*/) {
-  return std::array{"wall_clock", "form_left_out", "samples_replaced", "cut_short", "other"};
+  return std::array{"wall_clock",       "form_left_out", "search_disturbed",
+                    "samples_replaced", "cut_short",     "other"};
 }
 
 // The form in which a case is measured, and how it was found.

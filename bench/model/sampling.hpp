@@ -7,7 +7,7 @@ namespace clsweep {
 // How cases are measured.
 struct Sampling {
   uint64_t seed = 1;
-  uint64_t repetitions = 0;          // samples per case; 0: until precise, or the time is spent
+  uint64_t repetitions = 0;          // samples per case; 0: as many as the case's time allows
   uint64_t launches_per_sample = 0;  // 0: as many as fill sample_seconds
   double sample_seconds = 1e-3;
   double warm_up_seconds = 0;

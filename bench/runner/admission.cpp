@@ -69,20 +69,24 @@ Admission::Admitted Admission::take_next() {
   return taken;
 }
 
-std::vector<Admission::Admitted> Admission::next_pass(double seconds_left) {
-  std::vector<Admitted> admitted;
-  for (double seconds = 0; seconds <= seconds_per_pass_ && (next_ || !waiting_.empty());) {
-    if (!next_) next_ = take_next();
-    const Claim& claim = next_->claim;
-    const bool may_join = !campaign_.one_at_a_time() && running_.cases + claim.cases <= most_running_cases &&
-                          running_.seconds + claim.seconds <= share_of_time_left * seconds_left &&
-                          fits(running_, claim);
-    if (running_.cases > 0 && !may_join) break;
-    add(running_, claim);
-    seconds += claim.seconds;
-    admitted.push_back(*std::exchange(next_, std::nullopt));
-  }
-  return admitted;
+std::optional<Admission::Admitted> Admission::admit(double seconds_left) {
+  if (!next_ && !waiting_.empty()) next_ = take_next();
+  if (!next_) return std::nullopt;
+  const Claim& claim = next_->claim;
+  const bool may_join = !campaign_.one_at_a_time() && seconds_in_pass_ <= seconds_per_pass_ &&
+                        running_.cases + claim.cases <= most_running_cases &&
+                        running_.seconds + claim.seconds <= share_of_time_left * seconds_left &&
+                        fits(running_, claim);
+  if (running_.cases > 0 && !may_join) return std::nullopt;
+  add(running_, claim);
+  seconds_in_pass_ += claim.seconds;
+  return std::exchange(next_, std::nullopt);
+}
+
+void Admission::correct(Claim& claim, double preparation_seconds) {
+  const double more = std::max(preparation_seconds - claim.seconds, 0.0);
+  claim.seconds += more;
+  running_.seconds += more;
 }
 
 void Admission::release(const Claim& claim) {

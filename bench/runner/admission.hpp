@@ -28,8 +28,13 @@ class Admission {
   // The arrays of all running problems may take `host_bytes`, and half of each device's memory.
   Admission(const Campaign& campaign, double seconds_left, uint64_t host_bytes);
 
-  // The problems that start in this pass: at least one if none is running and any is waiting.
-  std::vector<Admitted> next_pass(double seconds_left);
+  void begin_pass() { seconds_in_pass_ = 0; }
+
+  // The next problem, if it starts in this pass. It always does if none is running.
+  std::optional<Admitted> admit(double seconds_left);
+
+  // Raises an estimate that the time of the problem's preparation has shown to be too low.
+  void correct(Claim& claim, double preparation_seconds);
   void release(const Claim& claim);
 
  private:
@@ -42,6 +47,7 @@ class Admission {
   const Campaign& campaign_;
   uint64_t host_bytes_;
   double seconds_per_pass_;
+  double seconds_in_pass_ = 0;
   std::deque<Problem> waiting_;
   std::optional<Admitted> next_;
   Claim running_;

@@ -8,13 +8,20 @@ namespace {
 constexpr int losses_to_give_up = 3;
 
 // After a signal, the order under way gets this long, and the final checks that follow it until this time.
-constexpr double seconds_to_answer = 0.3;
-constexpr double seconds_to_stop = 1;
+constexpr double seconds_to_answer = 0.7;
+constexpr double seconds_to_stop = 1.3;
+
+// A driver may take this long over anything that is no case's own, however short the timeout.
+constexpr double least_patience_seconds = 5;
 
 }  // namespace
 
 Dispatcher::Dispatcher(Campaign& campaign, Journal& journal, const Supervision& supervision)
-    : campaign_(campaign), journal_(journal), supervision_(supervision), workers_(supervision.verbose) {
+    : campaign_(campaign),
+      journal_(journal),
+      supervision_(supervision),
+      workers_(supervision.verbose),
+      earlier_load_(campaign.run.info.busy) {
   // A resumed run goes on counting where it stopped.
   for (const Result& result : campaign.run.results) {
     if (result.blocks && !result.blocks->rounds.empty())
@@ -44,7 +51,7 @@ bool Dispatcher::prepare(RunningCase& item) {
   if (item.ended || is_prepared(item)) return !item.ended;
   const Case& spec = spec_of(item);
   Run& run = campaign_.run;
-  if (losses_in_a_row(spec) >= losses_to_give_up) {
+  if (is_given_up(item)) {
     end(item, failed(spec, Cause::given_up,
                      "The device was given up after it crashed or hung three times in a row."));
     return false;
@@ -64,9 +71,15 @@ bool Dispatcher::prepare(RunningCase& item) {
   }
 
   const auto choice = run.unfinished.contains(spec.name) ? record_of(item).choice : std::nullopt;
-  const auto answer = ask(item, {.task = Task::prepare, .spec = spec, .choice = choice});
+  workers_.were_disturbed();
+  auto answer = ask(item, {.task = Task::prepare, .spec = spec, .choice = choice});
   if (!answer) return false;
-  const Preparation& prepared = *answer->preparation;
+  Preparation& prepared = *answer->preparation;
+  if (workers_.were_disturbed() && !choice && spec.variant == Variant::tuned) {
+    prepared.choice.notes.push_back(
+        {Note::Code::search_disturbed,
+         "Other programs ran during the search, so this form may not be the best."});
+  }
   if (item.quota) {
     item.spent_seconds = spent_before;
   } else {
@@ -74,6 +87,7 @@ bool Dispatcher::prepare(RunningCase& item) {
     // time.
     const bool steady =
         !device_of(item).is_cpu() && !item.compared && prepared.launch_seconds > brief_launch_seconds;
+    losses_of(spec).of_new = 0;
     item.quota.emplace(spec, campaign_.options.sampling, prepared.sample_seconds, steady);
   }
   item.check_seconds = prepared.check_seconds;
@@ -115,11 +129,12 @@ void Dispatcher::take_round(const std::vector<RunningCase*>& items) {
     advance(*item, (1 + item->quota->progress(record.blocks)) / 2);
   }
   if (!news.empty()) journal_.append(news);
+  note_load();
   journal_.sync();
 }
 
 void Dispatcher::check(RunningCase& item) {
-  if (item.check) return;
+  if (item.check || !item.quota->passable(record_of(item).blocks)) return;
   if (const auto answer = ask(item, {.task = Task::check})) item.check = answer->check;
 }
 
@@ -132,14 +147,14 @@ void Dispatcher::finish(std::vector<RunningCase>& side) {
   if (workers_.generation(device) == 0) return;
   const Stopwatch watch;
   workers_.ask(device, {.task = Task::release, .side = side[0].side},
-               [&] { return overdue(watch.seconds()); });
+               [&] { return overdue(watch.seconds(), Task::release); });
 }
 
 void Dispatcher::finish_early(std::vector<RunningCase>& side) {
   stopping_ = true;
   for (RunningCase& item : side) {
     try {
-      if (!item.ended && is_prepared(item) && item.quota->passable(record_of(item).blocks)) check(item);
+      if (!item.ended && is_prepared(item)) check(item);
     } catch (const Stopped&) {
       break;
     }
@@ -157,6 +172,8 @@ void Dispatcher::end_checked(std::vector<RunningCase>& side) {
     if (!is_checked(item)) continue;
     const std::vector<Block>& blocks = record_of(item).blocks;
     Result result = result_of(*item.check, item.quota->that_count(blocks), trust_events, device_of(item));
+    if (const auto& choice = record_of(item).choice)
+      result.notes.insert(result.notes.begin(), choice->notes.begin(), choice->notes.end());
     if (!item.quota->met(blocks)) {
       result.notes.push_back(
           {Note::Code::cut_short, fmt::format("The run was stopped after {} of its blocks.", blocks.size())});
@@ -178,7 +195,7 @@ std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
   const Stopwatch watch;
   const auto watch_over = [&] {
     supervision_.on_progress(cases_done_, seconds_done_, spec);
-    return overdue(item.spent_seconds + watch.seconds());
+    return overdue(item.spent_seconds + watch.seconds(), order.task);
   };
   const auto limit = watch_over();
   const auto answer = limit ? Loss::after(*limit) : workers_.ask(device_of(item), order, watch_over);
@@ -194,17 +211,19 @@ std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
     return std::nullopt;
   }
   if (order.task != Task::open) {
-    losses_in_a_row(spec) = 0;
+    losses_of(spec).of_running = 0;
     item.spent_seconds += message.seconds;
   }
   return message;
 }
 
-std::optional<double> Dispatcher::overdue(double seconds) {
+std::optional<double> Dispatcher::overdue(double seconds, Task task) {
   if (interrupt_signal() != 0 && !since_signal_) since_signal_.emplace();
   const double after_signal = stopping_ ? seconds_to_stop : seconds_to_answer;
   if (seconds_left() < 0 || (since_signal_ && since_signal_->seconds() > after_signal)) throw Stopped();
-  const double timeout = campaign_.options.sampling.timeout_seconds;
+  const bool own_time = task != Task::open && task != Task::release;
+  const double timeout =
+      std::max(campaign_.options.sampling.timeout_seconds, own_time ? 0 : least_patience_seconds);
   return seconds > timeout ? std::optional(timeout) : std::nullopt;
 }
 
@@ -216,9 +235,14 @@ void Dispatcher::end(RunningCase& item, const Result& result) {
   campaign_.run.unfinished.erase(result.spec.name);
   campaign_.run.results.push_back(result);
   journal_.append(result);
-  int& losses = losses_in_a_row(spec_of(item));
-  if (result.status == Status::crashed || result.status == Status::timeout) ++losses;
-  if (result.status == Status::wrong || result.status == Status::error) losses = 0;
+  Losses& losses = losses_of(spec_of(item));
+  if (result.status == Status::crashed || result.status == Status::timeout) {
+    ++losses.of_new;
+    if (item.quota) ++losses.of_running;
+    if (item.quota) ++losses.running_by_workload[result.spec.workload];
+  } else if (result.status != Status::skipped) {
+    losses.of_new = losses.of_running = losses.running_by_workload[result.spec.workload] = 0;
+  }
 }
 
 void Dispatcher::advance(RunningCase& item, double progress) {
@@ -227,8 +251,22 @@ void Dispatcher::advance(RunningCase& item, double progress) {
 }
 
 // A user's macro value can be at fault as well as a device, and must not take the others with it.
-int& Dispatcher::losses_in_a_row(const Case& spec) {
-  return losses_in_a_row_[{spec.device, spec.group == Group::user ? spec.params : Params{}}];
+Dispatcher::Losses& Dispatcher::losses_of(const Case& spec) {
+  return losses_[{spec.device, spec.group == Group::user ? spec.params : Params{}}];
+}
+
+// A case that is running has shown that it works, so the losses of new cases alone do not end it.
+bool Dispatcher::is_given_up(const RunningCase& item) {
+  const Case& spec = spec_of(item);
+  Losses& losses = losses_of(spec);
+  const int in_a_row = item.quota ? losses.of_running : losses.of_new;
+  return std::max(in_a_row, losses.running_by_workload[spec.workload]) >= losses_to_give_up;
+}
+
+void Dispatcher::note_load() {
+  const OtherLoad& seen = workers_.other_load();
+  const OtherLoad now{earlier_load_.seconds + seen.seconds, std::max(earlier_load_.cores, seen.cores)};
+  if (std::exchange(campaign_.run.info.busy, now).seconds != now.seconds) journal_.append(now);
 }
 
 }  // namespace clsweep

@@ -51,10 +51,19 @@ class Dispatcher {
   // After Stopped: the same for those that have blocks enough, as far as the time allows.
   void finish_early(std::vector<RunningCase>& side);
 
+  // Brings the run's record of other programs' load up to date.
+  void note_load();
+
   [[nodiscard]] double seconds_left() const { return supervision_.seconds_left - watch_.seconds(); }
-  [[nodiscard]] const OtherLoad& other_load() const { return workers_.other_load(); }
 
  private:
+  // Crashes and hangs in a row on one device.
+  struct Losses {
+    int of_new = 0;                                  // since a new case was last prepared
+    int of_running = 0;                              // since the worker last answered
+    std::map<std::string, int> running_by_workload;  // since one of its cases last had a result
+  };
+
   [[nodiscard]] const Case& spec_of(const RunningCase& item) const { return campaign_.plan[item.index]; }
   [[nodiscard]] const DeviceInfo& device_of(const RunningCase& item) const;
   [[nodiscard]] Unfinished& record_of(const RunningCase& item) const;
@@ -63,14 +72,15 @@ class Dispatcher {
   // Nothing if the order ended the case.
   std::optional<Message> ask(RunningCase& item, Order order);
 
-  // The timeout, if a case that has run for so long is past it. Throws Stopped when the run is out of time.
-  std::optional<double> overdue(double seconds);
+  // The limit, if `seconds` are past it. Throws Stopped when the run is out of time.
+  std::optional<double> overdue(double seconds, Task task);
 
   void check(RunningCase& item);
   void end_checked(std::vector<RunningCase>& side);
   void end(RunningCase& item, const Result& result);
   void advance(RunningCase& item, double progress);
-  int& losses_in_a_row(const Case& spec);
+  [[nodiscard]] bool is_given_up(const RunningCase& item);
+  Losses& losses_of(const Case& spec);
 
   Campaign& campaign_;
   Journal& journal_;
@@ -79,7 +89,8 @@ class Dispatcher {
   Workers workers_;
   uint64_t last_round_ = BlockTimes::no_round;
   double earlier_seconds_ = 0;
-  std::map<std::pair<std::string, Params>, int> losses_in_a_row_;
+  std::map<std::pair<std::string, Params>, Losses> losses_;
+  OtherLoad earlier_load_;
   std::map<size_t, double> due_checks_;  // the seconds that each passable case's final check will take
   size_t cases_done_ = 0;
   double seconds_done_ = 0;

@@ -8,10 +8,8 @@ namespace {
 // A lost worker has to prepare all of a side again, so sides stay short.
 constexpr size_t longest_side = 128;
 
-// The parameters that make a case another problem.
-Params problem_params(const Case& spec, const Workload& workload) {
-  Params params = spec.params;
-  params.erase("threads");
+// Without the axes whose values work on the same arrays.
+Params apart_from_shared(Params params, const Workload& workload) {
   for (const Axis& axis : workload.axes) {
     if (axis.same_arrays) params.erase(axis.name);
   }
@@ -49,7 +47,8 @@ double Campaign::estimated_seconds(const Case& spec) const {
                                             : std::max(sampling.seconds_for(spec), 6 * sample);
   seconds += 6 * launch + sampling.warm_up_seconds;  // checks and warm-up
   const double compilation = device.is_host() ? 0 : 0.08;
-  if (spec.variant == Variant::tuned) seconds += (sampling.short_search ? 8 : 16) * (launch + compilation);
+  if (spec.variant == Variant::tuned)
+    seconds += (sampling.short_search ? 8 : 16) * (std::max(launch, 1e-3) + compilation);
   return spec.local.empty() ? seconds : seconds + compilation;
 }
 
@@ -62,19 +61,19 @@ double Campaign::estimated_seconds(const std::vector<size_t>& indices) const {
 std::vector<Problem> make_problems(const Campaign& campaign, const std::vector<size_t>& wanted,
                                    bool by_priority) {
   using ProblemKey = std::tuple<std::string, Type, Extent, Params, Priority>;
-  using SideKey = std::tuple<ProblemKey, std::string, std::string, std::string>;
+  using SideKey = std::tuple<ProblemKey, std::string, std::string, Params>;
   std::map<std::pair<ProblemKey, size_t>, size_t> problem_at;
   std::map<SideKey, std::pair<size_t, size_t>> count_and_side_at;
   std::vector<std::pair<Priority, Problem>> found;
   for (const size_t index : wanted) {
     const Case& spec = campaign.plan[index];
-    const Params params = problem_params(spec, find_workload(campaign.workloads, spec.workload));
+    const Workload& workload = find_workload(campaign.workloads, spec.workload);
     const bool apart = by_priority && spec.priority == Priority::local_sweep;
-    const ProblemKey key{spec.twin.value_or(spec.workload), spec.type, spec.size, params,
+    const ProblemKey key{spec.compared_workload(), spec.type, spec.size,
+                         apart_from_shared(spec.compared_params(), workload),
                          apart ? spec.priority : Priority{}};
-    // Each number of threads has arrays of its own, since pages belong to the thread that first touches them.
-    const std::string threads = spec.params.contains("threads") ? spec.params.at("threads") : "";
-    auto& [count, side] = count_and_side_at[{key, spec.device, spec.workload, threads}];
+    auto& [count, side] =
+        count_and_side_at[{key, spec.device, spec.workload, apart_from_shared(spec.params, workload)}];
 
     const auto [place, is_new] = problem_at.emplace(std::pair(key, count / longest_side), found.size());
     if (is_new) found.emplace_back(spec.priority, Problem{});

@@ -61,7 +61,7 @@ std::optional<uint64_t> common_size(const Case& spec, const std::vector<Scope>& 
   size_t sides = 0;
   for (const Scope& scope : scopes) {
     const Workload& workload = *scope.workload;
-    if (workload.twin.value_or(workload.name) != spec.twin.value_or(spec.workload)) continue;
+    if (workload.twin.value_or(workload.name) != spec.compared_workload()) continue;
     for (const DeviceInfo& device : devices) {
       if (!workload.runs_on(device, spec.params)) continue;
       ++sides;

@@ -14,18 +14,21 @@ struct RunningProblem {
   size_t rounds = 0;
 };
 
+// A quarter of what is free stays so: each worker checks its own case against what is left by then.
+uint64_t host_room() {
+  return std::min(room_for_arrays(machine::total_memory_bytes()), machine::free_memory_bytes() / 4 * 3);
+}
+
 class Supervisor {
  public:
   Supervisor(const Campaign& campaign, Dispatcher& dispatcher)
-      : dispatcher_(dispatcher),
-        admission_(
-            campaign, dispatcher.seconds_left(),
-            std::min(room_for_arrays(machine::total_memory_bytes()), machine::free_memory_bytes() / 4 * 3)) {}
+      : dispatcher_(dispatcher), admission_(campaign, dispatcher.seconds_left(), host_room()) {}
 
   // Starts some problems, and gives every running one a round. Returns false when there are none.
   bool take_pass() {
-    for (const auto& [problem, claim] : admission_.next_pass(dispatcher_.seconds_left()))
-      start(problem, claim);
+    admission_.begin_pass();
+    while (const auto next = admission_.admit(dispatcher_.seconds_left())) start(next->problem, next->claim);
+
     if (running_.empty()) return false;
     for (auto problem = running_.begin(); problem != running_.end();) {
       dispatcher_.take_round(due_cases(*problem));
@@ -49,6 +52,7 @@ class Supervisor {
 
  private:
   void start(const Problem& problem, const Admission::Claim& claim) {
+    const Stopwatch watch;
     RunningProblem& started = running_.emplace_back(RunningProblem{.claim = claim});
     for (const Side& side : problem) {
       started.sides.emplace_back();
@@ -58,6 +62,7 @@ class Supervisor {
     for (auto& side : started.sides) {
       for (RunningCase& item : side) dispatcher_.prepare(item);
     }
+    admission_.correct(started.claim, watch.seconds());
   }
 
   // Those that wait for the earliest round, in the order of their turns. No side always goes first, and no
@@ -94,9 +99,7 @@ bool supervise(Campaign& campaign, Journal& journal, const Supervision& supervis
     supervisor.finish_early();
     complete = false;
   }
-  OtherLoad& busy = campaign.run.info.busy;
-  busy = {busy.seconds + dispatcher.other_load().seconds,
-          std::max(busy.cores, dispatcher.other_load().cores)};
+  dispatcher.note_load();
   return complete;
 }
 

@@ -2,15 +2,15 @@
 
 namespace clsweep {
 
-template <class F>
-void fields(const F& field, Subject& subject) {
-  field("file", subject.file);
-  field("device", subject.device);
-  field("device_name", subject.device_name);
-  field("workload", subject.workload);
-  field("type", subject.type);
-  field("params", subject.params);
-}
+// CLSWEEP_FIELDS for a piece of advice, whose subject's fields stand among its own.
+#define CLSWEEP_ADVICE_FIELDS(Type, ...)                                                      \
+  template <class F>                                                                          \
+  void fields(const F& field, Type& value) { /* NOLINT(bugprone-macro-parentheses): a type */ \
+    fields(field, value.subject);                                                             \
+    CLSWEEP_EACH_FIELD(__VA_ARGS__)                                                           \
+  }
+
+CLSWEEP_FIELDS(Subject, file, device, device_name, workload, type, params)
 
 template <class F>
 void fields(const F& field, Comparison& comparison) {
@@ -30,95 +30,17 @@ void fields(const F& field, Comparison& comparison) {
   field("against_case", comparison.against.name);
 }
 
-template <class F>
-void fields(const F& field, Roof& roof) {
-  fields(field, roof.subject);
-  field("gb_per_s", roof.gb_per_s);
-  field("gops", roof.gops);
-  field("ridge_point", roof.ridge_point);
-}
-
-template <class F>
-void fields(const F& field, LocalAdvice& advice) {
-  fields(field, advice.subject);
-  field("size_from", advice.size_from);
-  field("size_to", advice.size_to);
-  field("best", advice.best);
-  field("tied", advice.tied);
-  field("driver_slowdown", advice.driver_slowdown);
-  field("driver_tied", advice.driver_tied);
-  field("worst", advice.worst);
-  field("worst_slowdown", advice.worst_slowdown);
-  field("sure", advice.sure);
-}
-
-template <class F>
-void fields(const F& field, PortableAdvice& advice) {
-  field("file", advice.file);
-  field("device", advice.device);
-  field("dimensions", advice.dimensions);
-  field("local", advice.local);
-  field("worst_slowdown", advice.worst_slowdown);
-  field("worst_case", advice.worst_case);
-  field("sweeps", advice.sweeps);
-}
-
-template <class F>
-void fields(const F& field, Crossover& crossover) {
-  field("from", crossover.from);
-  field("smallest", crossover.smallest);
-  field("largest", crossover.largest);
-  field("speed_up", crossover.speed_up);
-  field("verdict", crossover.verdict);
-  field("program_speed_up", crossover.program_speed_up);
-}
-
-template <class F>
-void fields(const F& field, OffloadAdvice& advice) {
-  fields(field, advice.subject);
-  field("host", advice.host);
-  field("resident", advice.resident);
-  field("with_transfers", advice.with_transfers);
-  field("launches_to_repay", advice.launches_to_repay);
-}
-
-template <class F>
-void fields(const F& field, FastestCase& fastest) {
-  fields(field, fastest.subject);
-  field("size", fastest.size);
-  field("local", fastest.local);
-  field("seconds", fastest.seconds);
-  field("tied", fastest.tied);
-}
-
-template <class F>
-void fields(const F& field, Finding& finding) {
-  fields(field, finding.subject);
-  field("name", finding.name);
-  field("value", finding.value);
-}
-
-template <class F>
-void fields(const F& field, Question& question) {
-  field("question", question.question);
-  field("command", question.command);
-}
-
-template <class F>
-void fields(const F& field, Advice& advice) {
-  field("version", advice.version);
-  field("headline", advice.headline);
-  field("comparisons", advice.comparisons);
-  field("local_sizes", advice.local_sizes);
-  field("portable", advice.portable);
-  field("offload", advice.offload);
-  field("fastest", advice.fastest);
-  field("findings", advice.findings);
-  field("roofs", advice.roofs);
-  field("fraction", advice.fraction);
-  field("ceiling", advice.ceiling);
-  field("missing", advice.missing);
-}
+CLSWEEP_ADVICE_FIELDS(Roof, gb_per_s, gops, ridge_point)
+CLSWEEP_ADVICE_FIELDS(LocalAdvice, size_from, size_to, best, tied, driver_slowdown, driver_tied, worst,
+                      worst_slowdown, sure)
+CLSWEEP_FIELDS(PortableAdvice, file, device, dimensions, local, worst_slowdown, worst_case, sweeps)
+CLSWEEP_FIELDS(Crossover, from, smallest, largest, speed_up, verdict, program_speed_up)
+CLSWEEP_ADVICE_FIELDS(OffloadAdvice, host, resident, with_transfers, launches_to_repay)
+CLSWEEP_ADVICE_FIELDS(FastestCase, size, local, seconds, tied)
+CLSWEEP_ADVICE_FIELDS(Finding, name, value)
+CLSWEEP_FIELDS(Question, question, command)
+CLSWEEP_FIELDS(Advice, version, headline, comparisons, local_sizes, portable, offload, fastest, findings,
+               roofs, fraction, ceiling, missing)
 
 Json encode(const Advice& advice) { return encode<Advice>(advice); }
 

@@ -6,6 +6,7 @@
 #include "store/json.hpp"
 #include "store/migration.hpp"
 #include "store/result_file.hpp"
+#include "store/soundness.hpp"
 
 namespace clsweep {
 namespace {
@@ -27,18 +28,22 @@ void take_line(const Json& line, std::optional<Run>& run) {
     decode(line.at("cases"), fresh.results);
     FieldReader{line}("unfinished", fresh.unfinished);
     migrate_samples(line, fresh.unfinished);
+    require_sound(fresh);
     run = std::move(fresh);
   } else if (run && line.contains("case")) {
     Result result;
     decode(line.at("case"), result);
+    require_sound(result, *run);
     run->unfinished.erase(result.spec.name);
     run->results.push_back(std::move(result));
-  } else if (run && line.contains("round")) {
-    UnfinishedCases round;
-    decode(line.at("round"), round);
-    for (const auto& [name, more] : round) run->unfinished[name].add(more);
+  } else if (run && line.contains("busy")) {
+    decode(line.at("busy"), run->info.busy);
   } else if (run && !line.contains("device")) {
-    migrate_samples(line, run->unfinished);
+    UnfinishedCases round;
+    FieldReader{line}("round", round);
+    migrate_samples(line, round);
+    require_sound(round);
+    for (const auto& [name, more] : round) run->unfinished[name].add(more);
   } else if (run) {
     DeviceInfo device;
     decode(line.at("device"), device);
@@ -56,7 +61,7 @@ std::optional<Run> parse_journal(std::string_view text) {
     } catch (const UsageError&) {
       throw;
     } catch (const std::exception&) {
-      continue;  // the line that was being written when a run was killed
+      continue;  // damaged, or being written when a run was killed: its cases are measured again
     }
   }
   return run;
@@ -84,6 +89,8 @@ void Journal::begin(const Run& run) {
 }
 
 void Journal::append(const Result& result) { write(line_of("case", encode(result))); }
+void Journal::append(const OtherLoad& busy) { write(line_of("busy", encode(busy)), false); }
+
 void Journal::append(const DeviceInfo& device) { write(line_of("device", encode(device))); }
 
 void Journal::append(const UnfinishedCases& round) {

@@ -21,6 +21,7 @@ class Journal {
   // Starts again, with the run's devices and the results that it has so far.
   void begin(const Run& run);
   void append(const Result& result);
+  void append(const OtherLoad& busy);
   void append(const DeviceInfo& device);
   void append(const UnfinishedCases& round);
 

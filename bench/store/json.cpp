@@ -7,73 +7,15 @@
 
 namespace clsweep {
 
-template <class F>
-void fields(const F& field, Cache& cache) {
-  field("level", cache.level);
-  field("bytes", cache.bytes);
-}
-
-template <class F>
-void fields(const F& field, TheoreticalPeaks& peaks) {
-  field("gb_per_s", peaks.gb_per_s);
-  field("gflops_f32", peaks.gflops_f32);
-  field("source", peaks.source);
-}
-
-template <class F>
-void fields(const F& field, DeviceInfo& device) {
-  field("id", device.id);
-  field("kind", device.kind);
-  field("name", device.name);
-  field("board_name", device.board_name);
-  field("vendor", device.vendor);
-  field("driver", device.driver);
-  field("version", device.version);
-  field("platform", device.platform);
-  field("pci_address", device.pci_address);
-  field("compute_units", device.compute_units);
-  field("clock_mhz", device.clock_mhz);
-  field("memory_bytes", device.memory_bytes);
-  field("max_alloc_bytes", device.max_alloc_bytes);
-  field("local_memory_bytes", device.local_memory_bytes);
-  field("constant_memory_bytes", device.constant_memory_bytes);
-  field("max_work_group_size", device.max_work_group_size);
-  field("max_work_item_sizes", device.max_work_item_sizes);
-  field("fp64", device.fp64);
-  field("fp16", device.fp16);
-  field("unified_memory", device.unified_memory);
-  field("caches", device.caches);
-  field("cache_bytes", device.cache_bytes);
-  field("cache_source", device.cache_source);
-  field("theoretical", device.theoretical);
-  field("conditions", device.conditions);
-}
-
-template <class F>
-void fields(const F& field, Estimate& estimate) {
-  field("median", estimate.median);
-  field("min", estimate.min);
-  field("low", estimate.low);
-  field("high", estimate.high);
-  field("samples", estimate.samples);
-}
-
-template <class F>
-void fields(const F& field, BlockTimes& blocks) {
-  field("rounds", blocks.rounds);
-  field("seconds", blocks.seconds);
-  field("wall_seconds", blocks.wall_seconds);
-  field("span_seconds", blocks.span_seconds);
-}
-
-template <class F>
-void fields(const F& field, TunedForm& form) {
-  field("name", form.name);
-  field("kernel", form.kernel);
-  field("build_options", form.build_options);
-  field("global", form.global);
-  field("candidates", form.candidates);
-}
+CLSWEEP_FIELDS(Cache, level, bytes)
+CLSWEEP_FIELDS(TheoreticalPeaks, gb_per_s, gflops_f32, source)
+CLSWEEP_FIELDS(DeviceInfo, id, kind, name, board_name, vendor, driver, version, platform, pci_address,
+               compute_units, clock_mhz, memory_bytes, max_alloc_bytes, local_memory_bytes,
+               constant_memory_bytes, max_work_group_size, max_work_item_sizes, fp64, fp16, unified_memory,
+               caches, cache_bytes, cache_source, theoretical, conditions)
+CLSWEEP_FIELDS(Estimate, median, min, low, high, samples)
+CLSWEEP_FIELDS(BlockTimes, rounds, seconds, wall_seconds, span_seconds)
+CLSWEEP_FIELDS(TunedForm, name, kernel, build_options, global, candidates)
 
 template <class F>
 void fields(const F& field, Result& result) {
@@ -99,27 +41,8 @@ void fields(const F& field, Result& result) {
   field("conditions", result.conditions);
 }
 
-template <class F>
-void fields(const F& field, RunInfo& info) {
-  field("version", info.version);
-  field("date", info.date);
-  field("seed", info.seed);
-  field("complete", info.complete);
-  field("label", info.label);
-  field("command", info.command);
-  field("users_kernel", info.users_kernel);
-  field("options", info.options);
-  field("seconds", info.seconds);
-  field("compiler", info.compiler);
-  field("flags", info.flags);
-  field("build_type", info.build_type);
-  field("os", info.os);
-  field("conditions", info.conditions);
-  field("busy_seconds", info.busy.seconds);
-  field("busy_cores", info.busy.cores);
-  field("problems", info.problems);
-  field("warnings", info.warnings);
-}
+CLSWEEP_FIELDS(RunInfo, version, date, seed, complete, label, command, users_kernel, options, seconds,
+               compiler, flags, build_type, os, conditions, busy, problems, warnings)
 
 std::string json_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);

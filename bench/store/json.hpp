@@ -98,37 +98,20 @@ void decode(const Json& json, T& value) {
   }
 }
 
-template <class F>
-void fields(const F& field, Platform& platform) {
-  field("name", platform.name);
-  field("vendor", platform.vendor);
-  field("version", platform.version);
-}
+// The `fields` of a type whose members have the names that they have in JSON.
+#define CLSWEEP_FIELD(name) field(#name, value.name);
+#define CLSWEEP_EACH_FIELD(...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(CLSWEEP_FIELD, __VA_ARGS__))
+#define CLSWEEP_FIELDS(Type, ...)                                                             \
+  template <class F>                                                                          \
+  void fields(const F& field, Type& value) { /* NOLINT(bugprone-macro-parentheses): a type */ \
+    CLSWEEP_EACH_FIELD(__VA_ARGS__)                                                           \
+  }
 
-template <class F>
-void fields(const F& field, Timing& timing) {
-  field("launches", timing.launches);
-  field("total_wall", timing.total_wall);
-  field("total_event", timing.total_event);
-  field("fastest_wall", timing.fastest_wall);
-  field("fastest_event", timing.fastest_event);
-  field("impossible_event", timing.impossible_event);
-}
-
-template <class F>
-void fields(const F& field, Block& block) {
-  field("round", block.round);
-  field("at_seconds", block.at_seconds);
-  field("disturbed", block.disturbed);
-  field("samples", block.samples);
-  field("checked", block.checked);
-}
-
-template <class F>
-void fields(const F& field, Note& note) {
-  field("code", note.code);
-  field("text", note.text);
-}
+CLSWEEP_FIELDS(Platform, name, vendor, version)
+CLSWEEP_FIELDS(Timing, launches, total_wall, total_event, fastest_wall, fastest_event, impossible_event)
+CLSWEEP_FIELDS(Block, round, at_seconds, disturbed, samples, checked)
+CLSWEEP_FIELDS(OtherLoad, seconds, cores)
+CLSWEEP_FIELDS(Note, code, text)
 
 template <class F>
 void fields(const F& field, Choice& choice) {
@@ -140,26 +123,7 @@ void fields(const F& field, Choice& choice) {
   field("notes", choice.notes);
 }
 
-template <class F>
-void fields(const F& field, Unfinished& unfinished) {
-  field("work", unfinished.work);
-  field("choice", unfinished.choice);
-  field("blocks", unfinished.blocks);
-}
-
-template <class F>
-void fields(const F& field, Case& spec) {
-  field("name", spec.name);
-  field("workload", spec.workload);
-  field("group", spec.group);
-  field("type", spec.type);
-  field("variant", spec.variant);
-  field("device", spec.device);
-  field("size", spec.size);
-  field("local", spec.local);
-  field("params", spec.params);
-  field("role", spec.role);
-  field("twin", spec.twin);
-}
+CLSWEEP_FIELDS(Unfinished, work, choice, blocks)
+CLSWEEP_FIELDS(Case, name, workload, group, type, variant, device, size, local, params, role, twin)
 
 }  // namespace clsweep

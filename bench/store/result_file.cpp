@@ -6,6 +6,7 @@
 #include "model/text.hpp"
 #include "platform/files.hpp"
 #include "store/advice_json.hpp"
+#include "store/soundness.hpp"
 
 namespace clsweep {
 namespace {
@@ -21,24 +22,6 @@ void require_shallow(std::string_view text) {
     if (!in_string) depth += (c == '[' || c == '{') ? 1 : (c == ']' || c == '}') ? -1 : 0;
     if (depth > 32) throw std::invalid_argument("it nests more than 32 levels deep");
   }
-}
-
-void require_sound(const Run& run, const Result& result) {
-  const Case& spec = result.spec;
-  const auto is_range = [](const Extent& extent) { return extent.size() <= 3 && count_of(extent) > 0; };
-  const bool timed = result.seconds && result.seconds->median > 0 && result.wall_seconds > 0;
-  if (spec.size.empty() || !is_range(spec.size) || !is_range(spec.local) || (result.ok() && !timed)) {
-    throw std::invalid_argument(fmt::format("the case '{}' lacks a size or a time", spec.name));
-  }
-  if (const auto& blocks = result.blocks) {
-    const auto& walls = blocks->wall_seconds;
-    if (walls.size() != blocks->rounds.size() || blocks->seconds.size() != walls.size() ||
-        !std::is_sorted(blocks->rounds.begin(), blocks->rounds.end()) ||
-        std::any_of(walls.begin(), walls.end(), [](double wall) { return wall <= 0; })) {
-      throw std::invalid_argument(fmt::format("the blocks of the case '{}' are damaged", spec.name));
-    }
-  }
-  static_cast<void>(run.device(spec.device));
 }
 
 }  // namespace
@@ -80,7 +63,7 @@ Run read_result_file(const std::filesystem::path& path) {
     decode(json.at("devices"), run.devices);
     decode(json.at("cases"), run.results);
     FieldReader{json}("unfinished", run.unfinished);
-    for (const Result& result : run.results) require_sound(run, result);
+    require_sound(run);
     return run;
   } catch (const std::exception& error) {
     throw UsageError(fmt::format("cannot read '{}': {}", path.string(), printable(error.what())));

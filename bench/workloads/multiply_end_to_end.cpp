@@ -37,7 +37,7 @@ Workload declare_multiply_end_to_end() {
           .accesses = 3,
           .ops = 1,
           .kernel_file = "multiply",
-          .axes = {{"mode", {"pageable", "pinned"}, true}},
+          .axes = {{"mode", {"pageable", "pinned"}}},
           .sizes = end_to_end_sizes,
           .offered = is_opencl,
           .job = end_to_end_job};

@@ -174,7 +174,7 @@ def test_other_programs_that_start_halfway_are_noticed_and_their_blocks_left_out
         for loop in loops:
             loop.kill()
             loop.wait()
-    assert len(busy_warnings(run)) == 1 and run.result["run"]["busy_cores"] > 0.4
+    assert len(busy_warnings(run)) == 1 and run.result["run"]["busy"]["cores"] > 0.4
     for case in run.cases:
         assert not case["disturbed"] and len(case["blocks"]["rounds"]) < 40
 

@@ -170,6 +170,26 @@ def test_a_device_is_given_up_after_three_failures_in_a_row(clsweep, kind, statu
     assert run.statuses(device="serial") == {"ok"} and run.status == 1
 
 
+def test_a_kernel_that_always_crashes_does_not_cost_the_running_cases_of_others(clsweep):
+    options = select("multiply,fill", devices="cpu,serial", sizes="1K,4K", local="16,32,64")
+    run = clsweep.run(*options, faults=[fault("crash", kernel="fill")])
+    assert run.statuses(workload="multiply", size=[1024]) == {"ok"}, run
+    assert len(run.where(status="crashed")) == 3
+
+
+def test_a_device_that_keeps_crashing_among_the_rounds_is_given_up(clsweep):
+    options = [*select(local="1..128"), "--repetitions", "40", "--min-time", "1x"]
+    run = clsweep.run(*options, faults=[fault("delay", value=7), fault("crash", after=40)])
+    assert sorted(case["reason_code"] for case in run.cases) == ["crashed"] * 3 + ["given_up"] * 5
+
+
+def test_a_slow_start_of_the_driver_is_not_the_cases_time(clsweep):
+    assert clsweep.run(*select()).status == 0
+    only_case(
+        clsweep.run(*select(), "--timeout", "2", faults=[fault("delay", at="context", value=2500)]), "ok"
+    )
+
+
 def test_crashes_with_good_cases_between_them_do_not_give_a_device_up(clsweep):
     run = clsweep.run(*select(sizes="1K..8K", local="16,64"), faults=[fault("crash", local=16)])
     assert run.statuses(local=[16]) == {"crashed"}, run

@@ -112,7 +112,7 @@ TEST(Summary, OnlyMemorySizedCasesMakeTheMemoryPeak) {
 }
 
 TEST(Warnings, NameADebugBuildABusyMachineAndThrottling) {
-  auto run = run_of({result("fill", "cl1.0", {MiB}, {}, 1)});
+  auto run = run_of({samples::in_blocks(result("fill", "cl1.0", {MiB}, {}, 1), {1})});
   run.results[0].conditions["throttle"] = "none";
   EXPECT_TRUE(warnings_about(run).empty());
   run.info.build_type = "Debug";

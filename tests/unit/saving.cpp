@@ -56,6 +56,29 @@ TEST(Journal, KeepsTheBlocksOfCasesWithoutAResultUnlessTheirWorkChanged) {
   EXPECT_EQ(found.at("changed").blocks[0].round, 3U);
 }
 
+TEST(Journal, PassesOverLinesThatAreWholeButMakeNoSense) {
+  const ScratchFolder folder;
+  const auto out = folder.path() / "run.json";
+  const auto run = sample_run();
+  Journal journal(out);
+  journal.begin({.info = run.info, .devices = run.devices});
+  journal.append(UnfinishedCases{{"no samples", {.blocks = {Block{}}}}});
+  journal.append(UnfinishedCases{{"no launches", {.blocks = {{.samples = {Timing{}}}}}}});
+  Result damaged = samples::in_blocks(run.results[0], {1, 2});
+  damaged.blocks->wall_seconds.clear();
+  journal.append(damaged);
+  journal.append(Result{.spec = run.results[0].spec});
+  journal.append(run.results[1]);
+  journal.append(OtherLoad{2, 1});
+  const auto found = recover_journal(out);
+  EXPECT_TRUE(found->unfinished.empty());
+  EXPECT_EQ(found->results.size(), 1U);
+  EXPECT_EQ(found->info.busy.seconds, 2);
+
+  replace_file(out, result_file_text({.devices = run.devices, .results = {damaged}}, {}, {}));
+  EXPECT_THROW(read_result_file(out), UsageError);
+}
+
 TEST(Migration, SaysOfEachFirstWorkloadWhatItsDeclarationSays) {
   const ScratchFolder folder;
   for (const Workload& workload : built_in_workloads()) {

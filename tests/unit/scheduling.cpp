@@ -64,7 +64,9 @@ std::vector<std::vector<Admission::Admitted>> passes_of(const Campaign& campaign
     if (started.size() >= Quota::rounds) {
       for (const auto& ended : started[started.size() - Quota::rounds]) admission.release(ended.claim);
     }
-    started.push_back(admission.next_pass(seconds_left));
+    admission.begin_pass();
+    started.emplace_back();
+    while (const auto next = admission.admit(seconds_left)) started.back().push_back(*next);
     passes.emplace_back();
     for (size_t k = started.size() - std::min<size_t>(started.size(), Quota::rounds); k < started.size();
          ++k) {
@@ -110,6 +112,17 @@ TEST(Admission, ATightBudgetOrFixedRepetitionsOnOneExecutorRunOneProblemAtATime)
   for (const auto& pass : passes_of(campaign_of({}), 31 * GiB, 0.1)) EXPECT_LE(pass.size(), 1U);
   for (const auto& pass : passes_of(campaign_of({{"devices", "gpu"}, {"repetitions", "3"}}), 31 * GiB))
     EXPECT_LE(pass.size(), 1U);
+}
+
+TEST(Admission, ASlowPreparationKeepsOthersFromStartingUnderABudget) {
+  const Campaign campaign = campaign_of(
+      {{"workloads", "fill"}, {"sizes", "1..1M"}, {"variants", "plain"}, {"devices", "openmp,serial"}});
+  for (const double preparation_seconds : {0.0, 4.0}) {
+    Admission admission(campaign, 10, GiB);
+    admission.correct(admission.admit(10)->claim, preparation_seconds);
+    admission.begin_pass();
+    EXPECT_EQ(admission.admit(10).has_value(), preparation_seconds == 0);
+  }
 }
 
 TEST(Search, FindsTheCheapestAndSoonDropsClearLosers) {
