@@ -76,8 +76,7 @@ void declare_sweep(Command& command, SweepArguments& sweep) {
                 "Elements (256, 1M, 2^20, 1e6, 16x16), bytes (64MiB) or 2^10..2^24");
   command.value(options, "--local", "LIST", "Local sizes: auto, 64, 4x4, all");
   command.flag(options, "--cold", "Measure with emptied caches as well");
-  command.value(options, "--repetitions", "N",
-                "Samples per case, in place of as many as --case-time allows");
+  command.value(options, "--repetitions", "N", "Samples per case, in place of as many as --case-time allows");
   command.value(options, "--min-time", "S", "The least time of one sample (0.001)");
   command.value(options, "--case-time", "S", "How long a case may sample (0.1; three times that if tuned)");
   command.value(options, "--warm-up", "S", "The least time of a case's warm-up (0)");
