@@ -44,6 +44,9 @@ foreach(room model platform sensors backends/opencl measure search user_kernel a
   sources_in(sources ${room})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   cmake_path(GET room FILENAME group)
+  if(CMAKE_UNITY_BUILD)  # the checking builds are never incremental, so they join the rooms too
+    set(group all)
+  endif()
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   target_sources(clsweep_harness PRIVATE ${sources})
 endforeach()
@@ -52,6 +55,9 @@ target_link_libraries(clsweep_harness
   PUBLIC clsweep_settings
   PRIVATE clsweep_workloads benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json clsweep::clhpp
           clsweep::hwloc clsweep::libuv clsweep::utf8cpp OpenCL::OpenCL PNG::PNG ${CMAKE_DL_LIBS})
+
+# CLI11 takes long to optimise, and runs once.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(clsweep cli/main.cpp)
 target_link_libraries(clsweep PRIVATE clsweep_harness)

@@ -30,4 +30,8 @@ slow_test_packages=(
   qemu-user g++-aarch64-linux-gnu g++-arm-linux-gnueabihf
 )
 
-ci_packages=("${test_packages[@]}" clang libomp-dev clang-format clang-tidy shellcheck python3-venv)
+ci_early_packages=(
+  "${run_packages[@]}"
+  git libgtest-dev clang libclang-rt-dev libomp-dev clang-format clang-tidy shellcheck python3-venv
+)
+ci_packages=("${test_packages[@]}" "${ci_early_packages[@]}")

@@ -45,20 +45,20 @@ bool is_tied(const Ranked& a, const Ranked& b, const DeviceInfo& device) {
 }
 
 // The plain form at one size, across local sizes.
-struct Sweep {
+struct LocalSweep {
   LocalAdvice advice;
   std::map<Extent, double> slowdowns;
 };
 
-std::optional<Sweep> sweep_of(const Subject& subject, const DeviceInfo& device,
-                              const std::vector<const Result*>& results) {
+std::optional<LocalSweep> sweep_of(const Subject& subject, const DeviceInfo& device,
+                                   const std::vector<const Result*>& results) {
   std::vector<Ranked> ranked = ranking(results);
   const auto is_automatic = [](const Ranked& entry) { return entry.result->spec.local.empty(); };
   const auto automatic = std::stable_partition(ranked.begin(), ranked.end(), std::not_fn(is_automatic));
   if (ranked.size() < 2 || automatic == ranked.begin()) return std::nullopt;
   const Ranked& best = ranked.front();
   const Extent& size = best.result->spec.size;
-  Sweep sweep{{.subject = subject, .size_from = size, .size_to = size, .best = best.result->spec.local}};
+  LocalSweep sweep{{.subject = subject, .size_from = size, .size_to = size, .best = best.result->spec.local}};
   for (auto entry = ranked.begin(); entry != automatic; ++entry) {
     const Extent& local = entry->result->spec.local;
     sweep.advice.worst = local;
@@ -74,8 +74,8 @@ std::optional<Sweep> sweep_of(const Subject& subject, const DeviceInfo& device,
   return sweep;
 }
 
-std::vector<Sweep> sweeps_of(const Run& run, uint64_t file) {
-  std::vector<Sweep> sweeps;
+std::vector<LocalSweep> sweeps_of(const Run& run, uint64_t file) {
+  std::vector<LocalSweep> sweeps;
   const auto series = [](const Case& c) {
     return std::tuple(c.device, c.workload, c.type, c.params, c.variant);
   };
@@ -112,15 +112,17 @@ void add_to_ranges(const LocalAdvice& next, std::vector<LocalAdvice>& ranges) {
 }
 
 // Only a local size that ran in every sweep can be vouched for.
-void add_portable(const std::vector<const Sweep*>& sweeps, PortableAdvice scope, Advice& advice) {
+void add_portable(const std::vector<const LocalSweep*>& sweeps, PortableAdvice scope, Advice& advice) {
   std::optional<PortableAdvice> best;
   scope.sweeps = sweeps.size();
   for (const auto& [local, ignored] : sweeps[0]->slowdowns) {
-    const auto ran_it = [&local = local](const Sweep* sweep) { return sweep->slowdowns.contains(local); };
+    const auto ran_it = [&local = local](const LocalSweep* sweep) {
+      return sweep->slowdowns.contains(local);
+    };
     if (!std::all_of(sweeps.begin(), sweeps.end(), ran_it)) continue;
-    const Sweep& worst = **std::max_element(sweeps.begin(), sweeps.end(), [&local = local](auto* a, auto* b) {
-      return a->slowdowns.at(local) < b->slowdowns.at(local);
-    });
+    const LocalSweep& worst = **std::max_element(
+        sweeps.begin(), sweeps.end(),
+        [&local = local](auto* a, auto* b) { return a->slowdowns.at(local) < b->slowdowns.at(local); });
     if (best && best->worst_slowdown <= worst.slowdowns.at(local)) continue;
     const Subject& subject = worst.advice.subject;
     best = scope;
@@ -151,14 +153,14 @@ void add_fastest(const Run& run, uint64_t file, Advice& advice) {
 }  // namespace
 
 void advise_on_local_sizes(std::span<const Run> runs, Advice& advice) {
-  std::vector<Sweep> sweeps;
+  std::vector<LocalSweep> sweeps;
   for (uint64_t file = 0; file < runs.size(); ++file) {
-    for (Sweep& sweep : sweeps_of(runs[file], file)) sweeps.push_back(std::move(sweep));
+    for (LocalSweep& sweep : sweeps_of(runs[file], file)) sweeps.push_back(std::move(sweep));
     add_fastest(runs[file], file, advice);
   }
-  std::map<std::tuple<uint64_t, std::string, uint64_t>, std::vector<const Sweep*>> per_device;
-  std::map<uint64_t, std::vector<const Sweep*>> everywhere;
-  for (const Sweep& sweep : sweeps) {
+  std::map<std::tuple<uint64_t, std::string, uint64_t>, std::vector<const LocalSweep*>> per_device;
+  std::map<uint64_t, std::vector<const LocalSweep*>> everywhere;
+  for (const LocalSweep& sweep : sweeps) {
     add_to_ranges(sweep.advice, advice.local_sizes);
     if (sweep.slowdowns.size() < 2) continue;
     const uint64_t dimensions = sweep.advice.best.size();

@@ -173,7 +173,7 @@ def test_a_device_is_given_up_after_three_failures_in_a_row(clsweep, kind, statu
 def test_a_kernel_that_always_crashes_does_not_cost_the_running_cases_of_others(clsweep):
     options = select("multiply,fill", devices="cpu,serial", sizes="1K,4K", local="16,32,64")
     run = clsweep.run(*options, faults=[fault("crash", kernel="fill")])
-    assert run.statuses(workload="multiply", size=[1024]) == {"ok"}, run
+    assert run.statuses(workload="multiply", size=[4096]) == {"ok"}, run
     assert len(run.where(status="crashed")) == 3
 
 
