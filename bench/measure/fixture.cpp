@@ -84,6 +84,19 @@ Timing Fixture::checked_launch(bool repeat) {
   return timing;
 }
 
+// `count` launches, which should take about `seconds`; fewer if they take many times that. Beside other busy
+// programs, threads that wait for each other can need a thousand times as long.
+Timing Fixture::launch_for(uint64_t count, double seconds) {
+  constexpr uint64_t pieces = 16;
+  constexpr double patience = 8;
+  const Stopwatch watch;
+  Timing timing;
+  do {
+    timing += candidate_->launch(std::min(ceil_div(count, pieces), count - timing.launches));
+  } while (timing.launches < count && watch.seconds() < patience * seconds);
+  return timing;
+}
+
 // Launches until the times stop falling.
 Timing Fixture::warm_up(double least_seconds, double most_seconds, size_t least_batches) {
   const Stopwatch watch;
@@ -92,8 +105,12 @@ Timing Fixture::warm_up(double least_seconds, double most_seconds, size_t least_
   for (uint64_t batch = 1; times.size() < least_batches || watch.seconds() < least_seconds ||
                            (!settled(times) && watch.seconds() < most_seconds);) {
     const Stopwatch batch_watch;
-    all += candidate_->launch(batch);
-    times.push_back(std::max(batch_watch.seconds(), 1e-9) / static_cast<double>(batch));
+    const Timing timing = launch_for(batch, batch_seconds);
+    all += timing;
+    // A host's pieces are each woken outside their time, which says nothing of how long a launch takes.
+    const bool timed_whole = context_.device.is_host() && !result_.spec.cold();
+    times.push_back(std::max(timed_whole ? timing.total_wall : batch_watch.seconds(), 1e-9) /
+                    static_cast<double>(timing.launches));
     launch_seconds_ = *std::min_element(times.end() - std::min<ptrdiff_t>(std::ssize(times), 3), times.end());
     batch = static_cast<uint64_t>(batch_seconds / launch_seconds_) + 1;
   }
@@ -109,8 +126,12 @@ Block Fixture::sample(uint64_t samples) {
   const double asked = std::exchange(sampled_, true) ? 0 : context_.sampling.warm_up_seconds;
   warm_up(asked, warms ? block_warm_up_seconds : 0, warms ? 1 : 0);
 
-  Block block{.samples = take_samples(result_.spec.name, samples, result_.launches_per_sample,
-                                      [&](uint64_t launches) { return candidate_->launch(launches); })};
+  const Sampling& sampling = context_.sampling;
+  const auto take = [&](uint64_t launches) {
+    return sampling.launches_per_sample > 0 ? candidate_->launch(launches)
+                                            : launch_for(launches, sampling.sample_seconds);
+  };
+  Block block{.samples = take_samples(result_.spec.name, samples, result_.launches_per_sample, take)};
   if (context_.device.is_host()) return block;
 
   // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.

@@ -24,6 +24,7 @@ class Fixture {
 
  private:
   Timing checked_launch(bool repeat = false);
+  Timing launch_for(uint64_t count, double seconds);
   Timing warm_up(double least_seconds, double most_seconds, size_t least_batches);
 
   const Context& context_;

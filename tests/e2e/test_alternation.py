@@ -113,6 +113,13 @@ def test_the_timeout_counts_only_a_cases_own_time(clsweep):
     assert clsweep.run(*options, "--timeout", "4", faults=[fault("delay", value=50)]).statuses() == {"ok"}
 
 
+@pytest.mark.alone
+def test_a_sample_is_cut_short_when_its_launches_become_far_slower(clsweep):
+    options = [*select(), "--repetitions", "2", "--min-time", "0.02"]
+    run = clsweep.run(*options, faults=[fault("delay", value=20, after=400)])
+    assert run.statuses() == {"ok"} and 0 < len(run.strikes) < run.cases[0]["launches_per_sample"]
+
+
 def rounds_in_journal(folder):
     journal = folder / f"{OUT}.journal"
     return journal.read_text().count('\n{"round"') if journal.exists() else 0

@@ -53,9 +53,8 @@ def test_a_short_clock_is_noticed_on_launches_too_small_to_show_it(clsweep):
 @pytest.mark.alone
 def test_a_clock_that_is_short_only_for_brief_launches_gives_no_false_rate(clsweep):
     # Much below this size a launch is mostly overhead, and only the probe kernel can expose the clock.
-    (honest,) = clsweep.run(*select(sizes="512K")).cases
     (case,) = clsweep.run(*select(sizes="512K"), faults=[clock("23-times-short")]).cases
-    assert case["gb_per_s"] < 5 * honest["gb_per_s"]
+    assert_true_times(case)
 
 
 @pytest.mark.parametrize("style", ["zero", "reversed", "23-times-short"])
