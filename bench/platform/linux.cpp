@@ -150,8 +150,9 @@ CoreSeconds core_seconds() {
     if (!core || !CPU_ISSET(*core, &allowed)) continue;
     for (size_t k = 1; k < std::min<size_t>(fields.size(), 9); ++k) {
       // 4, 5 and 8: idle, waiting for a disk, and stolen.
-      (k == 4 || k == 5 || k == 8 ? sums.not_busy : sums.busy) +=
-          seconds_of(to_double(fields[k]).value_or(0));
+      const double seconds = seconds_of(to_double(fields[k]).value_or(0));
+      (k == 4 || k == 5 || k == 8 ? sums.not_busy : sums.busy) += seconds;
+      if (k == 8) sums.stolen += seconds;
     }
     ++sums.cores;
   }

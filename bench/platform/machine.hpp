@@ -26,6 +26,7 @@ struct CoreSeconds {
   double cores = 0;
   double busy = 0;      // sampled by the kernel's tick
   double not_busy = 0;  // counted exactly: idle, or taken by the hypervisor
+  double stolen = 0;    // the part of that which the hypervisor took
 };
 CoreSeconds core_seconds();
 

@@ -10,6 +10,9 @@ constexpr double window_seconds = 0.2;
 constexpr double busy_from_cores = 0.4;
 constexpr double busy_from_share = 0.04;
 
+// A hypervisor takes some time whenever it wakes a core. More than this share went to its other guests.
+constexpr double stolen_from_share = 0.2;
+
 // The kernel's counts are rounded, in each reading and for each process.
 constexpr double rounding_seconds = 0.02;
 
@@ -26,7 +29,9 @@ void LoadMonitor::add(const LoadReading& reading) {
   // Each count can be too high: the sampled one by chance, and the exact one where a sandbox keeps none.
   const double all = std::min(reading.all.busy - start.all.busy,
                               cores * elapsed - (reading.all.not_busy - start.all.not_busy));
-  const double others = all - (reading.own_seconds - start.own_seconds);
+  const double stolen = reading.all.stolen - start.all.stolen;
+  const double other_guests = stolen > stolen_from_share * cores * elapsed ? stolen : 0;
+  const double others = all + other_guests - (reading.own_seconds - start.own_seconds);
   busy_ = others > std::max(busy_from_cores, busy_from_share * cores) * elapsed + rounding_seconds;
   if (!busy_) return;
   so_far_.seconds += step;

@@ -119,6 +119,16 @@ TEST(Load, IsNoticedWhileItLastsAndOurOwnNever) {
   EXPECT_EQ(std::count(verdicts.begin() + 34, verdicts.end(), true), 0);
 }
 
+TEST(Load, TimeThatTheHypervisorTakesCountsOnceItIsMuch) {
+  for (const double stolen : {1.0, 4.0}) {
+    LoadMonitor monitor({.all = {.cores = 16}});
+    monitor.add({.at_seconds = 1,
+                 .all = {.cores = 16, .busy = 8, .not_busy = 8, .stolen = stolen},
+                 .own_seconds = 8});
+    EXPECT_EQ(monitor.busy(), stolen > 1);
+  }
+}
+
 TEST(Load, ASandboxThatCountsNothingIsNotBusy) {
   EXPECT_FALSE(contains(verdicts_under([](double) { return 0; }, false), true));
 }
