@@ -47,8 +47,8 @@ Comparison compare(const Run& run, uint64_t file, const Result& side, const Resu
   double below = unpaired_margin(side, other);
   double above = below;
   if (paired) {
-    const Noise noise =
-        noise_of_ratio(noise_of(side, device, Timer::wall), noise_of(other, against, Timer::wall));
+    Noise noise = noise_of_ratio(noise_of(side, device, Timer::wall), noise_of(other, against, Timer::wall));
+    noise.scaling = scaling_noise(device, against);
     const double margin =
         margin_across_runs(logs, noise, std::min(side.blocks->span_seconds, other.blocks->span_seconds));
     below = stretched_towards_one(margin, std::log(ratio));

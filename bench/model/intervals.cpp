@@ -13,6 +13,7 @@ constexpr double assumption_weight = 1;
 // Fitted to repeated runs on two shared machines. A ratio's drift is briefer: its slow part has cancelled.
 constexpr double case_drift_seconds = 0.7;
 constexpr double ratio_drift_seconds = 0.3;
+constexpr double scaling_seconds = 1;
 
 // With a busy loop on every core, a case's best sample took up to 1.7 times its time on the quiet machine.
 constexpr double most_slowdown_of_best_sample = 3;
@@ -53,14 +54,21 @@ Noise noise_of_ratio(const Noise& a, const Noise& b) {
           std::abs(a.shared - b.shared), ratio_drift_seconds};
 }
 
+// Two cores needed this, and sixteen did not.
+double scaling_noise(const DeviceInfo& device, const DeviceInfo& against) {
+  const bool few_cores = device.is_cpu() && device.compute_units > 1 && device.compute_units < 8;
+  return few_cores && against.kind == Kind::serial ? 0.1 : 0;
+}
+
 double margin_within_run(const std::vector<double>& logs, const Noise& noise) {
   const auto count = static_cast<double>(logs.size());
   return t95(assumption_weight + count - 1) * spread_of(logs, noise.between_blocks) / std::sqrt(count);
 }
 
 double margin_across_runs(const std::vector<double>& logs, const Noise& noise, double span_seconds) {
-  const double unseen_share = noise.drift_seconds / (noise.drift_seconds + span_seconds);
-  const double drift = spread_of(logs, noise.between_blocks) * std::sqrt(unseen_share);
+  const auto unseen = [&](double lasts) { return std::sqrt(lasts / (lasts + span_seconds)); };
+  const double drift = std::hypot(spread_of(logs, noise.between_blocks) * unseen(noise.drift_seconds),
+                                  noise.scaling * unseen(scaling_seconds));
   return std::hypot(margin_within_run(logs, noise), z95 * std::hypot(drift, noise.own, noise.shared));
 }
 

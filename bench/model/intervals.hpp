@@ -16,12 +16,18 @@ struct Noise {
 
   // The spread between blocks is taken to be drift that lasts about this long.
   double drift_seconds = 0;
+
+  // Changes every few seconds, so the blocks of a short run can all agree and still miss it.
+  double scaling = 0;
 };
 
 Noise noise_of(const Result& result, const DeviceInfo& device, Timer timer);
 
 // What two cases on one CPU share is not in their ratio.
 Noise noise_of_ratio(const Noise& a, const Noise& b);
+
+// How much the gain of a few cores over one varies. It depends on what a hypervisor lets them share.
+double scaling_noise(const DeviceInfo& device, const DeviceInfo& against);
 
 // How far the middle of these blocks may lie from that of many more blocks in the same stretch of time.
 double margin_within_run(const std::vector<double>& logs, const Noise& noise);

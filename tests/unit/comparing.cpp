@@ -61,6 +61,18 @@ TEST(Comparisons, ACloseRaceNamesNoWinner) {
   EXPECT_EQ(at(1.15).verdict, Verdict::faster);
 }
 
+TEST(Comparisons, AShortRunKnowsTheGainOfAFewCoresLessWell) {
+  const auto margin = [](uint64_t cores, double span_seconds) {
+    clsweep::Run run{.devices = samples::machine(),
+                     .results = {timed("openmp", calm), timed("serial", times_by(2, calm))}};
+    for (DeviceInfo& device : run.devices) device.compute_units = device.kind == Kind::serial ? 1 : cores;
+    for (Result& result : run.results) result.blocks->span_seconds = span_seconds;
+    return comparisons_of(run, 0).at(0).high / 2 - 1;
+  };
+  EXPECT_GT(margin(2, 2), 1.5 * margin(16, 2));
+  EXPECT_LT(margin(2, 200), 1.1 * margin(16, 200));
+}
+
 TEST(Comparisons, ASlowCaseIsPairedInTheRoundsThatItTookPartIn) {
   Result slow = timed("serial", {8, 16, 8.8});
   slow.blocks->rounds = {1, 5, 9};
