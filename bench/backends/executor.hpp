@@ -45,7 +45,7 @@ class Executor {
   // Reads `bytes` of other data, so that the next launch finds none of its own in a cache.
   virtual void evict_caches(const Job& job, uint64_t bytes) = 0;
 
-  // What a launch like this job's costs when it does nothing.
+  // What a launch like this job's costs, right now, when it does nothing.
   virtual Overhead overhead(const Job& job) = 0;
 
   // Whether the device's event clock, right now, times a long launch as the wall clock does.

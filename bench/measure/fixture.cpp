@@ -60,6 +60,7 @@ Preparation Fixture::prepare(Choice choice) {
   const double fill_a_sample = std::clamp(std::ceil(sampling.sample_seconds / launch_seconds_), 1.0, 1e9);
   result_.launches_per_sample =
       sampling.launches_per_sample > 0 ? sampling.launches_per_sample : static_cast<uint64_t>(fill_a_sample);
+  first_overhead_ = context_.executor.overhead(job);
 
   return {.work = fmt::format("{}; {}; {}", choice.form.name(), extent_text(choice.form.local), result_.ops),
           .choice = choice,
@@ -152,6 +153,8 @@ FinalCheck Fixture::check() {
   result_.check = job.check;
   result_.timer = on_device ? job.timer : Timer::wall;
   FinalCheck found{.result = result_, .checked = checked_, .overhead = context_.executor.overhead(job)};
+  // Beside other programs an empty launch can take milliseconds, which would make any case look launch-bound.
+  if (first_overhead_.typical < found.overhead.typical) found.overhead = first_overhead_;
   found.has_regime = !job.has_copies() && context_.workload.steps == 0 && job.bytes > 0;
   return found;
 }

@@ -30,6 +30,7 @@ class Fixture {
   const Context& context_;
   Result result_;
   std::unique_ptr<Candidate> candidate_;
+  Overhead first_overhead_;
   Timing checked_;             // launches that are known to have done their work
   double launch_seconds_ = 0;  // with what is done around it, such as emptying the caches
   double check_seconds_ = 0;   // poisoning and verifying, without the launch

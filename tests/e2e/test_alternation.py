@@ -50,8 +50,8 @@ def test_one_worker_for_each_device_takes_turns_in_rotating_order_throughout_the
 
 
 def test_the_others_are_suspended_even_if_their_threads_would_spin(clsweep):
-    options = [*select(devices=EXECUTORS), "--repetitions", "40", "--min-time", "1x"]
-    faults = [fault("hang", kernel="probe_")]
+    options = [*select("multiply,index", devices=EXECUTORS), "--repetitions", "40", "--min-time", "1x"]
+    faults = [fault("hang", kernel="index")]
     running = clsweep.start_run(*options, env={"OMP_WAIT_POLICY": "active"}, faults=faults)
     wait_until(running.strikes, "the driver to hang")
     others = set(clsweep.processes()) - {running.process.pid, running.strikes()[0].pid}

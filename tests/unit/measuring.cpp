@@ -60,6 +60,26 @@ TEST(Measuring, AFailureInOneSampleEndsTheBlockAndLeavesTheLibraryUsable) {
   EXPECT_EQ(take_samples("a case", 5, 1, launch).size(), 5U);
 }
 
+TEST(Measuring, ABusySpellAtEitherEndOfACaseDoesNotPassForTheCostOfLaunching) {
+  static const DeviceInfo device = samples::device("serial", Kind::serial);
+  struct Host final : Executor {
+    std::unique_ptr<Workspace> new_workspace() override { return real->new_workspace(); }
+    void evict_caches(const Job& /*job*/, uint64_t /*bytes*/) override {}
+    Overhead overhead(const Job& /*job*/) override { return {empty_seconds, empty_seconds}; }
+    std::unique_ptr<Executor> real = make_host_executor(device);
+    double empty_seconds = 0;
+  } executor;
+  const Sampling sampling;
+  const Context context{find_workload(built_in_workloads(), "multiply"), device, executor, sampling, GiB};
+  for (const auto& [first, last] : {std::pair{1e-6, 4e-3}, {4e-3, 1e-6}}) {
+    Fixture fixture(context, {.size = {1000}});
+    executor.empty_seconds = first;
+    fixture.prepare({});
+    executor.empty_seconds = last;
+    EXPECT_EQ(fixture.check().overhead.typical, 1e-6);
+  }
+}
+
 // Runs nothing. A launch takes `seconds_per_op` for each of its job's operations.
 class Pretender final : public Executor {
  public:

@@ -15,10 +15,14 @@ Probes::Probes(Session& session)
   read_ = cl::Kernel(program, "probe_read");
   spin_.setArg(0, out_);
   read_.setArg(1, out_);
+}
+
+Overhead Probes::overhead() {
   spin(0);
-  std::vector<double> walls(21);
-  std::generate(walls.begin(), walls.end(), [&] { return spin(0).wall(); });
-  overhead_ = Overhead::of(walls);
+  std::vector<double> walls;
+  const Stopwatch watch;
+  while (walls.size() < 3 || (walls.size() < 21 && watch.seconds() < 0.005)) walls.push_back(spin(0).wall());
+  return Overhead::of(walls);
 }
 
 Timing Probes::spin(cl_uint steps) {
@@ -27,14 +31,15 @@ Timing Probes::spin(cl_uint steps) {
 }
 
 bool Probes::event_clock_holds() {
-  const double long_enough = std::clamp(100 * overhead_.typical, 2e-3, 20e-3);
+  const double empty = overhead().typical;
+  const double long_enough = std::clamp(100 * empty, 2e-3, 20e-3);
   Timing timing;
   for (int attempt = 0; attempt < 30; ++attempt) {
     timing += spin(long_spin_);
     if (timing.fastest_wall < long_enough) {
       long_spin_ = std::min(long_spin_ * 2, 1U << 26);
       timing = {};
-    } else if (timing.launches >= 3 && clocks_agree(timing, 0.95, 2 * overhead_.typical)) {
+    } else if (timing.launches >= 3 && clocks_agree(timing, 0.95, 2 * empty)) {
       return true;
     } else if (timing.launches == 10) {
       break;

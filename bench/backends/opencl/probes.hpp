@@ -9,7 +9,7 @@ class Probes {
  public:
   explicit Probes(Session& session);
 
-  [[nodiscard]] const Overhead& overhead() const { return overhead_; }
+  Overhead overhead();
   bool event_clock_holds();
   void evict_caches(uint64_t bytes);
   std::optional<uint64_t> measure_cache();
@@ -26,7 +26,6 @@ class Probes {
   cl::Kernel read_;
   cl::Buffer out_;
   cl::Buffer data_;
-  Overhead overhead_;
   cl_uint long_spin_ = 1 << 14;
 };
 
