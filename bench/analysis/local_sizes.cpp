@@ -11,6 +11,9 @@
 namespace clsweep {
 namespace {
 
+// A tie is read as "as good", so erratic blocks must not earn one for a case that is far behind.
+constexpr double most_tied_slowdown = 1.25;
+
 struct Ranked {
   const Result* result;
   Estimate cost;
@@ -40,8 +43,9 @@ bool is_tied(const Ranked& a, const Ranked& b, const DeviceInfo& device) {
   const std::vector<double> logs = paired_logs(*a.result, *b.result, timer);
   if (logs.empty() || a.result->disturbed || b.result->disturbed) return tied(a.cost, b.cost);
   const Noise noise = noise_of_ratio(noise_of(*a.result, device, timer), noise_of(*b.result, device, timer));
+  const double margin = std::sqrt(2.0) * margin_within_run(logs, noise);
   return std::abs(trimmed_mean_of(logs)) <=
-         std::max(std::sqrt(2.0) * margin_within_run(logs, noise), wanted_precision);
+         std::clamp(margin, wanted_precision, std::log(most_tied_slowdown));
 }
 
 // The plain form at one size, across local sizes.

@@ -146,5 +146,17 @@ TEST(Comparisons, LocalSizesAreToldApartByTheirPairedBlocks) {
   EXPECT_EQ(advise({&run, 1}).local_sizes.at(0).tied, std::vector<Extent>{{128}});
 }
 
+TEST(Comparisons, AnErraticLocalSizeThatIsFarSlowerIsNotTied) {
+  const auto at_local = [](const Extent& local, const std::vector<double>& times) {
+    return samples::in_blocks(samples::result("fill", "cl0.0", {MiB}, local, 1), times);
+  };
+  const std::vector<double> erratic = {5, 1.2, 5, 1.2, 5, 1.2};
+  const clsweep::Run run{.devices = samples::machine(),
+                         .results = {at_local({64}, calm), at_local({32}, erratic), at_local({}, erratic)}};
+  const LocalAdvice advice = advise({&run, 1}).local_sizes.at(0);
+  EXPECT_TRUE(advice.tied.empty());
+  EXPECT_FALSE(advice.driver_tied);
+}
+
 }  // namespace
 }  // namespace clsweep
