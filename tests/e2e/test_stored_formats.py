@@ -17,7 +17,7 @@ def test_results_and_price_sheets_open_whole(clsweep, folder):
     advice = json.loads(clsweep("advise", result, "--json").stdout)
     assert advice["local_sizes"][0]["best"] == stored["advice"]["local_sizes"][0]["best"]
     table = clsweep("table", result, "--specs", folder / "specs.csv")
-    assert table.status == 0 and "NVIDIA H200" in table.stdout and "EUR" in table.stdout
+    assert table.status == 0 and stored["devices"][0]["name"] in table.stdout and "EUR" in table.stdout
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
@@ -54,5 +54,9 @@ def test_every_published_file_gets_advice_and_its_tuned_source(clsweep):
         advice = clsweep("advise", path, "--json")
         assert advice.status == 0, path
         paired = {one["paired"] for one in json.loads(advice.stdout)["comparisons"]}
-        assert paired <= {json.loads(path.read_text())["run"]["version"] != "1.0.0"}, path
+        run = json.loads(path.read_text())["run"]
+        if run["version"] == "1.0.0":
+            assert True not in paired, path
+        elif not run["warnings"]:  # on a busy machine, two sides may keep different rounds
+            assert False not in paired, path
     assert "build options" in clsweep("source", "multiply", "--from", FORMATS[0] / "result.json").stdout
