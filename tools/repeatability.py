@@ -69,7 +69,7 @@ def main() -> None:
     print("a GPU's memory-sized kernels:", agreement([gpu_memory_times(run) for run in runs]))
     opposite = sum({a.verdict, b.verdict} == {"faster", "slower"} for a, b in pairs(all_ratios))
     print("pairs with opposite verdicts:", opposite)
-    print("runs that were busy:", sum("busy" in " ".join(run["run"]["warnings"]) for run in runs))
+    print("runs that were busy:", sum("machine was busy" in " ".join(run["run"]["warnings"]) for run in runs))
     print("seconds:", *(f"{run['run']['seconds']:.1f}" for run in runs))
 
 

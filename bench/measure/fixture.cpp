@@ -73,9 +73,7 @@ Preparation Fixture::prepare(Choice choice) {
 Timing Fixture::checked_launch(bool repeat) {
   candidate_->launcher().reset();
   Timing timing = candidate_->launch(1);
-  // Only the slower of the two is sure to have done the work.
-  if (repeat)
-    timing = std::max(timing, candidate_->launch(1), [](auto& a, auto& b) { return a.wall() < b.wall(); });
+  if (repeat) timing = slower_of(timing, candidate_->launch(1));
   const Stopwatch watch;
   const Findings findings = verify_outputs(candidate_->job(), candidate_->launcher());
   check_seconds_ = 2 * watch.seconds();

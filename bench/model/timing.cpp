@@ -76,6 +76,10 @@ Timing without_compiling(const Timing& first, const Timing& later) {
   return Timing::of_launch(first.event() / long_launch_share, first.event());
 }
 
+Timing slower_of(const Timing& one, const Timing& other) {
+  return Timing::of_launch(std::max(one.wall(), other.wall()), std::max(one.event(), other.event()));
+}
+
 bool implausibly_fast(const Timing& sample, const Timing& checked) {
   const double waking = std::min(checked.fastest_wall, waking_seconds);
   const double least = least_share_of_waking * waking + least_share_of_work * (checked.fastest_wall - waking);

@@ -57,6 +57,10 @@ bool events_plausible(const Timing& samples, const Overhead& overhead);
 // `later` launches of the same kernel show the event clock to be true.
 Timing without_compiling(const Timing& first, const Timing& later);
 
+// What two launches vouch for, if only one is sure to have done the work. Each clock is taken by itself: a
+// dropped launch can be the slower one on the wall clock.
+Timing slower_of(const Timing& one, const Timing& other);
+
 // Whether a launch in `sample` was so much faster than the fastest checked one that it may not have run.
 bool implausibly_fast(const Timing& sample, const Timing& checked);
 

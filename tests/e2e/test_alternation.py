@@ -27,7 +27,7 @@ def stretches(items):
 
 
 def busy_warnings(run):
-    return [warning for warning in run.result["run"]["warnings"] if "busy" in warning]
+    return [warning for warning in run.result["run"]["warnings"] if "machine was busy" in warning]
 
 
 @pytest.mark.sanitized

@@ -127,5 +127,13 @@ TEST(Clocks, OneDroppedLaunchMakesASampleDoubtful) {
   EXPECT_TRUE(implausibly_fast(Timing::of_batch(1, 5e-3), Timing::of_batch(1, 10e-3)));
 }
 
+TEST(Clocks, ADroppedLaunchThatWakesSlowlyDoesNotVouchForItself) {
+  const Timing real = Timing::of_launch(80e-6, 20e-6);
+  const Timing dropped = Timing::of_launch(90e-6, 0.3e-6);
+  EXPECT_TRUE(implausibly_fast(dropped, slower_of(real, dropped)));
+  EXPECT_TRUE(implausibly_fast(dropped, slower_of(dropped, real)));
+  EXPECT_FALSE(implausibly_fast(real, slower_of(real, dropped)));
+}
+
 }  // namespace
 }  // namespace clsweep
