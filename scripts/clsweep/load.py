@@ -81,9 +81,15 @@ def label_devices(results: Sequence[Result]) -> None:
 
 def _abridged(data: bytes) -> bytes:
     """Cuts what is most of a file and unused: Google Benchmark's rows, blocks' times, samples beyond 6."""
-    data = re.sub(rb'"samples": ?\[(?:[^\],]*,){5}[^\]]*\]', b'"samples":[0,0,0,0,0,0]', data)
-    data = re.sub(rb'"benchmarks": ?\[[^\]]*\]', b'"benchmarks":[]', data, count=1)
-    return re.sub(rb'"blocks": ?\{[^}]*\}', b'"blocks":{}', data)  # last, when there is least to copy
+    # One pass, since each holds two more copies of what it keeps.
+    unused = rb'"(?:samples": ?\[(?:[^\],]*,){5}[^\]]*\]|benchmarks": ?\[[^\]]*\]|blocks": ?\{[^}]*\})'
+    stand_ins = {b"samples": b"[0,0,0,0,0,0]", b"benchmarks": b"[]", b"blocks": b"{}"}
+
+    def cut(match: re.Match[bytes]) -> bytes:
+        key = data[match.start() + 1 : data.index(b'"', match.start() + 1)]
+        return b'"%s":%s' % (key, stand_ins[key])
+
+    return re.sub(unused, cut, data)
 
 
 def _early_case(source: Json) -> Json | Case:
