@@ -104,6 +104,13 @@ def test_a_shortfall_within_the_interval_is_not_flagged(fleet):
     assert fleet.verdicts() == ["ok", "ok"]
 
 
+def test_a_node_that_other_programs_slow_down_is_flagged_and_called_busy(fleet):
+    fleet.add("a", card(None, 500))
+    fleet.add("b", card(None, 250, spread=0.7, disturbed=True))
+    assert fleet.verdicts() == ["ok", "SLOW: memory GB/s"]
+    assert "Other programs were busy on: b." in fleet.gather().stdout
+
+
 def test_a_run_without_peaks_is_judged_by_its_rows(fleet):
     fleet.add("a", card(None, 500, regime="cache"))
     fleet.add("b", card(None, 300, regime="cache"))

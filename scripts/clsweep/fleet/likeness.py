@@ -18,8 +18,12 @@ class Figure:
     share: float | None = None  # of the typical rate among its like; None without a like
 
     def is_slow(self, threshold: float) -> bool:
-        """Only if even the fast end of its interval falls short."""
-        return self.share is not None and self.share * self.case.median < (1 - threshold) * self.case.low
+        """Only if even the fast end of its interval falls short.
+
+        A disturbed case's interval reaches to what a quiet node might do, but this one is busy.
+        """
+        fast_end = self.case.median if self.case.disturbed else self.case.low
+        return self.share is not None and self.share * self.case.median < (1 - threshold) * fast_end
 
 
 def compare(results: Sequence[Result]) -> dict[Device, list[Figure]]:

@@ -41,7 +41,15 @@ def overview(outcomes: Sequence[Outcome], threshold: float) -> tuple[Table, list
     title = f"{counted(len(outcomes), 'node')}: " + ", ".join(
         f"{n} {word}" for word, n in tally.most_common()
     )
-    notes = [f"Slow: a figure more than {threshold * 100:g}% below the median of the same product."]
+    notes = [
+        f"Slow: a figure more than {threshold * 100:g}% below the median of the same product, "
+        "even at the fast end of its interval."
+    ]
+    busy = [node for node, result in results.items() if any(case.disturbed for case in result.cases)]
+    if busy:
+        notes.append(
+            f"Other programs were busy on: {', '.join(busy)}. Figures that they disturbed count as measured."
+        )
     for node, lacking in missing_devices(results).items():
         listed = ", ".join(f"{count} x {product}" for product, count in lacking.items())
         notes.append(f"{node} lacks what other nodes have: {listed}.")
