@@ -1,6 +1,7 @@
 #include "search/elimination.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "model/statistics.hpp"
 #include "model/timing.hpp"
@@ -8,12 +9,17 @@
 namespace clsweep {
 namespace {
 
-constexpr size_t early_rounds = 4;
 constexpr size_t most_rounds = 40;
 
-// How far behind the lead a point's best cost may be: loosely in the early rounds, which are noisy.
-constexpr double early_margin = 1.2;
-constexpr double late_margin = 1.03;
+// How far behind the lead a point's best cost may be after rounds 2, 3, 4 and every later one. The first cost
+// may include a compilation, and on a shared machine a launch now and then takes up to twice as long.
+constexpr std::array margins = {2.0, 1.3, 1.2, 1.03};
+constexpr size_t early_rounds = margins.size();
+
+// Where some cost was this much below the leader's typical one, such launches may have decided the lead. The
+// search then goes on past its time, but not for long: a launch that the driver dropped looks the same.
+constexpr double doubtful_ratio = 1.2;
+constexpr size_t rounds_in_doubt = 8;
 
 struct Point {
   size_t number;
@@ -37,11 +43,17 @@ size_t cheapest_by_elimination(const std::vector<double>& first_costs,
     return *std::min_element(points.begin(), points.end(),
                              [](auto& a, auto& b) { return a.typical() < b.typical(); });
   };
+  const auto in_doubt = [&] {
+    const double lead = leader().typical();
+    return std::any_of(points.begin(), points.end(),
+                       [&](const Point& point) { return point.best() * doubtful_ratio < lead; });
+  };
   const Stopwatch watch;
   for (size_t round = 2; points.size() > 1 && round <= most_rounds; ++round) {
-    if (round > early_rounds && watch.seconds() >= seconds) break;
+    const bool owed = round <= early_rounds || (round <= rounds_in_doubt && in_doubt());
+    if (!owed && watch.seconds() >= seconds) break;
     for (Point& point : points) point.costs.push_back(measure(point.number));
-    const double limit = leader().typical() * (round <= early_rounds ? early_margin : late_margin);
+    const double limit = leader().typical() * margins[std::min(round - 2, margins.size() - 1)];
     std::erase_if(points, [&](const Point& point) { return point.best() > limit; });
   }
   return leader().number;

@@ -138,5 +138,30 @@ TEST(Search, FindsTheCheapestAndSoonDropsClearLosers) {
   EXPECT_GT(calls[1], 10);
 }
 
+// Searches with no time to spare. Each point gives its costs in order, and then repeats the last.
+size_t cheapest_of(const std::vector<std::vector<double>>& costs, std::vector<size_t>& calls) {
+  std::vector<double> first_costs(costs.size());
+  for (size_t point = 0; point < costs.size(); ++point) first_costs[point] = costs[point][0];
+  calls.assign(costs.size(), 0);
+  const auto measure = [&](size_t point) {
+    return costs[point][std::min(++calls[point], costs[point].size() - 1)];
+  };
+  return cheapest_by_elimination(first_costs, measure, 0);
+}
+
+TEST(Search, ACompilationAndAFewSlowLaunchesDoNotCostTheBestPointItsPlace) {
+  std::vector<size_t> calls;
+  EXPECT_EQ(cheapest_of({{10}, {140, 13, 7}}, calls), 1U);
+  EXPECT_EQ(cheapest_of({{10}, {140, 7, 14, 12, 7}}, calls), 1U);
+}
+
+TEST(Search, ADroppedLaunchNeitherWinsNorKeepsTheSearchGoing) {
+  std::vector<size_t> calls;
+  EXPECT_EQ(cheapest_of({{10}, {14, 0.01, 14}}, calls), 0U);
+  EXPECT_EQ(calls[0], 7U);
+  EXPECT_EQ(cheapest_of({{10}, {10.1}}, calls), 0U);
+  EXPECT_EQ(calls[0], 3U);
+}
+
 }  // namespace
 }  // namespace clsweep
