@@ -24,6 +24,7 @@ from made_up import (
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 from clsweep.load import parse_result
 from clsweep.report import curves, heat_maps
@@ -88,6 +89,10 @@ def visit(browser, page, width=1280, scheme="light", media=""):
     for log in ("browser", "performance"):
         browser.get_log(log)
     browser.get(page.as_uri())
+    loaded = "return document.URL == arguments[0] && document.readyState == 'complete'"
+    WebDriverWait(browser, 60).until(
+        lambda _: browser.execute_script(loaded, page.as_uri()), "no page loaded"
+    )
 
 
 def texts(browser, selector):
