@@ -1,6 +1,7 @@
 """Typed access to the fields of a JSON object. An absent or null field gives an empty value."""
 
 import functools
+import json
 from typing import Any
 
 from .model import Extent, Fact
@@ -93,8 +94,23 @@ def sentences(source: Json, key: str) -> list[str]:
 
 def facts(source: Json) -> dict[str, Fact]:
     """Every field that holds a value. Lists and objects, which a later version may add, become text."""
-    return {
-        _plain_word(key): value if isinstance(value, int | float) else _plain_word(str(value))
-        for key, value in source.items()
-        if value is not None and value != ""
-    }
+    return {_plain_word(key): _fact(value) for key, value in source.items() if value not in (None, "")}
+
+
+def whole(value: float) -> float:
+    """Other programs write 1.0 for 1, and 1 for 1.0. Both become 1."""
+    return int(value) if value.is_integer() and abs(value) <= 2**64 else value
+
+
+def rewritten(data: str | bytes) -> str:
+    """The same JSON, whichever program wrote it."""
+    values = json.loads(data, parse_float=lambda text: whole(float(text)))
+    return json.dumps(values, sort_keys=True)
+
+
+def _fact(value: object) -> Fact:
+    if isinstance(value, float):
+        return whole(value)
+    if isinstance(value, int):
+        return value
+    return _plain_word(value if isinstance(value, str) else rewritten(json.dumps(value)))

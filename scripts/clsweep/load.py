@@ -11,7 +11,7 @@ from .cli import UserError
 from .fields import FieldError, Json
 from .files import read_limited
 from .migration import migrate
-from .model import FAILURES, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result
+from .model import FAILURES, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result, fact_text
 from .strict_json import MAX_BYTES, parse_json
 from .text import plain, shorten
 
@@ -53,12 +53,13 @@ def load_results(paths: Iterable[Path], with_advice: bool = False) -> list[Resul
 
 
 def parse_result(path: Path, document: object) -> Result:
+    if isinstance(document, dict) and "cases" in document and isinstance(document.get("format"), str):
+        raise _damaged(path, '"format" must be a number, not text in quotes')
     if not isinstance(document, dict) or type(document.get("format")) not in (int, float):
         raise UserError(f"{path}: not a clsweep result file; use one written by `clsweep run`")
     if document["format"] > FORMAT:
-        raise UserError(
-            f"{path}: format {document['format']} is newer than this version reads ({FORMAT}); update clsweep"
-        )
+        newer = fact_text(document["format"])
+        raise UserError(f"{path}: format {newer} is newer than this version reads ({FORMAT}); update clsweep")
     try:
         result = _result(path, document)
     except FieldError as error:
@@ -174,7 +175,8 @@ def _result(path: Path, document: Json) -> Result:
 
 
 def _facts(source: Json, keys: Sequence[str]) -> dict[str, Fact]:
-    return fields.facts({key: source.get(key) for key in keys} | fields.mapping(source, "conditions"))
+    conditions = dict(sorted(fields.mapping(source, "conditions").items()))
+    return fields.facts({key: source.get(key) for key in keys} | conditions)
 
 
 def _device(source: Json) -> Device:
@@ -243,4 +245,5 @@ def _add_measurement(case: Case, source: Json) -> None:
     case.noisy = fields.flag(source, "noisy", case.margin > NOISY_ABOVE)
     case.zero_copy = fields.flag(source, "zero_copy", False)
     error = fields.mapping(source, "metrics").get("relative_error")
-    case.relative_error = abs(error) if isinstance(error, float) else 0.0 if error == 0 else None
+    if isinstance(error, int | float) and abs(error) < 1e300:
+        case.relative_error = float(abs(error))

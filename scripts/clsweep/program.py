@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from .fields import rewritten
 from .text import plain, shorten
 
 SCRIPTS = Path(__file__).resolve().parents[1]
@@ -38,7 +39,8 @@ def advise(path: Path, data: bytes) -> object:
         file = os.path.realpath(path)  # absolute, so that it cannot pass for an option
         done = ask(file) if os.path.isfile(file) else None
         if done is None or done.returncode:
-            done = ask("/dev/stdin", _as_first_written(data))
+            # A pipe can be read only once, and not every version of the program reads UTF-16 or 256.0.
+            done = ask("/dev/stdin", rewritten(data).encode())
         if done.returncode == 0:
             return json.loads(done.stdout)
     except (OSError, ValueError):
@@ -48,13 +50,3 @@ def advise(path: Path, data: bytes) -> object:
     cause = plain(done.stderr.decode(errors="replace")).rpartition("'/dev/stdin': ")[2]
     cause = shorten(cause, 120) or f"status {done.returncode}"
     raise NoAdvice(f"`clsweep advise` refused the file ({cause}); use one written by `clsweep run`")
-
-
-def _as_first_written(data: bytes) -> bytes:
-    """A pipe can be read only once, and the program reads neither UTF-16 nor 256.0 for 256."""
-
-    def number(text: str) -> float:
-        value = float(text)
-        return int(value) if value.is_integer() else value
-
-    return json.dumps(json.loads(data, parse_float=number)).encode()

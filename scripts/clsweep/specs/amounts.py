@@ -65,7 +65,7 @@ def amount(entry: Entry, file_mark: str | None) -> tuple[float, str]:
 
 def currency_codes(entry: Entry, written: str) -> tuple[str, ...]:
     """The currencies that the text can mean, the likeliest first."""
-    key = written.casefold().rstrip(".")
+    key = unicodedata.normalize("NFKC", written).casefold().rstrip(".")
     if key in _CODES_OF_SYMBOL:
         return _CODES_OF_SYMBOL[key]
     if key in _CODES_OF_SHARED_SYMBOL:
