@@ -1,13 +1,15 @@
 """Reads inputs within a size limit and replaces outputs atomically."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from .cli import UserError
+from .cli import UserError, write_stdout
 
 MIB = 2**20
+STDOUT = Path("/dev/stdout")
 
 
 def read_limited(path: Path, limit_bytes: int) -> bytes:
@@ -24,8 +26,16 @@ def read_limited(path: Path, limit_bytes: int) -> bytes:
     return data
 
 
+def is_stream(path: Path) -> bool:
+    """A device, a pipe, or one of our own descriptors, even if the shell has opened that on a file."""
+    descriptor = re.fullmatch(r"/dev/(stdout|stderr|fd/\d+)|/proc/self/fd/\d+", str(path))
+    return bool(descriptor) or path.is_char_device() or path.is_fifo()
+
+
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Refuses, before any work is done, an output that cannot be written or that is one of the inputs."""
+    if path == STDOUT:
+        return
     if os.path.isdir(path):
         raise UserError(f"{path}: is a folder; name a file to write")
     if not os.path.isdir(path.parent):
@@ -34,15 +44,22 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
         raise UserError(f"{path}: is also an input; choose another name for the output")
 
 
+def write_output(path: Path, text: str) -> None:
+    if path == STDOUT:
+        write_stdout(text)
+    else:
+        write_atomic(path, text)
+
+
 def write_atomic(path: Path, content: str | bytes) -> None:
     """Leaves either the earlier file or the whole new one, whatever happens."""
-    data = content.encode() if isinstance(content, str) else content
+    data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
     try:
-        mode = path.stat().st_mode if path.exists() else None
-        if mode is None or stat.S_ISREG(mode):
-            _replace(Path(os.path.realpath(path)), data, mode)
-        else:  # /dev/stdout or a pipe, which renaming would destroy
-            path.write_bytes(data)
+        if is_stream(path):  # renaming would destroy it
+            with path.open("ab") as stream:
+                stream.write(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data, path.stat().st_mode if path.exists() else None)
     except OSError as error:
         raise UserError(f"{path}: cannot write it: {error.strerror}; choose another path") from None
 

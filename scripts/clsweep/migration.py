@@ -10,7 +10,10 @@ _WORKLOADS: dict[str, Json] = json.loads(Path(__file__).with_name("first_workloa
 
 
 def migrate(stored: Json, case: Case) -> None:
-    if "role" in stored or stored.get("group") == "user" or case.workload not in _WORKLOADS:
+    if "role" in stored:
+        return
+    if stored.get("group") == "user" or case.workload not in _WORKLOADS:
+        case.any_integer = case.is_users and case.type == "i32"
         return
     declared = _WORKLOADS[case.workload]
     case.group = stored.get("group") or declared["group"]

@@ -7,7 +7,7 @@ from pathlib import Path
 Extent = tuple[int, ...]
 Fact = str | int | float | bool
 Params = tuple[tuple[str, Fact], ...]
-RowKey = tuple[str, str, Params]
+RowKey = tuple[str, bool, str, Params]
 
 NOISY_ABOVE = 0.01  # as the result file's `noisy` has it
 ROUGH_ABOVE = 0.1  # people see such a figure marked with ~
@@ -40,6 +40,7 @@ class Case:
     working_set_bytes: int = 0
     role: str = ""  # what the figure stands for, such as "memory" or "upload"
     twin: str = ""  # for a workload that counts its copies: the one without them
+    any_integer: bool = False  # version 1.0 wrote i32 for a user's kernel of any integer type
     from_blocks: bool = False  # low..high comes from the spread between blocks of samples
     disturbed: bool = False  # other programs were busy while it was measured
     # The rest describes a measurement, and keeps these defaults unless the case is ok.
@@ -59,6 +60,10 @@ class Case:
     @property
     def ok(self) -> bool:
         return self.status == "ok"
+
+    @property
+    def is_users(self) -> bool:
+        return self.group == "user"
 
     @property
     def elements(self) -> int:
@@ -96,7 +101,8 @@ class Case:
 
 
 def row_key(case: Case) -> RowKey:
-    return case.workload, case.type, case.params
+    """A user's kernel may have the name of a built-in workload, and is still other work."""
+    return case.workload, case.is_users, case.type, case.params
 
 
 @dataclass(slots=True)

@@ -94,7 +94,7 @@ def same_rate_at_any_size(one: Case, other: Case) -> bool:
 
 
 def key_without_threads(case: Case) -> RowKey:
-    return case.workload, case.type, tuple(param for param in case.params if param[0] != "threads")
+    return *row_key(case)[:-1], tuple(param for param in case.params if param[0] != "threads")
 
 
 def at_largest_size(cases: list[Case]) -> list[Case]:

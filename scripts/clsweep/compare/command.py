@@ -2,10 +2,9 @@
 
 import argparse
 import math
-import re
 from pathlib import Path
 
-from .. import cli
+from .. import cli, typed
 from ..load import label_devices, load_results
 from ..model import Result
 from ..summary_tables import doubts
@@ -19,13 +18,13 @@ def main() -> int:
     old, new = _load_side(options.old), _load_side(options.new)
     from . import comparison, matching, output  # these import SciPy
 
+    matching.name_integer_types([*old, *new])
     sides = matching.subjects(old, options.old_device), matching.subjects(new, options.new_device)
     drift = None if options.drift is None else math.log1p(options.drift)
     found = comparison.compare(*sides, options.threshold, drift)
     if not found.devices and not found.stopped_being_ok and not found.became_ok:
         raise cli.UserError(
-            f"{options.old} and {options.new} have no measured case in common; "
-            "run both with the same options, or pair devices with --old-device and --new-device"
+            f"{options.old} and {options.new} have no measured case in common; {_why(old, new)}"
         )
     warnings = [
         f"Warning ({side}): {doubt}"
@@ -37,6 +36,13 @@ def main() -> int:
     return 1 if found.slowdown else 0
 
 
+def _why(old: list[Result], new: list[Result]) -> str:
+    before, after = ({case.is_users for result in side for case in result.cases} for side in (old, new))
+    if before and after and not before & after:
+        return "one holds a user's kernel and the other built-in workloads, which differ whatever their names"
+    return "run both with the same options, or pair devices with --old-device and --new-device"
+
+
 def _parser() -> cli.Parser:
     parser = cli.Parser(
         COMMAND,
@@ -45,7 +51,10 @@ def _parser() -> cli.Parser:
     )
     for side in ("old", "new"):
         parser.add_argument(
-            side, type=Path, metavar=side.upper(), help="a result file, or a folder of repeated runs"
+            side,
+            type=typed.input_file,
+            metavar=side.upper(),
+            help="a result file, a folder of repeated runs, or - for stdin",
         )
     parser.add_argument(
         "--threshold",
@@ -72,13 +81,9 @@ def _parser() -> cli.Parser:
 
 
 def _percent(text: str) -> float:
-    match = re.fullmatch(r"\s*(\d{1,4}(?:[.,]\d+)?)\s*(%?)\s*", text)
-    if not match:
-        raise argparse.ArgumentTypeError(f'"{text}" is not a percentage such as 5 or 2.5%')
-    percent = float(match[1].replace(",", "."))
-    if 0 < percent < 1 and not match[2]:
-        raise argparse.ArgumentTypeError(f'"{text}" is ambiguous: write {percent:g}% or {100 * percent:g}%')
-    return percent / 100
+    if doubt := typed.doubt_about_percentage(text):
+        raise argparse.ArgumentTypeError(doubt)
+    return typed.percentage(text)
 
 
 def _load_side(path: Path) -> list[Result]:

@@ -1,6 +1,6 @@
 """Pairs the devices and the cases of two sets of runs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ from ..cli import UserError
 from ..model import Case, Device, Extent, Result, RowKey, row_key
 from ..summary import same_rate_at_any_size
 
-# Workload, type and params; variant; the local size asked for; size.
+# What a summary's row shares; variant; the local size asked for; size.
 CaseKey = tuple[RowKey, str, Extent | None, Extent]
 
 
@@ -42,6 +42,18 @@ class Pairing:
     matched: list[tuple[Series, Series]]
     only_old: list[Series]
     only_new: list[Series]
+
+
+def name_integer_types(results: Sequence[Result]) -> None:
+    """Gives a user's kernel whose file says only "some integer" the type that the later files agree on."""
+    cases = [case for result in results for case in result.cases if case.is_users]
+    types: dict[str, set[str]] = defaultdict(set)
+    for case in cases:
+        if case.type.startswith(("i", "u")) and not case.any_integer:
+            types[case.workload].add(case.type)
+    for case in cases:
+        if case.any_integer and len(types[case.workload]) == 1:
+            (case.type,) = types[case.workload]
 
 
 def subjects(results: Sequence[Result], wanted: str | None) -> list[Subject]:

@@ -28,11 +28,11 @@ class Figure:
 
 def compare(results: Sequence[Result]) -> dict[Device, list[Figure]]:
     by_device = {device: found for result in results for device, found in _figures(result).items()}
-    alike: dict[tuple[str, str, str], list[Figure]] = defaultdict(list)
+    alike: dict[tuple[str, str, str, bool], list[Figure]] = defaultdict(list)
     for device, found in by_device.items():
         for figure in found:
             # Not by core count or memory: a node that has lost half of either is just what we look for.
-            alike[device.kind, device.product, figure.name].append(figure)
+            alike[device.kind, device.product, figure.name, figure.case.is_users].append(figure)
     for group in alike.values():
         if len(group) > 1:
             typical = statistics.median_high(figure.rate for figure in group)  # of two, the faster

@@ -83,7 +83,8 @@ def transfers(result: Result) -> Iterator[Chart]:
 def thread_scaling(result: Result) -> Iterator[Chart]:
     for device in result.devices:
         by_unit: dict[str, list[Series]] = {}
-        counted = (case for case in device.cases if case.ok and _numeric(case, "threads"))
+        # In a user's kernel, `threads` is only the name of a macro.
+        counted = (c for c in device.cases if c.ok and not c.is_users and _numeric(c, "threads"))
         for cases in grouped(counted, summary.key_without_threads).values():
             largest, unit = summary.at_largest_size(cases), unit_of(cases)
             points = _points(largest, unit, lambda case: _numeric(case, "threads"))
