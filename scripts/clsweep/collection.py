@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from . import cli, escape, speed_ups, summary, views
+from . import cli, escape, kinds, speed_ups, summary, views
 from .files import MIB, read_limited, write_atomic
+from .kinds import GENERATED_MARK
 from .load import label_devices, load_result
 from .model import Case, Device, Result
 from .render import render
 from .strict_json import read_json
 from .summary_tables import devices_of, peaks_table
 from .tables import Cell, Table, measured_cell
-from .text import counted, shorten
+from .text import counted, plain, shorten
 
 COMMAND = "collect.py"
 BEGIN, END = "<!-- results:begin -->", "<!-- results:end -->"
-GENERATED = "<!-- Made by scripts/collect.py from the JSON files. Do not edit. -->"
 
 
 def main() -> int:
@@ -40,6 +40,9 @@ def main() -> int:
     cli.require("jsonschema")
     wanted = generated_files(options.root)
     stale = [path for path, text in wanted.items() if _read(path) != text]
+    for path in stale:
+        if not options.check and path != options.root / "README.md":  # only its table is replaced
+            kinds.check_replaceable(path, kinds.GENERATED, "give it another name")
     for path in stale:
         name, text = path.relative_to(options.root), wanted[path]
         if options.check:
@@ -64,7 +67,7 @@ def generated_files(root: Path) -> dict[Path, str | None]:
     for note in speed_ups.missing(ranked):
         cli.warn(COMMAND, note)
     files: dict[Path, str | None] = {
-        path: None for path in sorted(folder.glob("*.md")) if (_read(path) or "").startswith(GENERATED)
+        path: None for path in sorted(folder.glob("*.md")) if (_read(path) or "").startswith(GENERATED_MARK)
     }
     for run in ranked:
         if run.path.stem.casefold() == "readme":
@@ -107,13 +110,13 @@ def _check_rates(path: Path, case: Case) -> None:
 def _read(path: Path) -> str | None:
     if not path.is_file():
         return None
-    return read_limited(path, 64 * MIB).decode(errors="replace").replace("\r\n", "\n")
+    return read_limited(path, 64 * MIB).decode(errors="surrogateescape").replace("\r\n", "\n")
 
 
 def _run_page(run: Result) -> str:
-    source = f"[{escape.markdown(run.path.name)}]({quote(run.path.name)})"
+    source = f"[{escape.markdown(plain(run.path.name))}]({quote(run.path.name)})"
     about = f"Tables from {source}, measured on {escape.markdown(run.date[:10])}."
-    blocks = [GENERATED, f"# {escape.markdown(run.name)}", about]
+    blocks = [GENERATED_MARK, f"# {escape.markdown(run.name)}", about]
     if run.command:
         blocks.append(f"    {run.command}")
     if run.advice:
@@ -127,7 +130,7 @@ def _run_page(run: Result) -> str:
 def _index(ranked: Sequence[Result], others: Sequence[Result], folder: Path) -> str:
     def listed(run: Result) -> str:
         target = run.path.with_suffix(".md") if run in ranked else run.path
-        name = run.name if run in ranked else run.path.relative_to(folder).as_posix()
+        name = run.name if run in ranked else plain(run.path.relative_to(folder).as_posix())
         link = f"[{escape.markdown(name)}]({quote(target.relative_to(folder).as_posix())})"
         ok = sum(case.ok for case in run.cases)
         return f"- {link}: {escape.markdown(run.date[:10])}, {ok} of {counted(len(run.cases), 'case')} ok"
@@ -137,7 +140,7 @@ def _index(ranked: Sequence[Result], others: Sequence[Result], folder: Path) -> 
     memory = _ranking("memory GB/s", [(r, d, p.gb_per_s, p.memory) for r, d, p in peaks])
     memory.notes += views.warnings(ranked)
     blocks = [
-        GENERATED,
+        GENERATED_MARK,
         "# Results",
         "To add a machine, run `clsweep run --out results/NAME.json` and then `python3 scripts/collect.py`.",
         "## Rankings",

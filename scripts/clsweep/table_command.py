@@ -4,8 +4,8 @@ import argparse
 import gc
 from pathlib import Path
 
-from . import cli, speed_ups, views
-from .files import check_output, write_atomic
+from . import cli, kinds, speed_ups, typed, views
+from .files import STDOUT, check_output, write_output
 from .load import load_results
 from .render import FORMATS, render
 from .specs.catalog import load_catalog
@@ -16,11 +16,15 @@ COMMAND = "clsweep table"
 
 def add_inputs(parser: cli.Parser) -> None:
     parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="result files, or folders of them"
+        "files",
+        nargs="+",
+        type=typed.input_file,
+        metavar="FILE",
+        help="result files, folders of them, or - for stdin",
     )
     parser.add_argument(
         "--specs",
-        type=Path,
+        type=typed.input_file,
         metavar="FILE.csv",
         help="prices and datasheet peaks: columns device, price, currency, peak_gflops, peak_gb_per_s",
     )
@@ -34,14 +38,24 @@ def require_for_inputs(options: argparse.Namespace, *modules: str) -> None:
 def main() -> int:
     parser = cli.Parser(COMMAND, "Print tables from saved results.", f"{COMMAND} run.json --view sizes")
     add_inputs(parser)
-    parser.add_argument("--format", type=_word, choices=FORMATS, default="text", help="default: text")
-    parser.add_argument("--view", type=_word, choices=views.VIEWS, default="summary", help="default: summary")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write to this file instead of stdout")
+    parser.add_argument(
+        "--format",
+        type=typed.table_format,
+        choices=FORMATS,
+        help="md, tex and txt work too (default: as the name of --out ends, or else text)",
+    )
+    parser.add_argument(
+        "--view", type=typed.word, choices=views.VIEWS, default="summary", help="default: summary"
+    )
+    parser.add_argument(
+        "--out", type=typed.output_file, default=STDOUT, metavar="FILE", help="default: -, which is stdout"
+    )
     options = parser.parse_intermixed_args()
+    check_output(options.out, filter(None, [*options.files, options.specs]))
+    kinds.check_replaceable(options.out, kinds.TABLES)
+    options.format = options.format or _format_of(options.out)
     if options.specs and options.format == "csv" and options.view not in ("summary", "peaks"):
         raise cli.UserError(f"the {options.view} view has no place for --specs in CSV; use --view peaks")
-    if options.out:
-        check_output(options.out, filter(None, [*options.files, options.specs]))
 
     require_for_inputs(options)
 
@@ -55,13 +69,13 @@ def main() -> int:
             cli.warn(COMMAND, note)
     else:
         tables = views.for_people(options.view, results, catalog)
-    output = render(tables, options.format)
-    if options.out:
-        write_atomic(options.out, output)
-    else:
-        cli.write_stdout(output)
+    write_output(options.out, render(tables, options.format))
     return 0
 
 
-def _word(text: str) -> str:
-    return text.strip().lower()
+def _format_of(path: Path) -> str:
+    suffix = path.suffix.lower()
+    if suffix in (".htm", ".html", ".json", ".pdf", ".xlsx"):
+        hint = "`clsweep report` writes a page" if "htm" in suffix else "--format names the others"
+        cli.warn(COMMAND, f"there is no {suffix} format, so {path} gets plain text; {hint}")
+    return typed.FORMAT_BY_SUFFIX.get(suffix, "text")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .. import cli
-from ..files import check_output, write_atomic
+from .. import cli, kinds, typed
+from ..files import STDOUT, check_output, write_atomic, write_output
 from ..load import load_results
 from ..specs.catalog import load_catalog
 from ..summary_tables import devices_of
@@ -21,8 +21,16 @@ def main() -> int:
         f"{COMMAND} desktop.json server.json --out report.html --figures figures",
     )
     add_inputs(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="PAGE.html", help="the page to write")
-    parser.add_argument("--figures", type=Path, metavar="DIR", help="also save each plot as SVG, PNG and PDF")
+    parser.add_argument(
+        "--out",
+        type=typed.output_file,
+        required=True,
+        metavar="PAGE.html",
+        help="the page to write, or - for stdout",
+    )
+    parser.add_argument(
+        "--figures", type=typed.folder, metavar="DIR", help="also save each plot as SVG, PNG and PDF"
+    )
     parser.add_argument("--title", type=plain, metavar="TEXT", help="the page's heading")
     parser.add_argument(
         "--plot-runs",
@@ -35,7 +43,7 @@ def main() -> int:
     if options.plot_runs < 1:
         parser.error("--plot-runs must be at least 1")
     if options.out.suffix.lower() == ".json":
-        parser.error(f"--out {options.out} would replace a result file with a page: end it in .html")
+        parser.error(f"--out {options.out} is named like a result file, but gets a page: end it in .html")
     require_for_inputs(options, "jinja2", "matplotlib")
 
     results = load_results(options.files, with_advice=True)
@@ -43,12 +51,19 @@ def main() -> int:
     if options.figures:
         _make_folder(options.figures)
     check_output(options.out, filter(None, [*options.files, options.specs]))
+    kinds.check_replaceable(options.out, kinds.PAGE)
     from .page import page
 
-    write_atomic(options.out, page(results, catalog, options.title, options.plot_runs, options.figures))
+    html, pictures = page(results, catalog, options.title, options.plot_runs, bool(options.figures))
+    for name in pictures:
+        kinds.check_replaceable(options.figures / name, kinds.PICTURE, "choose another folder for --figures")
+    for name, content in pictures.items():
+        write_atomic(options.figures / name, content)
+    write_output(options.out, html)
     for note in catalog.notes if catalog else []:
         cli.warn(COMMAND, note)
-    cli.warn(COMMAND, f"wrote {options.out}")
+    if options.out != STDOUT:
+        cli.warn(COMMAND, f"wrote {options.out}")
     return 0
 
 

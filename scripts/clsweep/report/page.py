@@ -88,14 +88,21 @@ TOPICS = (
 
 
 def page(
-    results: Sequence[Result], catalog: Catalog | None, title: str | None, plotted: int, figures: Path | None
-) -> str:
-    """Tables cover every run; the plots of single devices cover the first `plotted` runs."""
+    results: Sequence[Result], catalog: Catalog | None, title: str | None, plotted: int, with_files: bool
+) -> tuple[str, dict[str, bytes]]:
+    """The page and, on request, each plot's files by name.
+
+    Tables cover every run; the plots of single devices cover the first `plotted` runs.
+    """
+    files: dict[str, bytes] = {}
     devices = summary_tables.devices_of(results)
 
     def pictures(topic_id: str, charts: Sequence[Chart]) -> list[Markup]:
         names = (f"{topic_id}-{number}-{_slug(chart.title)}" for number, chart in enumerate(charts, 1))
-        return [Markup(picture(chart, name, figures)) for chart, name in zip(charts, names, strict=True)]
+        drawn = [picture(chart, name, with_files) for chart, name in zip(charts, names, strict=True)]
+        for _, saved in drawn:
+            files.update(saved)
+        return [Markup(svg) for svg, _ in drawn]
 
     sections = []
     for topic in TOPICS:
@@ -112,7 +119,7 @@ def page(
         lstrip_blocks=True,
     )
     environment.filters.update(lay_out=lay_out, counted=counted, conditions=_conditions)
-    return environment.get_template("page.html").render(
+    html = environment.get_template("page.html").render(
         title=title or (results[0].name if len(results) == 1 else counted(len(results), "run")),
         results=results,
         devices=devices,
@@ -131,6 +138,7 @@ def page(
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+    return html, files
 
 
 def _conditions(result: Result) -> Table:

@@ -4,13 +4,11 @@ import io
 import logging
 import re
 import warnings
-from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from ..files import write_atomic
 from . import draw
 from .charts import Chart
 
@@ -26,16 +24,15 @@ _FILE_METADATA: dict[str, dict[str, None]] = {"svg": {"Date": None}, "png": {}, 
 logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 
-def picture(chart: Chart, name: str, folder: Path | None) -> str:
-    """Returns an <svg> element, whose ids are unique if the name is."""
+def picture(chart: Chart, name: str, with_files: bool) -> tuple[str, dict[str, bytes]]:
+    """Returns an <svg> element, whose ids are unique if the name is, and any files by their names."""
     with matplotlib.style.context(["default", draw.STYLE, {"svg.hashsalt": name}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing")  # the browser has more fonts
         figure = draw.draw(chart)
-        if folder:
-            for suffix, metadata in _FILE_METADATA.items():
-                write_atomic(folder / f"{name}.{suffix}", _saved(figure, suffix, metadata, False))
+        formats = _FILE_METADATA.items() if with_files else ()
+        files = {f"{name}.{suffix}": _saved(figure, suffix, metadata, False) for suffix, metadata in formats}
         with matplotlib.rc_context({"svg.fonttype": "none"}):
-            return _for_page(_saved(figure, "svg", {}, True), chart.title)
+            return _for_page(_saved(figure, "svg", {}, True), chart.title), files
 
 
 def _saved(figure: Figure, suffix: str, metadata: dict[str, None], transparent: bool) -> bytes:
