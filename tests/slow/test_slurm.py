@@ -136,6 +136,41 @@ def test_a_node_that_stays_busy_is_given_up(cluster):
     assert cluster.job_states() == ["RUNNING"]
 
 
+def test_the_partition_in_the_environment_is_listed_and_used(cluster):
+    label = "a\r\nb\x1b[2J"  # sbatch refuses a script that holds a DOS line break.
+    done = fleet(cluster, "--out", "out", *RUN, "--label", label, env={"SBATCH_PARTITION": "pair"})
+    assert done.returncode == 0 and verdicts(done) == {"n1": "ok", "n2": "ok"}
+    assert load_result(Path("out/n1.json"))["run"]["label"].startswith("a")
+
+
+def test_held_and_suspended_jobs_are_given_up(cluster):
+    def job_id(node):
+        return json.loads(Path(f"out/{node}.job").read_text())["id"]
+
+    for node in ("n1", "n2"):
+        set_faults(cluster, node, [fault("hang")])
+    process = start(cluster, "--nodes", "n[1-2]", "--wait", "8s", "--time", "1h", "--out", "out", *RUN)
+    for node in ("n1", "n2"):
+        cluster.wait_for(Path(f"out/{node}.json.journal").exists, f"{node} to start")
+    cluster.call("scontrol", "update", f"JobId={job_id('n1')}", "Requeue=1")
+    cluster.call("scontrol", "requeuehold", job_id("n1"))
+    cluster.call("scontrol", "suspend", job_id("n2"))
+    done = finish(process)
+    assert done.returncode == 1 and verdicts(done) == {"n1": "not started", "n2": "stuck"}
+    cluster.wait_for(lambda: not cluster.job_states(), "an empty queue")
+
+
+def test_a_job_whose_reservation_is_deleted_is_given_up(cluster):
+    reservation = ["ReservationName=later", "StartTime=now+1hour", "Duration=5", "Users=root", "Nodes=n1"]
+    cluster.call("scontrol", "create", "reservation", *reservation)
+    process = start(cluster, "--nodes", "n1", "--wait", "8", "--sbatch=--reservation=later", *RUN)
+    cluster.wait_for(cluster.job_states, "the job")
+    cluster.call("scontrol", "delete", "ReservationName=later")
+    done = finish(process)
+    assert done.returncode == 1 and verdicts(done) == {"n1": "not started"}
+    assert "RESV_DEL_HOLD" in done.stdout and not cluster.job_states()
+
+
 def test_a_node_that_overruns_its_time_is_listed(cluster):
     set_faults(cluster, "n1", [fault("hang")])
     # One minute is Slurm's shortest limit, and it looks every 30 s.

@@ -18,6 +18,8 @@ def main() -> int:
     if options.gather:
         return _print_table(Folder(options.gather), options)
 
+    if options.cluster:
+        slurm.use_cluster(options.cluster)
     folder = Folder(options.out)
     binary = job.find_binary()
     if options.check:
@@ -32,22 +34,23 @@ def main() -> int:
     return 128 + interrupt if interrupt else status
 
 
-def _nodes_to_preview(options: Options) -> list[str]:
+def _nodes_to_preview(options: Options) -> list[slurm.Node]:
     try:
         nodes = slurm.find_nodes(options.partition, options.nodes)
     except slurm.SlurmError as error:
         say(f"the nodes are not checked: {error}")
-        return ["NODE"]
+        return [slurm.Node("NODE", "", "")]
     for node in nodes:
         if node.obstacle:
             say(f"{node.name} would be left out: {node.obstacle}")
-    return [node.name for node in nodes if not node.obstacle]
+    return [node for node in nodes if not node.obstacle]
 
 
 def _run_jobs(options: Options, folder: Folder, script: str) -> int:
     """Returns the signal that interrupted them, or 0."""
     jobs = []
-    for node in slurm.find_nodes(options.partition, options.nodes):
+    nodes = {node.name: node for node in slurm.find_nodes(options.partition, options.nodes)}
+    for node in nodes.values():
         jobs.append(Job(node.name, options.run, rerun_command(options, node.name)))
         if node.obstacle:
             jobs[-1].state, jobs[-1].reason = UNAVAILABLE, node.obstacle
@@ -59,9 +62,13 @@ def _run_jobs(options: Options, folder: Folder, script: str) -> int:
     say(f"submitting {counted(len(available), 'job')}; results go to {folder.path}")
     queue = slurm.Queue()
     follower = Follower(queue, folder, available)
-    follower.run(
-        lambda each: queue.submit(job.sbatch_options(options, folder, each.node), script), options.wait
-    )
+
+    def submit(each: Job) -> str:
+        return queue.submit(
+            job.sbatch_options(options, folder, each.node, nodes[each.node].partition), script
+        )
+
+    follower.run(submit, options.wait)
     return follower.interrupt
 
 
@@ -71,6 +78,9 @@ def _print_table(folder: Folder, options: Options) -> int:
         raise UserError(f"{folder.path}: holds no fleet; name a folder that `clsweep fleet` filled")
     table, flagged = overview([judge(each, folder) for each in jobs], options.threshold)
     write_stdout(render([table], options.format))
+    for node in (outcome.job.node for outcome in flagged):
+        if folder.superseded_by_less(node):
+            say(f"the earlier, finished run of {node} is in {folder.previous(node)}")
     if flagged:
         say(f"to rerun {flagged[0].job.node} alone: {flagged[0].job.rerun}")
     return 1 if flagged else 0

@@ -7,13 +7,15 @@ from collections.abc import Callable, Sequence
 from types import FrameType
 
 from ..cli import UserError, warn
-from .folder import FORGOTTEN, NOT_STARTED, REFUSED, Folder, Job
-from .slurm import ENDED, JobState, Queue, SlurmError
+from .folder import FORGOTTEN, NOT_STARTED, REFUSED, STUCK, Folder, Job
+from .slurm import ENDED, QUEUED, JobState, Queue, SlurmError
 
 # squeue(1) asks programs to spare the controller, so the pause grows with the wait.
 SHORTEST_PAUSE, LONGEST_PAUSE = 1.0, 15.0
 MOST_FAILED_QUERIES = 20
 SECONDS_TO_STOP = 10.0
+# From JOB REASON CODES in squeue(1): the job only waits its turn.
+_IN_LINE = ("", "None", "Priority", "Resources", "WaitingForScheduling")
 
 
 def say(message: str) -> None:
@@ -25,6 +27,7 @@ class Follower:
         self.queue, self.folder, self.jobs = queue, folder, jobs
         self.interrupt = 0  # the signal that arrived
         self._progress = ""
+        self._idle_since: dict[str, float] = {}  # by job id, for those that are not running
 
     def run(self, submit: Callable[[Job], str], wait_seconds: float) -> None:
         previous = {number: signal.signal(number, self._note) for number in (signal.SIGINT, signal.SIGTERM)}
@@ -41,7 +44,9 @@ class Follower:
         self.interrupt = number
 
     def _active(self) -> list[Job]:
-        return [job for job in self.jobs if job.id and job.state not in {*ENDED, FORGOTTEN, NOT_STARTED}]
+        return [
+            job for job in self.jobs if job.id and job.state not in {*ENDED, FORGOTTEN, NOT_STARTED, STUCK}
+        ]
 
     def _submit_all(self, submit: Callable[[Job], str]) -> None:
         for job in self.jobs:
@@ -53,6 +58,7 @@ class Follower:
                 job.state, job.reason = REFUSED, str(error)
             self.folder.save(job)
         if all(job.state == REFUSED for job in self.jobs):
+            self.folder.restore()
             raise UserError(f"Slurm refused every job: {self.jobs[0].reason}; check the fleet's options")
 
     def _follow(self, wait_seconds: float) -> None:
@@ -62,8 +68,8 @@ class Follower:
             waited = time.monotonic() - started
             try:
                 self._update()
-                if waited > wait_seconds:
-                    self._give_up_pending(wait_seconds)
+                if overdue := self._overdue(wait_seconds):
+                    self._give_up(overdue, wait_seconds)
                 failures = 0
             except SlurmError as error:
                 failures += 1
@@ -87,22 +93,36 @@ class Follower:
             if (job.state, job.reason) != (now.state, now.reason):
                 job.state, job.reason = now.state, now.reason
                 self.folder.save(job)
+                if job.state == "SPECIAL_EXIT":  # it has ended, yet stays in the queue until it is released
+                    self.queue.cancel_job(job.id)
         progress = describe(self.jobs)
         if progress != self._progress:
             self._progress = progress
             say(progress)
 
-    def _give_up_pending(self, wait_seconds: float) -> None:
-        pending = {job.node: job.reason for job in self.jobs if job.state == "PENDING"}
-        if not pending:
-            return
-        self.queue.cancel(only_pending=True)
-        self._update()  # one of them may have started just in time
-        for job in self.jobs:
-            if job.node in pending and job.state in ("CANCELLED", FORGOTTEN):
-                job.state = NOT_STARTED
-                job.reason = f"still queued after {wait_seconds:g} s ({pending[job.node]}); raise --wait"
+    def _overdue(self, wait_seconds: float) -> list[Job]:
+        """Any state but RUNNING can last for ever, and later versions of Slurm add more of them."""
+        now = time.monotonic()
+        idle = [job for job in self._active() if job.state != "RUNNING"]
+        self._idle_since = {job.id: self._idle_since.get(job.id, now) for job in idle}
+        return [job for job in idle if now - self._idle_since[job.id] >= wait_seconds]
+
+    def _give_up(self, jobs: Sequence[Job], wait_seconds: float) -> None:
+        before = [(job, JobState(job.state, job.reason)) for job in jobs]
+        if any(job.state == "PENDING" for job in jobs):
+            self.queue.cancel(only_pending=True)  # by state, which spares one that starts just now
+        for job in jobs:
+            if job.state not in ("PENDING", "COMPLETING"):  # Slurm is ending the latter already
+                self.queue.cancel_job(job.id)
+        self._update()
+        for job, last in before:
+            started = last.state == "PENDING" and job.state not in ("PENDING", "CANCELLED", FORGOTTEN)
+            ended = job.state in ENDED and job.state != "CANCELLED"
+            if not (started or ended):
+                job.state = NOT_STARTED if last.state in QUEUED else STUCK
+                job.reason = _why_given_up(last, wait_seconds)
                 self.folder.save(job)
+                say(f"gave up job {job.id} on {job.node}: {job.reason}")
 
     def _stop(self) -> None:
         """Waits a little after cancelling, because each run then writes what it has finished."""
@@ -116,6 +136,14 @@ class Follower:
                 self._update()
         except SlurmError as error:
             say(f"{error}; jobs may be left: run `scancel --name={self.queue.job_name}`")
+
+
+def _why_given_up(last: JobState, wait_seconds: float) -> str:
+    state = "queued" if last.state == "PENDING" else last.state
+    reason = "" if last.reason in ("", "None") else f" ({last.reason})"
+    in_line = last.state == "PENDING" and last.reason in _IN_LINE
+    fix = "raise --wait" if in_line else "`man squeue` says what that means"
+    return f"still {state} after {wait_seconds:g} s{reason}; {fix}"
 
 
 def describe(jobs: Sequence[Job]) -> str:

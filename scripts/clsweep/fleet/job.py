@@ -1,7 +1,6 @@
 """What is submitted for one node: a script and the options of sbatch."""
 
 import os
-import shlex
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -9,8 +8,11 @@ from pathlib import Path
 
 from ..cli import UserError
 from ..text import plain
+from . import shell
 from .folder import Folder
+from .follow import say
 from .options import Options, without
+from .slurm import Node
 
 
 def find_binary() -> Path:
@@ -25,20 +27,23 @@ def check_run_options(binary: Path, run_options: Sequence[str]) -> None:
     # A login node has other devices than the nodes, and no run to resume.
     words = [word for word in without(run_options, ["--devices"]) if word != "--resume"]
     done = subprocess.run([binary, "run", "--dry-run", *words], capture_output=True)
+    message = done.stderr.decode(errors="replace").strip()
     if done.returncode == 2:
-        message = done.stderr.decode(errors="replace").strip()
         raise UserError(f"{message} (if that holds only on this machine, add --no-check)")
+    for line in message.splitlines():
+        if line.lower().startswith("warning"):  # of how an option was read; the rest is about this machine
+            say(line)
 
 
 def script(binary: Path, folder: Folder, run_options: Sequence[str]) -> str:
-    command = shlex.join([str(binary), "run", *run_options])
-    result = shlex.quote(f"{folder.path}/") + '"$SLURMD_NODENAME".json'
+    command = shell.join([str(binary), "run", *run_options])
+    result = shell.quote(f"{folder.path}/") + '"$SLURMD_NODENAME".json'
     return f"#!/bin/sh\nexec {command} --out {result}\n"
 
 
-def sbatch_options(options: Options, folder: Folder, node: str) -> list[str]:
+def sbatch_options(options: Options, folder: Folder, node: str, partition: str = "") -> list[str]:
     """These go on the command line, since SBATCH_* variables would override #SBATCH lines."""
-    values = {"--partition": options.partition, "--gres": options.gres, "--time": options.time}
+    values = {"--partition": partition or options.partition, "--gres": options.gres, "--time": options.time}
     return [
         # By itself --exclusive grants every core, but only the default share of the memory.
         *(["--exclusive", *_all_memory(options)] if options.exclusive else []),
@@ -56,7 +61,7 @@ def _all_memory(options: Options) -> list[str]:
     return [] if any(word.startswith("--mem-per-") for word in options.sbatch) else ["--mem=0"]
 
 
-def preview(job_script: str, options: Options, folder: Folder, nodes: Sequence[str]) -> str:
+def preview(job_script: str, options: Options, folder: Folder, nodes: Sequence[Node]) -> str:
     """The script, with the command that would submit it for each node as a comment."""
-    commands = (shlex.join(["sbatch", *sbatch_options(options, folder, node)]) for node in nodes)
+    commands = (shell.join(["sbatch", *sbatch_options(options, folder, n.name, n.partition)]) for n in nodes)
     return job_script + "".join(f"# {plain(command)}\n" for command in commands)

@@ -1,22 +1,29 @@
 """The fleet's own options, and those that it passes on to `clsweep run`."""
 
 import argparse
+import contextlib
 import math
-import shlex
+import os
+import re
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..cli import Parser, UserError
+from .. import typed
+from ..cli import Parser, UserError, warn
 from ..render import FORMATS
+from . import shell
 
 # Each would make all nodes write one file, or write none.
 NOT_FOR_NODES = ("--out", "--benchmark_out", "--benchmark_list_tests", "--dry-run", "--help")
+# With these, sbatch would not answer at once with the id of one job that runs our script.
+NOT_FOR_SBATCH = ("--array", "--quiet", "--test-only", "--wait", "--wrap")
 
 
 @dataclass(slots=True)
 class Options:
+    cluster: str | None
     partition: str | None
     nodes: str | None
     gres: str | None
@@ -36,7 +43,7 @@ class Options:
 def parse(arguments: Sequence[str]) -> Options:
     split = arguments.index("--") if "--" in arguments else len(arguments)
     own, others = _parser().parse_known_args(arguments[:split])
-    options = Options(**vars(own), run=[*others, *arguments[split + 1 :]])
+    options = Options(**vars(own), cluster=None, run=[*others, *arguments[split + 1 :]])
     for word in options.run:
         if word.partition("=")[0] in NOT_FOR_NODES:
             raise UserError(f"{word} cannot go to the nodes, which each write their own result; leave it out")
@@ -45,11 +52,59 @@ def parse(arguments: Sequence[str]) -> Options:
             raise UserError(
                 f"--sbatch={word}: not a long option of sbatch; write it as --sbatch=--account=lab"
             )
+        if word.partition("=")[0] in NOT_FOR_SBATCH:
+            raise UserError(f"--sbatch={word}: the fleet could not follow such a job; leave it out")
+    if not options.gather:
+        _settle_where(options)
     if options.nodes and options.nodes.count("[") != options.nodes.count("]"):
         raise UserError(f"--nodes {options.nodes}: a bracket is not closed; write ranges as 'g[01-16]'")
     if options.gather and options.run:
         raise UserError(f"--gather runs nothing, so {options.run[0]} has no meaning; leave it out")
     return options
+
+
+def _settle_where(options: Options) -> None:
+    """sbatch has ways to name a partition or a cluster that sinfo and squeue do not read. All must agree."""
+    given = _take_from_sbatch(options, "--partition", "--part")
+    if given and options.partition and given != options.partition:
+        raise UserError(f"--partition names {options.partition} and --sbatch names {given}; keep one")
+    options.partition = options.partition or given or os.environ.get("SBATCH_PARTITION") or None
+    options.cluster = (
+        _take_from_sbatch(options, "--clusters", "--cluster")
+        or os.environ.get("SLURM_CLUSTERS")
+        or os.environ.get("SBATCH_CLUSTERS")
+    )
+    if options.cluster and ("," in options.cluster or options.cluster == "all"):
+        raise UserError(f"a fleet runs on one cluster, not {options.cluster}; give --sbatch=--clusters=NAME")
+
+
+def _take_from_sbatch(options: Options, name: str, shortest: str) -> str | None:
+    """Removes the option, which sbatch lets people abbreviate, and returns its last value."""
+    value = None
+    for word in list(options.sbatch):
+        written, _, rest = word.partition("=")
+        if written.startswith(shortest) and name.startswith(written):
+            if not rest:
+                raise UserError(f"--sbatch={word} has no value; write it as --sbatch={name}=NAME")
+            options.sbatch.remove(word)
+            value = rest
+    return value
+
+
+def measurement(run_options: Sequence[str]) -> dict[str, str | float]:
+    """The options that decide what is measured, however they were written. A rerun may be given more time."""
+    values: dict[str, str | float] = {}
+    name = ""
+    for word in run_options:
+        if word.startswith("--"):
+            name, _, word = word.partition("=")
+        values[name] = word.replace("×", "x")
+        if name in ("--min-time", "--case-time", "--warm-up"):
+            with contextlib.suppress(argparse.ArgumentTypeError):  # such as 10x
+                values[name] = typed.seconds(word)
+    return {
+        name: value for name, value in values.items() if name not in ("--budget", "--timeout", "--resume")
+    }
 
 
 def without(words: Sequence[str], names: Collection[str]) -> list[str]:
@@ -69,25 +124,27 @@ def rerun_command(options: Options, node: str) -> str:
     words = ["clsweep", "fleet", f"--nodes={node}", f"--out={options.out}"]
     words += [f"{name}={value}" for name, value in values.items() if value]
     words += [f"--sbatch={word}" for word in options.sbatch]
+    words += [f"--sbatch=--clusters={options.cluster}"] if options.cluster else []
     words += [] if options.exclusive else ["--no-exclusive"]
     words += [] if options.check else ["--no-check"]
-    return shlex.join([*words, *options.run])
+    return shell.join([*words, *options.run])
 
 
-def _positive(text: str) -> float:
-    try:
-        if 0 < float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+def _threshold(text: str) -> float:
+    share = typed.percentage(text)
+    if not 0 < share < 1:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a percentage above 0 and below 100')
+    if doubt := typed.doubt_about_percentage(text):
+        warn("clsweep fleet", f"--threshold is taken as {100 * share:g}%, but {doubt}")
+    return share
 
 
-def _percent(text: str) -> float:
-    value = _positive(text.removesuffix("%"))
-    if value >= 100:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a percentage below 100")
-    return value / 100
+def _time_limit(text: str) -> str:
+    """sbatch's own forms stay, where a bare number is minutes. It takes no units, so those are converted."""
+    if not re.search(r"\d *[a-z]", typed.word(text)):
+        return text
+    minutes, seconds = divmod(math.ceil(typed.seconds(text)), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
 def _parser() -> Parser:
@@ -99,17 +156,34 @@ def _parser() -> Parser:
     )
     parser.allow_abbrev = False  # an option of `run` must never be taken for one of these
     add = parser.add_argument
-    add("--partition", metavar="NAME", help="default: the cluster's default partition")
+    add("--partition", metavar="NAME", help="default: $SBATCH_PARTITION, or else the cluster's default")
     add("--nodes", metavar="LIST", help="names such as 'g[01-16],g20'; default: all of the partition")
     add("--gres", metavar="LIST", help="what each job asks for, such as gpu:4")
-    add("--time", metavar="LIMIT", help="each job's time limit as sbatch takes it; default: the partition's")
+    add(
+        "--time",
+        metavar="LIMIT",
+        type=_time_limit,
+        help="of each job: 2h, or as sbatch takes it (the partition's)",
+    )
     add("--no-exclusive", dest="exclusive", action="store_false", help="share the nodes with other jobs")
     add("--sbatch", metavar="OPTION", action="append", default=[], help="more for sbatch: --sbatch=--qos=low")
-    add("--wait", metavar="S", type=_positive, default=3600, help="cancel jobs still queued then (3600)")
+    add(
+        "--wait",
+        metavar="TIME",
+        type=typed.seconds,
+        default=3600,
+        help="give up a job that has not run for so long (1h)",
+    )
     dated = Path(time.strftime("clsweep-fleet-%Y%m%d-%H%M%S"))
-    add("--out", metavar="DIR", type=Path, default=dated, help="a folder that the nodes share (a new one)")
-    add("--threshold", metavar="PERCENT", type=_percent, default=0.1, help="how much slower is slow (10)")
-    add("--format", type=str.lower, choices=FORMATS, default="text", help="of the table (text)")
+    add(
+        "--out",
+        metavar="DIR",
+        type=typed.folder,
+        default=dated,
+        help="a folder that the nodes share (a new one)",
+    )
+    add("--threshold", metavar="PERCENT", type=_threshold, default=0.1, help="how much slower is slow (10)")
+    add("--format", type=typed.table_format, choices=FORMATS, default="text", help="of the table (text)")
     add("--no-check", dest="check", action="store_false", help="do not try the options of `run` here first")
     add("--dry-run", action="store_true", help="print the job script and submit nothing")
     add("--gather", metavar="DIR", type=Path, help="print the table of an earlier fleet; needs no Slurm")

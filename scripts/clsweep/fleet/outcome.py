@@ -6,7 +6,7 @@ from ..cli import UserError
 from ..load import load_result
 from ..model import FAILURES, Result
 from ..text import counted
-from .folder import FORGOTTEN, NOT_STARTED, REFUSED, UNAVAILABLE, Folder, Job
+from .folder import FORGOTTEN, NOT_STARTED, REFUSED, STUCK, UNAVAILABLE, Folder, Job
 from .slurm import ENDED
 
 # States that explain themselves, whatever the files say.
@@ -43,6 +43,8 @@ def judge(job: Job, folder: Folder) -> Outcome:
     if job.state in _TROUBLE:
         trouble, why = _TROUBLE[job.state]
         return Outcome(job, result, trouble, why or job.reason or "the fleet stopped before submitting it")
+    if job.state == STUCK and not (result and result.complete):
+        return Outcome(job, result, "stuck", job.reason)
     if result is None:
         if job.state not in ENDED and job.state != FORGOTTEN:
             return Outcome(job, None, "unfinished", f"job {job.id} was last seen {job.state.lower()}")

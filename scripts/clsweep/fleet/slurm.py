@@ -13,11 +13,18 @@ ENDED = frozenset(
     ("BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED")
     + ("REVOKED", "SPECIAL_EXIT", "TIMEOUT")
 )
+# A job in one of these has yet to start, or to start again.
+QUEUED = frozenset(
+    ("CONFIGURING", "EXPEDITING", "PENDING", "REQUEUED", "REQUEUE_FED", "REQUEUE_HOLD", "RESV_DEL_HOLD")
+)
 # From NODE STATE CODES in sinfo(1), where a final * means "not responding". A job would wait for ever.
 _UNAVAILABLE = re.compile(r"(down|drain|fail|future|inval).*|.*\*")
 
-# A user's own defaults would filter our queries, make sbatch block, or turn each job into an array.
-_MEDDLING_VARIABLES = re.compile(r"(SINFO|SQUEUE|SCANCEL)_.*|SBATCH_(WAIT|ARRAY_INX)")
+# A user's own defaults would filter our queries, make sbatch block, turn each job into an array, send all
+# nodes' errors to one file, undo --no-exclusive, or send the jobs to another place than was listed.
+_MEDDLING_VARIABLES = re.compile(
+    r"(SINFO|SQUEUE|SCANCEL|SCONTROL)_.*|SBATCH_(WAIT|ARRAY_INX|ERROR|EXCLUSIVE|PARTITION|CLUSTERS)"
+)
 _PATIENCE_SECONDS = 120
 
 
@@ -28,6 +35,7 @@ class SlurmError(UserError):
 @dataclass(frozen=True, slots=True)
 class Node:
     name: str
+    partition: str
     obstacle: str  # why it takes no jobs, or empty
 
 
@@ -35,6 +43,10 @@ class Node:
 class JobState:
     state: str
     reason: str
+
+
+def use_cluster(name: str) -> None:
+    os.environ["SLURM_CLUSTERS"] = name  # the one setting that all of Slurm's commands read
 
 
 def call(command: Sequence[str], stdin: str = "") -> str:
@@ -71,18 +83,28 @@ def find_nodes(partition: str | None, hostlist: str | None) -> list[Node]:
 
 
 def choose_nodes(listing: str, partition: str | None, wanted: Sequence[str] | None) -> list[Node]:
-    """Picks from sinfo's lines of node, partition (the default one ends in *), state and reason."""
+    """Picks from sinfo's lines of node, partition (the default one ends in *), state and reason.
+
+    As for sbatch, `partition` may be a list, and a node's job then goes to those of them that hold it.
+    """
+    asked = partition.split(",") if partition else []
     partitions: set[str] = set()
     nodes: dict[str, Node] = {}
     for name, marked, state, reason in _records(listing, 4):
-        partitions.add(marked.removesuffix("*"))
-        if marked.removesuffix("*") == partition or (not partition and marked.endswith("*")):
+        own = marked.removesuffix("*")
+        partitions.add(own)
+        if own in asked or (not asked and marked.endswith("*")):
             words = state.replace("*", ", not responding") + ("" if reason == "none" else f": {reason}")
-            nodes[name] = Node(name, words if _UNAVAILABLE.fullmatch(state) else "")
+            holders = f"{nodes[name].partition},{own}" if name in nodes else own
+            nodes[name] = Node(name, holders, words if _UNAVAILABLE.fullmatch(state) else "")
     where = f"partition {partition}" if partition else "the default partition"
-    if not nodes:
+    if partition and partition == os.environ.get("SBATCH_PARTITION"):
+        where += " (from SBATCH_PARTITION)"
+    if not nodes or not partitions.issuperset(asked):
         known = ", ".join(sorted(partitions)) or "none"
-        raise UserError(f"Slurm has no nodes in {where}; give --partition one of: {known}")
+        raise UserError(
+            f"Slurm has no nodes in {'a part of ' if nodes else ''}{where}; give --partition one of: {known}"
+        )
     if wanted is None:
         return list(nodes.values())
     if not wanted:
@@ -116,6 +138,9 @@ class Queue:
 
     def cancel(self, only_pending: bool = False) -> None:
         call(["scancel", *self._ours(), *(["--state=PENDING"] if only_pending else [])])
+
+    def cancel_job(self, job_id: str) -> None:
+        call(["scancel", job_id])
 
     def _ours(self) -> list[str]:
         return [f"--name={self.job_name}", f"--user={os.getuid()}"]
