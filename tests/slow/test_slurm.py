@@ -160,13 +160,12 @@ def test_held_and_suspended_jobs_are_given_up(cluster):
     cluster.wait_for(lambda: not cluster.job_states(), "an empty queue")
 
 
-def test_a_job_whose_reservation_is_deleted_is_given_up(cluster):
-    reservation = ["ReservationName=later", "StartTime=now+1hour", "Duration=5", "Users=root", "Nodes=n1"]
+def test_a_job_whose_reservation_is_gone_is_given_up(cluster):
+    # Slurm deletes no reservation that is in use, but one that has ended goes within 30 s.
+    reservation = ["ReservationName=brief", "StartTime=now", "EndTime=now+5", "Users=root", "Nodes=n1"]
     cluster.call("scontrol", "create", "reservation", *reservation)
-    process = start(cluster, "--nodes", "n1", "--wait", "8", "--sbatch=--reservation=later", *RUN)
-    cluster.wait_for(cluster.job_states, "the job")
-    cluster.call("scontrol", "delete", "ReservationName=later")
-    done = finish(process)
+    late = ["--sbatch=--reservation=brief", "--sbatch=--begin=now+1hour"]
+    done = fleet(cluster, "--nodes", "n1", "--wait", "45s", *late, *RUN, timeout=120)
     assert done.returncode == 1 and verdicts(done) == {"n1": "not started"}
     assert "RESV_DEL_HOLD" in done.stdout and not cluster.job_states()
 
