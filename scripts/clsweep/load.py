@@ -220,6 +220,8 @@ def _case(source: Json) -> Case:
         from_blocks=source.get("blocks") is not None,
         disturbed=fields.flag(source, "disturbed", False),
     )
+    if case.variant not in ("plain", "tuned"):
+        raise FieldError("variant", "plain or tuned")
     migrate(source, case)
     if case.ok:  # whatever the file says, any other case gets no rate
         _add_measurement(case, source)

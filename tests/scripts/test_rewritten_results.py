@@ -38,6 +38,11 @@ def test_numbers_in_quotes_are_named_as_the_cause(tmp_path):
     assert_refused(script("table", save(tmp_path / "run.json", RUN | {"format": "1"})), "be a number")
 
 
+def test_a_respelled_variant_is_not_left_out_in_silence(tmp_path):
+    content = document([GPU], [case(GPU, 1, local=64, variant="PLAIN")])
+    assert_refused(script("table", save(tmp_path / "run.json", content)), "cases[0]", "plain or tuned")
+
+
 def test_a_currency_may_be_in_full_width_letters(tmp_path):
     (tmp_path / "prices.csv").write_text("device,price,currency\nG100,50,ＪＰＹ\n")
     assert "per JPY" in output(
