@@ -9,7 +9,8 @@
 #elif T_IS(half)
 // The chaotic map below falls into a short cycle in half precision, so a pair goes round a circle instead.
 #define LINK half
-#define TWO_STEPS(x, y) y = x * (half)-0.3f + y, x = y * (half)0.3f + x
+// The angle is 0.3 as an exact half, which no rounding mode changes.
+#define TWO_STEPS(x, y) y = x * (half)-0x1.334p-2f + y, x = y * (half)0x1.334p-2f + x
 #else
 #define LINK T
 #define TWO_STEPS(x, y) x = x * x + (T)-1.9f, x = x * x + (T)-1.9f

@@ -40,11 +40,13 @@ void run_chains(std::span<T> values, uint64_t steps, Rounding rounding) {
   });
 }
 
-inline void run_chains(std::span<Half> values, uint64_t steps, Rounding rounding) {
+inline void run_chains(std::span<Half> values, uint64_t steps, Rounding rounding, HalfArithmetic half = {}) {
   // Products and sums of halves are exact in a double.
   const auto multiply_add = [&](double a, double b, double z) {
-    const double exact = (rounding == Rounding::separate ? round_to_half(a * b) : a * b) + z;
-    return round_to_half(rounding == Rounding::through_float ? static_cast<float>(exact) : exact);
+    double product = half.operand(a) * b;
+    if (rounding == Rounding::separate) product = half.operand(half.result(product));
+    const double exact = product + half.operand(z);
+    return half.result(rounding == Rounding::through_float ? static_cast<float>(exact) : exact);
   };
   const double c = round_to_half(chain_constant<Half>);
   std::vector<double> x(values.size());

@@ -15,6 +15,33 @@ inline double round_to_half(double value) {
   return std::copysign(value + shift - shift, value);
 }
 
+// The same toward zero.
+inline double truncate_to_half(double value) {
+  const uint64_t exponent = std::bit_cast<uint64_t>(value) & 0x7FF0000000000000U;
+  const double last_bit = std::fmax(std::bit_cast<double>(exponent), 0x1p-14) * 0x1p-10;
+  return std::trunc(value / last_bit) * last_bit;
+}
+
+// What a device without subnormals may make of one. OpenCL leaves the choice open.
+enum class Subnormals { kept, signed_zero, positive_zero, zero_when_read };
+
+struct HalfArithmetic {
+  bool toward_zero = false;
+  Subnormals subnormals = Subnormals::kept;
+
+  [[nodiscard]] double operand(double value) const {
+    return subnormals == Subnormals::zero_when_read && std::abs(value) < 0x1p-14 ? 0 : value;
+  }
+
+  [[nodiscard]] double result(double exact) const {
+    if (std::abs(exact) < 0x1p-14) {
+      if (subnormals == Subnormals::signed_zero) return std::copysign(0.0, exact);
+      if (subnormals == Subnormals::positive_zero) return 0;
+    }
+    return toward_zero ? truncate_to_half(exact) : round_to_half(exact);
+  }
+};
+
 struct Half {
   uint16_t bits = 0;
 

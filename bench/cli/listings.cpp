@@ -10,6 +10,13 @@
 namespace clsweep {
 namespace {
 
+template <Named E>
+std::string names_text(const std::vector<E>& values) {
+  std::string text;
+  for (const E value : values) text += fmt::format("{}{}", text.empty() ? "" : ",", name_of(value));
+  return text;
+}
+
 std::string device_text(const DeviceInfo& device) {
   std::string text = fmt::format("  {:7} {:11} {}\n", device.id, name_of(device.kind), device.shown_name());
   const auto line = [&](const std::string& words) { text += "          " + words + "\n"; };
@@ -27,18 +34,17 @@ std::string device_text(const DeviceInfo& device) {
                      bytes_text(device.max_alloc_bytes), device.fp64 ? "yes" : "no",
                      device.fp16 ? "yes" : "not listed"));
   }
+  if (!device.int64) line("no 64-bit integers");
+  if (!device.rounds_toward_zero.empty())
+    line("rounds toward zero in " + names_text(device.rounds_toward_zero));
+  if (!device.flushes_subnormals.empty())
+    line("may flush subnormals in " + names_text(device.flushes_subnormals));
+  if (device.unusable) line(*device.unusable);
   std::vector<std::string> caches;
   caches.reserve(device.caches.size());
   for (const Cache& cache : device.caches)
     caches.push_back(fmt::format("L{} {}", cache.level, bytes_text(cache.bytes)));
   if (!caches.empty()) line(fmt::format("caches: {}", fmt::join(caches, ", ")));
-  return text;
-}
-
-template <Named E>
-std::string names_text(const std::vector<E>& values) {
-  std::string text;
-  for (const E value : values) text += fmt::format("{}{}", text.empty() ? "" : ",", name_of(value));
   return text;
 }
 

@@ -9,7 +9,7 @@ namespace clsweep {
 Candidate::Candidate(const Context& context, const Case& spec, Form form, const Extent& offset)
     : context_(context), form_(std::move(form)), cold_(spec.cold()) {
   if (spec.type == Type::f64 && !context.device.fp64) {
-    throw Unsupported("The device lacks fp64: it does not list cl_khr_fp64.");
+    throw Unsupported("The device lacks fp64: its driver declares no double precision.");
   }
   const uint64_t wanted = context.workload.steps;
   if (wanted == 0 || form_.steps > 0) {

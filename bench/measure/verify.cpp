@@ -27,6 +27,10 @@ Mismatches compare_block(const Array& array, uint64_t first, std::span<const std
   const size_t width = size_of(array.type);
   const size_t count = got.size() / width;
   scratch.resize(got.size() * array.answers.size());
+  if (array.close_answer) {
+    array.close_answer(scratch.data(), first, count);
+    if (std::memcmp(scratch.data(), got.data(), got.size()) == 0) return {};
+  }
   for (size_t k = 0; k < array.answers.size(); ++k) {
     array.answers[k](&scratch[k * got.size()], first, count);
     if (std::memcmp(&scratch[k * got.size()], got.data(), got.size()) == 0) return {};

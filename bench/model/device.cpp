@@ -7,6 +7,18 @@
 
 namespace clsweep {
 
+uint64_t DeviceInfo::planned_cache_bytes() const {
+  return is_cpu() ? cache_bytes : std::max(driver_cache_bytes, assumed_gpu_cache_bytes);
+}
+
+bool DeviceInfo::looks_like(const DeviceInfo& other) const {
+  const auto traits = [](const DeviceInfo& d) {
+    return std::tuple(d.kind, d.name, d.board_name, d.vendor, d.driver, d.version, d.pci_address,
+                      d.compute_units, d.platform.value_or(Platform{}).name);
+  };
+  return traits(*this) == traits(other) && (!uuid || !other.uuid || uuid == other.uuid);
+}
+
 bool DeviceInfo::matches(const std::string& item) const {
   if (item == "all") return true;
   if (item == "cpu") return kind == Kind::cpu_opencl;
@@ -43,8 +55,11 @@ std::vector<DeviceInfo> select_devices(const std::vector<DeviceInfo>& devices,
     throw UsageError(fmt::format(
         "no device matches '{}'; choose from {}or use gpu, cpu, all or part of a name", *mistake, choices));
   }
+  const auto rank = [](const DeviceInfo& device) {
+    return std::pair(device.unusable.has_value(), device.kind);
+  };
   std::stable_sort(chosen.begin(), chosen.end(),
-                   [](const auto& a, const auto& b) { return a.kind < b.kind; });
+                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   return chosen;
 }
 

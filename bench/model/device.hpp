@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/extent.hpp"
+#include "model/types.hpp"
 #include "model/vocabulary.hpp"
 
 namespace clsweep {
@@ -46,6 +47,9 @@ struct DeviceInfo {
   std::string version;
   std::optional<Platform> platform;
   std::optional<std::string> pci_address;
+  std::optional<std::string> uuid;      // kept only where nothing else tells two devices apart
+  std::vector<std::string> lookalikes;  // where nothing at all does: the ids of them all, in order
+  std::optional<std::string> unusable;  // why no case can run on it
   uint64_t compute_units = 1;
   uint64_t clock_mhz = 0;
   uint64_t memory_bytes = 0;
@@ -56,10 +60,17 @@ struct DeviceInfo {
   std::vector<uint64_t> max_work_item_sizes;
   bool fp64 = false;
   bool fp16 = false;
+  bool int64 = true;
+
+  // The float types in which the driver declares less than IEEE 754's defaults.
+  std::vector<Type> rounds_toward_zero;
+  std::vector<Type> flushes_subnormals;
+
   bool unified_memory = false;
   std::vector<Cache> caches;
   uint64_t cache_bytes = 0;
   std::string cache_source = "driver";
+  uint64_t driver_cache_bytes = 0;
   std::optional<TheoreticalPeaks> theoretical;
   Facts conditions;
 
@@ -68,6 +79,13 @@ struct DeviceInfo {
   [[nodiscard]] bool uses_host_memory() const { return is_cpu() || unified_memory; }
   [[nodiscard]] const std::string& shown_name() const { return board_name ? *board_name : name; }
 
+  // The cache that sizes are chosen for. GPU drivers understate theirs, and a plan may not rest on a
+  // measurement.
+  [[nodiscard]] uint64_t planned_cache_bytes() const;
+
+  // Whether the two may be one device. Ids do not count: they shift when a driver loses a device.
+  [[nodiscard]] bool looks_like(const DeviceInfo& other) const;
+
   // Whether an item of --devices, in lower case, names this device.
   [[nodiscard]] bool matches(const std::string& item) const;
 
@@ -75,7 +93,7 @@ struct DeviceInfo {
   [[nodiscard]] bool admits(const Extent& local) const;
 };
 
-// The devices that the items of --devices name, GPUs first. No items: all of them.
+// The devices that the items of --devices name, GPUs first and unusable ones last. No items: all of them.
 std::vector<DeviceInfo> select_devices(const std::vector<DeviceInfo>& devices,
                                        const std::vector<std::string>& items);
 

@@ -35,6 +35,10 @@ struct Array {
   std::vector<Generator> answers;
   uint64_t inputs_per_answer = 1;
 
+  // Right too, but only in whole stretches: it lies a last bit from the others, and must not excuse a flipped
+  // one.
+  Generator close_answer;
+
   // For answers that are not exact: sees all elements, and throws WrongOutput.
   std::function<void(std::span<const std::byte>)> judge;
 
@@ -45,10 +49,11 @@ struct Array {
 
 struct Scalar {
   std::vector<std::byte> bytes;
+  bool is_count = false;  // a ulong that becomes a uint where the device has no 64-bit integers
 
   template <class T>
   static Scalar of(T value) {
-    Scalar scalar{std::vector<std::byte>(sizeof value)};
+    Scalar scalar{std::vector<std::byte>(sizeof value), std::is_same_v<T, uint64_t>};
     std::memcpy(scalar.bytes.data(), &value, sizeof value);
     return scalar;
   }

@@ -45,21 +45,28 @@ const Workload& find_workload(const Workloads& workloads, std::string_view name)
   throw UsageError(fmt::format("there is no workload '{}'; choose from {}", name, choices));
 }
 
-SizeRange memory_sizes(const DeviceInfo& device, Type type, uint64_t arrays) {
-  // GPU drivers misreport their caches, and the plan may not rest on a measurement.
-  const uint64_t cache_bytes = device.is_cpu() ? device.cache_bytes : assumed_gpu_cache_bytes;
-  const uint64_t needed = std::max(ceil_div(memory_from_caches * cache_bytes, arrays), 16 * MiB);
-  uint64_t least = std::bit_ceil(needed);
-  // Past a huge CPU cache, the next power of two would cost the run many seconds.
-  if (needed > 256 * MiB) least = ceil_div(needed, least / 8) * (least / 8);
-  // A GPU's speed grows with its compute units, and a launch must be long to show it.
-  const uint64_t peak =
-      device.is_cpu() ? least : std::bit_ceil(std::clamp(device.compute_units * 7 * MiB, 128 * MiB, GiB));
+uint64_t bytes_to_fill(const DeviceInfo& gpu) {
+  return std::bit_ceil(std::clamp(gpu.compute_units * 7 * MiB, 128 * MiB, GiB));
+}
 
-  const uint64_t room = std::min(device.memory_bytes / 3 / arrays, device.max_alloc_bytes - 4 * KiB);
+SizeRange memory_sizes(const DeviceInfo& device, Type type, uint64_t arrays) {
+  const uint64_t needed =
+      std::max(ceil_div(memory_from_caches * device.planned_cache_bytes(), arrays), 16 * MiB);
+  uint64_t least = std::bit_ceil(needed);
+  // Past a huge cache, the next power of two would cost the run many seconds.
+  if (needed > 256 * MiB) least = ceil_div(needed, least / 8) * (least / 8);
+  const uint64_t peak = device.is_cpu() ? least : std::max(least, bytes_to_fill(device));
+
+  const auto room_in = [&](uint64_t memory_bytes) {
+    return std::min(memory_bytes / arrays, device.max_alloc_bytes - 4 * KiB);
+  };
+  const uint64_t room = room_in(device.memory_bytes / 3);
+  // A small GPU gives more of its memory where that is what it takes to get past its cache.
+  const uint64_t barely = ceil_div(needed, 4 * MiB) * 4 * MiB;
+  const bool stretches = !device.is_cpu() && barely <= room_in(device.memory_bytes / 3 * 2);
   const auto elements = [&](uint64_t bytes) {
     while (bytes > KiB && bytes > room) bytes /= 2;
-    return bytes / size_of(type);
+    return (stretches && bytes < needed ? barely : bytes) / size_of(type);
   };
   return {elements(least), elements(peak),
           std::max({elements(least), elements(peak), std::bit_floor(room) / size_of(type)})};

@@ -111,6 +111,9 @@ using Workloads = std::vector<Workload>;
 // Throws a UsageError that lists the choices.
 const Workload& find_workload(const Workloads& workloads, std::string_view name);
 
+// A GPU's speed grows with its compute units, and a launch must be long to show it: arrays of this size are.
+uint64_t bytes_to_fill(const DeviceInfo& gpu);
+
 // Elements per array such that `arrays` of them are far larger than the device's caches, if they fit.
 SizeRange memory_sizes(const DeviceInfo& device, Type type, uint64_t arrays);
 

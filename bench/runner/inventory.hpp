@@ -8,7 +8,7 @@ struct Inventory {
   std::map<std::string, Platform> platforms;  // by place, such as "cl0"
   std::vector<DeviceInfo> devices;
   std::vector<std::string> problems;  // drivers that crashed, hung or failed
-  std::vector<std::string> hints;     // what to install
+  std::vector<std::string> hints;     // what to install or set
 };
 
 // Finds the hosts and, through workers, the OpenCL devices. A driver that crashes or hangs costs only its

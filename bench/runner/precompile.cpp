@@ -46,7 +46,7 @@ std::vector<Kernel> programs_for(const Campaign& campaign, const DeviceInfo& dev
 
 void precompile(const Campaign& campaign, double patience_seconds) {
   std::vector<DeviceInfo> devices = campaign.run.devices;
-  std::erase_if(devices, std::mem_fn(&DeviceInfo::is_host));
+  std::erase_if(devices, [](const DeviceInfo& device) { return device.is_host() || device.unusable; });
   const auto room = std::min<uint64_t>(usable_threads(), machine::free_memory_bytes() / 2 / bytes_per_worker);
   if (room < least_workers_per_device * devices.size()) return;
   std::list<WorkerLink> builders;

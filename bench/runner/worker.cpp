@@ -46,6 +46,12 @@ void list_devices(const Order& order) {
                     .device = [](const DeviceInfo& found) { send({.device = found}); }});
 }
 
+// None for an unusable device, which may not even open.
+std::unique_ptr<Executor> executor_for(const DeviceInfo& device) {
+  if (device.unusable) return nullptr;
+  return device.is_host() ? make_host_executor(device) : opencl::make_executor(device);
+}
+
 // An open device, with the cases that are prepared on it.
 class OpenDevice {
  public:
@@ -53,23 +59,24 @@ class OpenDevice {
       : device_(*order.device),
         sampling_(*order.sampling),
         workloads_(order.user ? Workloads{user_workload(*order.user)} : built_in_workloads()),
-        executor_(device_.is_host() ? make_host_executor(device_) : opencl::make_executor(device_)) {}
+        executor_(executor_for(device_)) {}
 
   // Where the size curve has no bend, a large cache is assumed.
   std::optional<DeviceInfo> measure_cache() {
-    if (device_.cache_source != "driver") return std::nullopt;
+    if (device_.cache_source != "driver" || device_.unusable) return std::nullopt;
     std::optional<uint64_t> measured;
     try {
       measured = executor_->measure_cache();
     } catch (const DriverFailure&) {
       measured.reset();  // a device that is short of memory can still run small cases
     }
-    device_.cache_bytes = measured.value_or(std::max(device_.cache_bytes, assumed_gpu_cache_bytes));
+    device_.cache_bytes = measured.value_or(std::max(device_.cache_bytes, device_.planned_cache_bytes()));
     device_.cache_source = measured ? "measured" : "assumed";
     return device_;
   }
 
   Message work_on_case(const Order& order) {
+    if (device_.unusable) return {.failure = failed(*order.spec, Cause::unsupported, *device_.unusable)};
     if (order.task == Task::prepare && !sides_.contains(order.side)) {
       sides_.emplace(order.side, std::make_unique<Side>(context_for(*order.spec)));
     }
@@ -89,6 +96,7 @@ class OpenDevice {
   void release(uint64_t side) { sides_.erase(side); }
 
   Message show(const Case& spec, const Extent& offset) {
+    if (device_.unusable) throw Unsupported(*device_.unusable);
     const Context context = context_for(spec);
     Candidate candidate(context, spec, {.local = spec.local}, offset);
     candidate.launcher().reset();

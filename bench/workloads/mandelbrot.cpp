@@ -35,7 +35,7 @@ Job fractal_job(const Workload& workload, const Request& request) {
   const Generator in_vectors = generator_of_rows(
       width, [=](int32_t* out, uint64_t x, uint64_t y, uint64_t count) { view.write_row(out, x, y, count); });
 
-  Array picture = output_array("out", Type::i32, request.count(), {one_by_one});
+  Array picture = output_array("out", Type::i32, request.count(), {as_device_rounds(request, one_by_one)});
   picture.inputs_per_answer = 64;
   // Pixels differ in cost, so the threads always take short stretches in turn.
   HostLoop loop = host_loop(request, host_body_of(in_vectors));
@@ -51,8 +51,8 @@ Job fractal_job(const Workload& workload, const Request& request) {
                    Scalar::of(view.limit),
                    Scalar::of(width),
                    Scalar::of(height)};
-  job.conclude = [in_vectors, pixels = request.count()] {
-    const uint64_t iterations = total_iterations(in_vectors, pixels);
+  job.conclude = [counts = as_device_rounds(request, in_vectors), pixels = request.count()] {
+    const uint64_t iterations = total_iterations(counts, pixels);
     return Findings{iterations * reference::Mandelbrot<T>::ops_per_iteration,
                     {{"iterations", static_cast<double>(iterations)}}};
   };

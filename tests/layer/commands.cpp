@@ -49,6 +49,10 @@ cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, size_t 
     if (status) *status = strikes.error();
     return nullptr;
   }
+  if (const Rule* rule = strikes.find("refuse_buffers_above"); rule && bytes > size_t(rule->value)) {
+    if (status) *status = CL_INVALID_BUFFER_SIZE;
+    return nullptr;
+  }
   cl_mem buffer = driver->clCreateBuffer(context, flags, bytes, host, status);
   write_only_buffers.erase(buffer);  // The handle may have been another buffer's.
   if (buffer && (flags & CL_MEM_WRITE_ONLY)) write_only_buffers.insert(buffer);

@@ -11,9 +11,26 @@ namespace {
 constexpr cl_device_info kBoardNameAmd = 0x4038;
 constexpr cl_uint kVendorIdAmd = 0x1002;
 
+template <typename Handle>
+cl_int hand_over(std::vector<Handle> listed, const Strikes& strikes, cl_uint room, Handle* handles,
+                 cl_uint* count) {
+  if (strikes.find("reverse")) std::reverse(listed.begin(), listed.end());
+  if (const Rule* rule = strikes.find("lose"); rule && size_t(rule->value) < listed.size()) {
+    listed.erase(listed.begin() + rule->value);
+  }
+  if (handles) std::copy_n(listed.begin(), std::min<size_t>(room, listed.size()), handles);
+  if (count) *count = static_cast<cl_uint>(listed.size());
+  return CL_SUCCESS;
+}
+
 cl_int CL_API_CALL list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
-  if (const cl_int error = Strikes({.at = "platforms"}).error()) return error;
-  return driver->clGetPlatformIDs(room, platforms, count);
+  const Strikes strikes({.at = "platforms"});
+  if (strikes.error()) return strikes.error();
+  cl_uint real_count = 0;
+  if (const cl_int error = driver->clGetPlatformIDs(0, nullptr, &real_count)) return error;
+  std::vector<cl_platform_id> listed(real_count);
+  driver->clGetPlatformIDs(real_count, listed.data(), nullptr);
+  return hand_over(listed, strikes, room, platforms, count);
 }
 
 cl_int CL_API_CALL list_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
@@ -28,9 +45,7 @@ cl_int CL_API_CALL list_devices(cl_platform_id platform, cl_device_type type, cl
   for (cl_uint i = 0; i < real_count; ++i) {
     if (trait("listed_twice", listed[i])) listed.push_back(listed[i]);
   }
-  if (devices) std::copy_n(listed.begin(), std::min<size_t>(room, listed.size()), devices);
-  if (count) *count = static_cast<cl_uint>(listed.size());
-  return CL_SUCCESS;
+  return hand_over(listed, strikes, room, devices, count);
 }
 
 std::string extensions(cl_device_id device) {
@@ -45,6 +60,7 @@ std::string extensions(cl_device_id device) {
 }
 
 std::optional<std::string> false_answer(cl_device_id device, cl_device_info query) {
+  if (const Rule* rule = trait("answer", device, query)) return rule->text;
   if (query == CL_DEVICE_EXTENSIONS) return extensions(device) + '\0';
   if (const Rule* rule = trait("name", device); rule && query == CL_DEVICE_NAME) return rule->text + '\0';
   if (const Rule* rule = trait("board_name", device)) {

@@ -16,6 +16,19 @@ std::string missing_type(cl_device_id device, std::string_view options) {
   return {};
 }
 
+cl_program CL_API_CALL create_program(cl_context context, cl_uint count, const char** texts,
+                                      const size_t* lengths, cl_int* status) {
+  std::string source;
+  for (cl_uint i = 0; i < count; ++i) {
+    source += lengths && lengths[i] ? std::string_view(texts[i], lengths[i]) : std::string_view(texts[i]);
+  }
+  const Strikes strikes({.at = "source", .device = device_name(context), .kernel = source});
+  if (const Rule* rule = strikes.find("replace")) source = rule->text;
+  if (const Rule* rule = strikes.find("prepend")) source = rule->text + "\n" + source;
+  const char* text = source.c_str();
+  return driver->clCreateProgramWithSource(context, 1, &text, nullptr, status);
+}
+
 cl_int CL_API_CALL build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                          void(CL_CALLBACK* notify)(cl_program, void*), void* user_data) {
   cl_device_id device = nullptr;
@@ -59,6 +72,7 @@ cl_int CL_API_CALL describe_work_group(cl_kernel kernel, cl_device_id device, cl
 }  // namespace
 
 void hook_programs(cl_icd_dispatch& table) {
+  table.clCreateProgramWithSource = create_program;
   table.clBuildProgram = build;
   table.clGetProgramBuildInfo = describe_build;
   table.clGetKernelWorkGroupInfo = describe_work_group;

@@ -38,6 +38,7 @@ Rule parse_rule(const json& item) {
   rule.pause = item.value("pause", rule.pause);
   rule.limit = item.value("limit", rule.limit);
   rule.once = item.value("once", rule.once);
+  rule.when = item.value("when", rule.when);
   return rule;
 }
 
@@ -61,8 +62,12 @@ bool matches_kernel(const Rule& rule, const Call& call) {
   return contains(call.kernel, rule.kernel);
 }
 
+bool holds_for(const Rule& rule, std::string_view device) {
+  return contains(device, rule.device) && (rule.when.empty() || access(rule.when.c_str(), F_OK) == 0);
+}
+
 bool matches(const Rule& rule, const Call& call) {
-  return rule.at == call.at && contains(call.device, rule.device) && matches_kernel(rule, call) &&
+  return rule.at == call.at && holds_for(rule, call.device) && matches_kernel(rule, call) &&
          (rule.local == 0 || rule.local == call.local) && (!rule.repeated || call.repeated);
 }
 
@@ -147,7 +152,14 @@ cl_int Strikes::error() const {
 
 const Rule* trait(std::string_view fault, cl_device_id device) {
   for (const Rule& rule : all_rules()) {
-    if (rule.fault == fault && contains(device_name(device), rule.device)) return &rule;
+    if (rule.fault == fault && holds_for(rule, device_name(device))) return &rule;
+  }
+  return nullptr;
+}
+
+const Rule* trait(std::string_view fault, cl_device_id device, int64_t value) {
+  for (const Rule& rule : all_rules()) {
+    if (rule.fault == fault && rule.value == value && holds_for(rule, device_name(device))) return &rule;
   }
   return nullptr;
 }

@@ -21,6 +21,7 @@ struct Rule {
   std::string kernel;
   uint64_t local = 0;
   bool repeated = false;
+  std::string when;  // A file that must exist.
 
   // Which of the matching calls are struck, counted in each process.
   uint64_t after = 0;
@@ -59,5 +60,8 @@ class Strikes {
 
 // A fault that is a lasting property of the device, rather than an event in one call.
 const Rule* trait(std::string_view fault, cl_device_id device);
+
+// The same for the rule that has this `value`.
+const Rule* trait(std::string_view fault, cl_device_id device, int64_t value);
 
 }  // namespace fault_layer

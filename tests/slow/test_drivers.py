@@ -44,16 +44,21 @@ DRIVERS = {
 }
 
 
+def only_driver(name, drivers):
+    """The words and the variables with which clsweep sees this driver alone, with an empty cache."""
+    folder = drivers / name
+    folder.mkdir(exist_ok=True)
+    library, launcher = DRIVERS[name][0](folder)
+    (folder / "only.icd").write_text(f"{library}\n")
+    shutil.rmtree(folder / "cache/kernels", ignore_errors=True)
+    return launcher, {"OCL_ICD_VENDORS": str(folder), "XDG_CACHE_HOME": str(folder / "cache/kernels")}
+
+
 @pytest.mark.parametrize("name", DRIVERS)
 def test_the_default_plan_gives_right_answers_only(name):
-    obtain, platform = DRIVERS[name]
+    platform = DRIVERS[name][1]
     with workspace("drivers") as drivers:
-        folder = drivers / name
-        folder.mkdir(exist_ok=True)
-        library, launcher = obtain(folder)
-        (folder / "only.icd").write_text(f"{library}\n")
-        shutil.rmtree(folder / "cache/kernels", ignore_errors=True)
-        env = {"OCL_ICD_VENDORS": str(folder), "XDG_CACHE_HOME": str(folder / "cache/kernels")}
+        launcher, env = only_driver(name, drivers)
         options = ("--devices", "cl0.0", "--label", name, "--out", f"{name}.json")
         output = run(*launcher, BINARY, "run", *options, env=env, cwd=drivers, statuses=(0, 1))
         result = verified_run(drivers / f"{name}.json")

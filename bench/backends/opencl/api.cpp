@@ -4,8 +4,6 @@
 
 #include <map>
 
-#include "model/text.hpp"
-
 namespace clsweep::opencl {
 
 std::string describe(const cl::Error& error) {
@@ -71,16 +69,6 @@ std::vector<cl::Device> devices_of(const cl::Platform& platform) {
     if (error.err() != CL_DEVICE_NOT_FOUND) throw;
   }
   return devices;
-}
-
-cl::Device open_device(const std::string& id) {
-  const auto numbers = split(id.substr(2), '.');
-  const auto pick = [&](const auto& list, const std::string& number) {
-    const uint64_t index = to_unsigned(number).value_or(UINT64_MAX);
-    if (index >= list.size()) throw DriverFailure(fmt::format("The driver no longer lists {}.", id));
-    return list[index];
-  };
-  return pick(devices_of(pick(all_platforms(), numbers.front())), numbers.back());
 }
 
 }  // namespace clsweep::opencl

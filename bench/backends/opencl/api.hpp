@@ -29,7 +29,4 @@ auto guarded(const Body& body, const std::string& context = "") {
 std::vector<cl::Platform> all_platforms();
 std::vector<cl::Device> devices_of(const cl::Platform& platform);
 
-// The device with an id such as "cl0.1".
-cl::Device open_device(const std::string& id);
-
 }  // namespace clsweep::opencl

@@ -2,27 +2,64 @@
 
 #include <fmt/format.h>
 
+#include "backends/opencl/description.hpp"
 #include "model/text.hpp"
 
 namespace clsweep::opencl {
 namespace {
 
+// Whether the least arithmetic in the type compiles. Some drivers refuse a type as they build the program,
+// others as they make the kernel.
+bool compiles(Session& session, Type type, std::string_view extension = {}) {
+  std::string source = "kernel void probe_arithmetic(global T* x) { x[0] = x[1] * x[2] + x[3]; }";
+  if (!extension.empty()) source = fmt::format("#pragma OPENCL EXTENSION {} : enable\n{}", extension, source);
+  try {
+    const cl::Kernel kernel(session.program(source, fmt::format("-DT={}", info_of(type).opencl_name)),
+                            "probe_arithmetic");
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+// Throws Unsupported if the job has arrays of an optional type which is itself what the compiler refuses.
+void require_types(Session& session, const Job& job) {
+  for (const Array* array : job.arrays()) {
+    const Type type = array->type;
+    if (type == Type::f16 || type == Type::f64) {
+      const std::string feature = type == Type::f16 ? "fp16" : "fp64";
+      const std::string extension = "cl_khr_" + feature;
+      if (lists_extension(session.device, extension) || compiles(session, type, extension) ||
+          !compiles(session, Type::f32))
+        continue;
+      throw Unsupported(fmt::format("The device lacks {}: it does not list {}, and {} does not compile.",
+                                    feature, extension, info_of(type).opencl_name));
+    }
+    if (size_of(type) == 8 && !session.info.int64 && !compiles(session, type) && compiles(session, Type::f32))
+      throw Unsupported("The device lacks 64-bit integers: it does not list cles_khr_int64.");
+  }
+}
+
 cl::Kernel build(Session& session, const Job& job, const Kernel& kernel) {
   try {
     return {session.program(kernel.source, kernel.build_options), kernel.name.c_str()};
   } catch (const std::exception& failure) {
-    // Some drivers refuse half as they build the program, others as they make the kernel.
-    const auto arrays = job.arrays();
-    const bool half = std::any_of(arrays.begin(), arrays.end(), [](auto* a) { return a->type == Type::f16; });
-    if (half && !session.info.fp16) {
-      throw Unsupported("The device lacks fp16: it does not list cl_khr_fp16, and half does not compile.");
-    }
+    require_types(session, job);
     // The prelude's own #error.
     if (std::string_view(failure.what()).find("CLSWEEP_NO_STREAMING") != std::string_view::npos) {
       throw Unsupported("The compiler has no streaming stores.");
     }
     throw;
   }
+}
+
+cl_uint narrowed(const Scalar& count) {
+  uint64_t value = 0;
+  std::memcpy(&value, count.bytes.data(), sizeof value);
+  // Ids run past the count, as far as the range is padded.
+  if (value > INT32_MAX)
+    throw Unsupported(fmt::format("The device lacks 64-bit integers, so it cannot count to {}.", value));
+  return static_cast<cl_uint>(value);
 }
 
 }  // namespace
@@ -43,7 +80,9 @@ void BoundKernel::bind_arguments() {
     if (const auto* array = std::get_if<Array>(&argument)) {
       kernel_.setArg(index, buffers_.elements(*array));
     } else if (const auto* scalar = std::get_if<Scalar>(&argument)) {
-      kernel_.setArg(index, scalar->bytes.size(), scalar->bytes.data());
+      scalar->is_count && !session_.info.int64
+          ? kernel_.setArg(index, narrowed(*scalar))
+          : kernel_.setArg(index, scalar->bytes.size(), scalar->bytes.data());
     } else {
       kernel_.setArg(index, cl::Local(std::get<LocalMemory>(argument).bytes));
     }

@@ -5,8 +5,6 @@
 namespace clsweep::opencl {
 namespace {
 
-constexpr uint64_t staging_bytes = 32 * MiB;
-
 cl_mem_flags flags_of(Access access) {
   if (access == Access::read_write) return CL_MEM_READ_WRITE;
   return access == Access::write ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY;
@@ -71,8 +69,8 @@ std::unique_ptr<Mapping> Buffers::pinned_memory(uint64_t bytes) const {
 }
 
 std::span<std::byte> Buffers::staging(uint64_t wanted) {
-  if (!staging_) staging_ = pinned_memory(staging_bytes);
-  return staging_->bytes().first(std::min(wanted, staging_bytes));
+  if (!staging_) staging_ = pinned_memory(session_.helper_bytes());
+  return staging_->bytes().first(std::min(wanted, session_.helper_bytes()));
 }
 
 std::span<std::byte> Buffers::host_copy(const Array& array, bool pinned) {
@@ -89,7 +87,7 @@ void Buffers::write(const Slot& slot, const Array& array, bool only_poison) {
     Mapping mapping(queue, slot.whole, CL_MAP_WRITE_INVALIDATE_REGION, total);
     write_initial_in_parallel(only_poison ? Array{} : array, 0, mapping.bytes());
     mapping.finish();
-  } else if (only_poison) {
+  } else if (only_poison && total % sizeof poison_pattern == 0) {
     // NVIDIA's fill fails far into a large buffer, so the rest is copied from the start.
     queue.enqueueFillBuffer(slot.whole, poison_pattern, 0, std::min(GiB, total));
     for (uint64_t at = GiB; at < total; at += GiB) {
@@ -97,9 +95,9 @@ void Buffers::write(const Slot& slot, const Array& array, bool only_poison) {
     }
     queue.finish();
   } else {
-    for (uint64_t at = 0; at < total; at += staging_bytes) {
+    for (uint64_t at = 0; at < total; at += session_.helper_bytes()) {
       const std::span<std::byte> piece = staging(total - at);
-      write_initial_in_parallel(array, at, piece);
+      write_initial_in_parallel(only_poison ? Array{} : array, at, piece);
       queue.enqueueWriteBuffer(slot.whole, CL_TRUE, at, piece.size(), piece.data());
     }
   }
@@ -123,7 +121,7 @@ void Buffers::read(const Array& array, const PieceVisitor& visit) {
   const uint64_t total = array.total_bytes();
   if (session_.info.unified_memory)
     return visit(0, Mapping(session_.queue, buffer, CL_MAP_READ, total).bytes());
-  for (uint64_t at = 0; at < total; at += staging_bytes) {
+  for (uint64_t at = 0; at < total; at += session_.helper_bytes()) {
     const std::span<std::byte> piece = staging(total - at);
     // A read that is dropped or cut short must not find the last check's answer here.
     for (size_t mark = 0; mark < piece.size(); mark += 64 * KiB) {

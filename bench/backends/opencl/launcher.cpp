@@ -14,7 +14,7 @@ cl_map_flags map_flags(const Copy& copy) {
 
 // A map that really moves a large buffer cannot be many times faster than reading it.
 bool maps_move_nothing(const Session& session, cl_map_flags flags) {
-  constexpr uint64_t bytes = 32 * MiB;
+  const uint64_t bytes = session.helper_bytes();
   const cl::CommandQueue& queue = session.plain_queue;
   const cl::Buffer buffer(session.context, CL_MEM_READ_WRITE, bytes);
   const Mapping pinned(queue, cl::Buffer(session.context, CL_MEM_ALLOC_HOST_PTR, bytes), CL_MAP_WRITE, bytes);

@@ -63,10 +63,11 @@ Timing Probes::sweep(uint64_t bytes, uint64_t total_bytes) {
   constexpr uint64_t vector_bytes = 16;
   constexpr uint64_t vectors_per_item = 8;
   read_.setArg(0, data_);
-  read_.setArg(2, static_cast<cl_ulong>(bytes / vector_bytes - 1));
+  read_.setArg(2, static_cast<cl_uint>(bytes / vector_bytes - 1));
   const uint64_t limit = std::bit_floor(read_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device));
+  const uint64_t admitted = default_shape(session_.info, 1)[0];
   return session_.timed_launch(read_, {.global = {total_bytes / vector_bytes / vectors_per_item},
-                                       .local = {std::clamp<uint64_t>(limit, 1, 256)}});
+                                       .local = {std::clamp<uint64_t>(limit, 1, admitted)}});
 }
 
 void Probes::evict_caches(uint64_t bytes) {
@@ -77,18 +78,29 @@ void Probes::evict_caches(uint64_t bytes) {
 
 // The first size at which reading over and over is as slow as it is for the largest: no cache holds that.
 std::optional<uint64_t> Probes::measure_cache() {
-  const uint64_t largest = memory_sizes(session_.info, Type::i32, 1).peak * 4;
-  if (largest < 4 * MiB) return std::nullopt;
+  const DeviceInfo& info = session_.info;
+  const uint64_t largest = std::bit_floor(memory_sizes(info, Type::i32, 1).peak * 4);
+  // Inside the last cache, the bend would be that of a nearer one.
+  if (largest < 4 * MiB || largest <= info.driver_cache_bytes) return std::nullopt;
   allocate(largest);
-  const auto seconds = [&](uint64_t bytes) {
+  const auto seconds_per_byte = [&](uint64_t bytes) {
+    const uint64_t total = std::max(bytes, 2 * std::min(largest, bytes_to_fill(info)));
     Timing timing;
-    for (int round = 0; round < 4; ++round) timing += sweep(bytes, 2 * largest);
-    return timing.fastest_wall;
+    while (timing.launches < 2 || (timing.launches < 4 && timing.total_wall < 0.05))
+      timing += sweep(bytes, total);
+    return timing.fastest_wall / static_cast<double>(total);
   };
-  const double from_memory = seconds(largest);
+  double from_memory = seconds_per_byte(largest);
   std::optional<uint64_t> bend;
   for (uint64_t bytes = largest / 2; bytes >= 256 * KiB && !bend; bytes /= 2) {
-    if (seconds(bytes) < from_memory / 1.2) bend = 2 * bytes;
+    const double to_beat = 1.2 * seconds_per_byte(bytes);
+    // Timed again, since a slow spell during the largest would pass for a bend.
+    if (to_beat < from_memory) from_memory = std::min(from_memory, seconds_per_byte(largest));
+    if (to_beat >= from_memory) continue;
+    bend = 2 * bytes;
+    // Doubling would put memory out of the plan's reach, though two larger sizes have just run at its speed.
+    if (bytes <= info.planned_cache_bytes() && 2 * bytes < largest)
+      bend = std::min(*bend, info.planned_cache_bytes());
   }
   data_ = {};
   return bend;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "backends/opencl/finding.hpp"
 #include "model/text.hpp"
 
 namespace clsweep::opencl {
@@ -37,7 +38,7 @@ cl::CommandQueue profiling_queue(const cl::Context& context, const cl::Device& d
 
 Session::Session(const DeviceInfo& described)
     : info(described),
-      device(open_device(described.id)),
+      device(find_device(described)),
       context(device),
       queue(profiling_queue(context, device)),
       plain_queue(context, device) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <map>
 
 #include "backends/opencl/api.hpp"
@@ -22,6 +23,11 @@ class Session {
 
   // One launch, waited for, on both clocks.
   [[nodiscard]] Timing timed_launch(const cl::Kernel& kernel, const Kernel& range) const;
+
+  // The size of the buffers that the program needs for itself. An embedded device may allow only 1 MiB.
+  [[nodiscard]] uint64_t helper_bytes() const {
+    return std::bit_floor(std::min(32 * MiB, info.max_alloc_bytes));
+  }
 
   const DeviceInfo info;
   const cl::Device device;

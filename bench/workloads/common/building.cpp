@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cfenv>
+
 #include "workloads/common/kernel_source.hpp"
 
 namespace clsweep {
@@ -20,7 +22,11 @@ Kernel kernel_of(const Workload& workload, const Request& request) {
   for (size_t d = 0; d < request.offset.size(); ++d) range[d] -= request.offset[d];
   if (form.tuned)
     range = {std::max<uint64_t>(ceil_div(range[0] / form.count("WIDTH"), form.count("ITEMS")), 1)};
-  return {.source = kernel_source(workload),
+  std::string source = kernel_source(workload);
+  // An embedded device may lack 64-bit integers. Its arguments are narrowed to match: see Scalar.
+  for (size_t at = 0; !request.device.int64 && (at = source.find("ulong", at)) != std::string::npos;)
+    source.replace(at, 5, "uint");
+  return {.source = std::move(source),
           .name = form.tuned ? name + "_tuned" : name,
           .build_options = build_options(request.spec.type, form) +
                            (count_of(padded(range, form.local)) > INT32_MAX ? " -DLONG_RANGE" : ""),
@@ -42,6 +48,22 @@ Array output_array(std::string name, Type type, uint64_t length, std::vector<Gen
           .length = length,
           .back_guard_bytes = 4 * KiB,
           .answers = std::move(answers)};
+}
+
+Generator as_device_rounds(const Request& request, Generator sequence) {
+  if (!contains(request.device.rounds_toward_zero, request.spec.type)) return sequence;
+  return [sequence = std::move(sequence)](void* out, uint64_t first, uint64_t count) {
+    std::fesetround(FE_TOWARDZERO);
+    sequence(out, first, count);
+    std::fesetround(FE_TONEAREST);
+  };
+}
+
+Array computed_array(const Request& request, std::string name, uint64_t length, const Generator& answer) {
+  Array array = output_array(std::move(name), request.spec.type, length, {as_device_rounds(request, answer)});
+  // Conversions may round to nearest even where arithmetic does not.
+  if (contains(request.device.rounds_toward_zero, array.type)) array.close_answer = answer;
+  return array;
 }
 
 HostLoop host_loop(const Request& request, HostBody body) {

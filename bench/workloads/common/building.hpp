@@ -28,6 +28,12 @@ Generator generator_of(Element element) {
 Array input_array(std::string name, Type type, uint64_t length, Generator contents);
 Array output_array(std::string name, Type type, uint64_t length, std::vector<Generator> answers);
 
+// The sequence worked out in the rounding mode that the device declares for the case's type.
+Generator as_device_rounds(const Request& request, Generator sequence);
+
+// An output of the case's type, for a device that rounds as it declares, or to nearest.
+Array computed_array(const Request& request, std::string name, uint64_t length, const Generator& answer);
+
 // A loop over the request's elements, on its threads and with its schedule.
 HostLoop host_loop(const Request& request, HostBody body);
 

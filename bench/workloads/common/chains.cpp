@@ -10,6 +10,7 @@ namespace {
 
 using reference::Half;
 using reference::Rounding;
+using reference::Subnormals;
 
 // Each element draws its start from this many, so the reference runs a few chains and still checks all.
 constexpr uint32_t distinct_starts = 256;
@@ -45,8 +46,8 @@ Generator draw_from(const Table<T>& table, uint64_t seed, std::optional<uint32_t
 }
 
 // The chains run at the first check: most of the search's candidates never get one.
-template <class T>
-Generator ends(uint64_t seed, uint64_t steps, Rounding rounding, std::optional<uint32_t> shift) {
+template <class T, class... Manner>
+Generator ends(uint64_t seed, uint64_t steps, std::optional<uint32_t> shift, Manner... manner) {
   struct Lazy {
     std::once_flag once;
     Generator generate;
@@ -54,11 +55,40 @@ Generator ends(uint64_t seed, uint64_t steps, Rounding rounding, std::optional<u
   return [=, lazy = std::make_shared<Lazy>()](void* out, uint64_t first, uint64_t count) {
     std::call_once(lazy->once, [&] {
       Table<T> table = starts<T>(seed);
-      reference::run_chains(std::span<T>(table), steps, rounding);
+      reference::run_chains(std::span<T>(table), steps, manner...);
       lazy->generate = draw_from(table, seed, shift);
     });
     lazy->generate(out, first, count);
   };
+}
+
+// The ends of the chains for every way in which the device may round them, the likeliest first.
+template <class T>
+std::vector<Generator> right_ends(const Request& request, uint64_t steps, std::optional<uint32_t> shift) {
+  const bool toward_zero = contains(request.device.rounds_toward_zero, request.spec.type);
+  std::vector<Generator> answers;
+  if constexpr (std::is_same_v<T, Half>) {
+    // Only these chains come near enough to zero to meet a subnormal.
+    std::vector kinds = {Subnormals::kept};
+    if (contains(request.device.flushes_subnormals, Type::f16))
+      kinds.insert(kinds.end(),
+                   {Subnormals::signed_zero, Subnormals::positive_zero, Subnormals::zero_when_read});
+    for (const bool truncates : toward_zero ? std::vector{true, false} : std::vector{false}) {
+      for (const Subnormals subnormals : kinds) {
+        for (const Rounding rounding : {Rounding::fused, Rounding::separate, Rounding::through_float})
+          answers.push_back(ends<T>(request.seed, steps, shift, rounding,
+                                    reference::HalfArithmetic{truncates, subnormals}));
+      }
+    }
+  } else {
+    for (const Rounding rounding : {Rounding::fused, Rounding::separate}) {
+      if (toward_zero)
+        answers.push_back(as_device_rounds(request, ends<T>(request.seed, steps, shift, rounding)));
+      answers.push_back(ends<T>(request.seed, steps, shift, rounding));
+      if (std::is_integral_v<T>) break;
+    }
+  }
+  return answers;
 }
 
 template <class T>
@@ -77,10 +107,6 @@ Job typed_job(const Workload& workload, const Request& request, uint64_t steps,
               std::optional<uint32_t> shift) {
   const uint64_t n = request.count();
   const uint64_t seed = request.seed;
-  std::vector<Generator> answers = {ends<T>(seed, steps, Rounding::fused, shift)};
-  if (!std::is_integral_v<T>) answers.push_back(ends<T>(seed, steps, Rounding::separate, shift));
-  if (std::is_same_v<T, Half>) answers.push_back(ends<T>(seed, steps, Rounding::through_float, shift));
-
   HostLoop loop = host_loop(request, {});
   if constexpr (!std::is_same_v<T, Half>) loop.body = host_body<T>(request.form, steps);
   // Whole blocks of every form, and few enough that taking the next costs nothing.
@@ -88,8 +114,7 @@ Job typed_job(const Workload& workload, const Request& request, uint64_t steps,
 
   Job job = begin_job(workload, request, std::move(loop));
   job.arguments = {input_array("in", request.spec.type, n, draw_from(starts<T>(seed), seed)),
-                   output_array("out", request.spec.type, n, std::move(answers)),
-
+                   output_array("out", request.spec.type, n, right_ends<T>(request, steps, shift)),
                    Scalar::of(static_cast<uint32_t>(steps))};
   if (shift) job.arguments.emplace_back(Scalar::of(*shift));
   job.arguments.emplace_back(Scalar::of(n));

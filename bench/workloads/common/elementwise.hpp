@@ -60,7 +60,7 @@ class Elementwise {
     const auto answer = [=](uint64_t i) {
       return element<T>(i, scalar, inputs[K].template bounded<T>(i)...);
     };
-    job.arguments.emplace_back(output_array("out", type, n, {generator_of(answer)}));
+    job.arguments.emplace_back(computed_array(request, "out", n, generator_of(answer)));
     if (Kind != ScalarArgument::none) job.arguments.emplace_back(Scalar::of(scalar));
     job.arguments.emplace_back(Scalar::of(n));
 

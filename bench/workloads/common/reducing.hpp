@@ -64,7 +64,9 @@ class Reducing {
       const auto term = [=](uint64_t i) { return Reference::term(input<T>(inputs[K], i)...); };
       reference::replay_sums(static_cast<T*>(out), first, count, order, term);
     };
-    Array sums = output_array("sums", type, order.groups(), {answer});
+    Array sums = computed_array(request, "sums", order.groups(), answer);
+    // The error that is reported is that of the first answer, so no other may pass.
+    if (Purpose == Summing::for_accuracy) sums.close_answer = nullptr;
     sums.inputs_per_answer = order.span();
     job.arguments.emplace_back(std::move(sums));
     job.arguments.emplace_back(LocalMemory{order.local * sizeof(T)});
