@@ -41,8 +41,16 @@ kernel void multiply_add(global const LINK* in, global LINK* out, uint steps, ul
 #define UNROLLED_STEPS 16
 #endif
 
+// Intel's CPU compiler takes minutes to vectorise these half vectors again across work-items, unless told not to.
+#if defined(CONTIGUOUS) && T_IS(half)
+#define HINT __attribute__((vec_type_hint(V)))
+#else
+#define HINT
+#endif
+
 // ITEMS independent chains hide the latency of each other's steps.
-kernel void multiply_add_tuned(global const LINK* restrict in, global LINK* restrict out, uint steps, ulong n) {
+kernel HINT void multiply_add_tuned(global const LINK* restrict in, global LINK* restrict out, uint steps,
+                                    ulong n) {
   V x[ITEMS], y[ITEMS];
   EACH_ITEM(k) y[k] = x[k] = VECTOR_INDEX(k) < n / WIDTH ? LOAD(in, VECTOR_INDEX(k)) : (V)(0);
   uint left = steps;
