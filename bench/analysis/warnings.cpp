@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "sensors/peaks.hpp"
 
 namespace clsweep {
 namespace {
@@ -17,6 +18,28 @@ bool beyond_hardware(const Result& result, const TheoreticalPeaks& peaks) {
   return bandwidth || (peaks.gflops_f32 && result.spec.type == Type::f32 && result.gops() > peaks.gflops_f32);
 }
 
+// How OpenMP's settings wasted the machine in this case, or nothing.
+std::string misplaced_threads(const Result& result) {
+  const auto counted = [&](const char* name, const char* one) {
+    const std::string count = fact(result.conditions, name);
+    return fmt::format("{} {}", count, count == "1" ? one : name);
+  };
+  const std::string team = counted("threads", "thread") + " on " + counted("cores", "core");
+  if (const std::string cause = fact(result.conditions, "shared_cores"); !cause.empty()) {
+    return fmt::format("threads share a core because of {} ({}), which lowers the rates", cause, team);
+  }
+  const std::string cause = fact(result.conditions, "idle_cores");
+  if (cause.empty() || result.spec.params.contains("threads")) return "";
+  return fmt::format("cores stay idle because of {} ({}), which lowers the rates", cause, team);
+}
+
+// Without this, a card whose clocks were left locked would reach its peak like any other.
+bool has_low_clock(const Result& result, const DeviceInfo& device) {
+  const double mhz = number_among(result.conditions, "sm_clock_mhz");
+  return result.spec.role == Role::arithmetic && mhz > 0 &&
+         mhz < least_working_clock_share * number_among(device.conditions, "max_sm_clock_mhz");
+}
+
 void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std::string>& warnings) {
   std::map<std::string, size_t> counts;
   for (const Result& result : run.results) {
@@ -28,7 +51,13 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
     }
     if (const std::string why = fact(result.conditions, "throttle"); !why.empty() && why != "none") {
       ++counts[fmt::format("the device was throttling ({})", why)];
+    } else if (has_low_clock(result, device)) {
+      ++counts[fmt::format(
+          "the clock under load was far below the highest, {} MHz; see whether it is locked "
+          "(nvidia-smi -q -d CLOCK)",
+          fact(device.conditions, "max_sm_clock_mhz"))];
     }
+    if (const std::string what = misplaced_threads(result); !what.empty()) ++counts[what];
     if (device.theoretical && beyond_hardware(result, *device.theoretical)) {
       ++counts
           ["the rate is above the theoretical peak, so a cache helped or the real clock is above the "

@@ -81,4 +81,11 @@ Result result_of(const FinalCheck& check, std::vector<Block> blocks, bool trust_
   return result;
 }
 
+bool is_noisy(const Case& spec, const std::vector<Block>& blocks, const DeviceInfo& device) {
+  const bool has_events = spec.group != Group::transfer &&
+                          std::none_of(blocks.begin(), blocks.end(),
+                                       [](auto& block) { return block.samples.front().impossible_event; });
+  return result_of({.result = {.spec = spec, .timer = Timer::event}}, blocks, has_events, device).noisy();
+}
+
 }  // namespace clsweep

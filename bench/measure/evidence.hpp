@@ -28,4 +28,7 @@ bool events_hold(const FinalCheck& check, const std::vector<Block>& blocks);
 Result result_of(const FinalCheck& check, std::vector<Block> blocks, bool trust_events,
                  const DeviceInfo& device);
 
+// Whether a result from these blocks would be noisy, as far as that can be told before the final check.
+bool is_noisy(const Case& spec, const std::vector<Block>& blocks, const DeviceInfo& device);
+
 }  // namespace clsweep

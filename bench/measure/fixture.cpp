@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 
 #include "measure/block.hpp"
+#include "measure/quota.hpp"
 #include "measure/verify.hpp"
+#include "sensors/peaks.hpp"
 
 namespace clsweep {
 namespace {
@@ -36,6 +39,10 @@ TunedForm describe(const Candidate& winner, uint64_t candidates) {
 }  // namespace
 
 Preparation Fixture::prepare(Choice choice) {
+  candidate_.reset();
+  result_ = {.spec = spec_};
+  checked_ = {};
+  blocks_ = 0;
   candidate_ = std::make_unique<Candidate>(context_, result_.spec, choice.form);
   choice.form = candidate_->form();
   const bool tuned = result_.spec.variant == Variant::tuned;
@@ -57,7 +64,9 @@ Preparation Fixture::prepare(Choice choice) {
     const Timing later = warm_up(0, std::min(2 * long_launch_seconds, sampling.seconds_for(result_.spec)), 1);
     checked_ += without_compiling(first, later);
   }
-  const double fill_a_sample = std::clamp(std::ceil(sampling.sample_seconds / launch_seconds_), 1.0, 1e9);
+  const double least_seconds = least_sample_seconds(result_.spec, sampling);
+  const double fill_a_sample =
+      std::clamp(std::ceil(std::max(sampling.sample_seconds, least_seconds) / launch_seconds_), 1.0, 1e9);
   result_.launches_per_sample =
       sampling.launches_per_sample > 0 ? sampling.launches_per_sample : static_cast<uint64_t>(fill_a_sample);
   first_overhead_ = context_.executor.overhead(job);
@@ -65,15 +74,19 @@ Preparation Fixture::prepare(Choice choice) {
   return {.work = fmt::format("{}; {}; {}", choice.form.name(), extent_text(choice.form.local), result_.ops),
           .choice = choice,
           .launch_seconds = launch_seconds_,
-          .sample_seconds = launch_seconds_ * static_cast<double>(result_.launches_per_sample),
+          .sample_seconds =
+              std::max(launch_seconds_ * static_cast<double>(result_.launches_per_sample), least_seconds),
           .check_seconds = check_seconds_ + 2 * launch_seconds_};
 }
 
-// With `repeat`, what is checked is the output of a launch that follows another, as the timed ones do.
-Timing Fixture::checked_launch(bool repeat) {
+Timing Fixture::checked_launch(bool is_final) {
   candidate_->launcher().reset();
   Timing timing = candidate_->launch(1);
-  if (repeat) timing = slower_of(timing, candidate_->launch(1));
+  // What is checked at the end is the output of a launch that follows another, as the timed ones do.
+  if (is_final && !context_.device.is_host() && !candidate_->job().has_copies())
+    timing = slower_of(timing, candidate_->launch(1));
+  // At once, since a GPU lowers its clocks while the host compares.
+  if (is_final) add_reading(result_.conditions, context_.executor.conditions());
   const Stopwatch watch;
   const Findings findings = verify_outputs(candidate_->job(), candidate_->launcher());
   check_seconds_ = 2 * watch.seconds();
@@ -116,22 +129,32 @@ Timing Fixture::warm_up(double least_seconds, double most_seconds, size_t least_
   return all;
 }
 
+Timing Fixture::take_sample(uint64_t launches) {
+  const Sampling& sampling = context_.sampling;
+  const double least_seconds = least_sample_seconds(result_.spec, sampling);
+  if (sampling.launches_per_sample == 0)
+    return launch_for(launches, std::max(sampling.sample_seconds, least_seconds));
+  // The user has fixed the launches of a sample, so a long case keeps only one sample in every so many.
+  const Stopwatch watch;
+  Timing timing = candidate_->launch(launches);
+  while (watch.seconds() < least_seconds) timing = candidate_->launch(launches);
+  return timing;
+}
+
 Block Fixture::sample(uint64_t samples) {
   // Since the last block, other cases have filled the caches and a GPU may have lowered its clocks.
   const bool was_cached =
       context_.workload.steps == 0 && result_.working_set_bytes <= context_.device.cache_bytes;
   const bool matters = !context_.device.is_cpu() || was_cached || launch_seconds_ < long_launch_seconds;
   const bool warms = matters && !result_.spec.cold() && launch_seconds_ < very_long_launch_seconds;
-  const double asked = std::exchange(sampled_, true) ? 0 : context_.sampling.warm_up_seconds;
+  const double asked = ++blocks_ > 1 ? 0 : context_.sampling.warm_up_seconds;
   warm_up(asked, warms ? block_warm_up_seconds : 0, warms ? 1 : 0);
 
-  const Sampling& sampling = context_.sampling;
-  const auto take = [&](uint64_t launches) {
-    return sampling.launches_per_sample > 0 ? candidate_->launch(launches)
-                                            : launch_for(launches, sampling.sample_seconds);
-  };
+  const auto take = [&](uint64_t launches) { return take_sample(launches); };
   Block block{.samples = take_samples(result_.spec.name, samples, result_.launches_per_sample, take)};
   if (context_.device.is_host()) return block;
+  // The sensors are slow to answer, so they are asked ever more seldom.
+  if (std::has_single_bit(blocks_)) add_reading(result_.conditions, context_.executor.conditions());
 
   // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
   // It is asked at once, while the machine is as it was for the samples.
@@ -146,8 +169,7 @@ Block Fixture::sample(uint64_t samples) {
 FinalCheck Fixture::check() {
   const Job& job = candidate_->job();
   const bool on_device = !context_.device.is_host();
-  checked_launch(on_device && !job.has_copies());
-  result_.conditions = context_.executor.conditions();
+  checked_launch(true);
   result_.check = job.check;
   result_.timer = on_device ? job.timer : Timer::wall;
   FinalCheck found{.result = result_, .checked = checked_, .overhead = context_.executor.overhead(job)};

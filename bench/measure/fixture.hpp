@@ -9,9 +9,10 @@ namespace clsweep {
 // samples. Any step may throw, which ends the case.
 class Fixture {
  public:
-  Fixture(const Context& context, const Case& spec) : context_(context), result_{.spec = spec} {}
+  Fixture(const Context& context, const Case& spec) : context_(context), spec_(spec), result_{.spec = spec} {}
 
-  // Builds the chosen form, verifies a first launch and finds the length of a sample.
+  // Builds the chosen form, verifies a first launch and finds the length of a sample. A second call starts
+  // afresh.
   Preparation prepare(Choice choice);
 
   Block sample(uint64_t samples);
@@ -23,18 +24,20 @@ class Fixture {
   [[nodiscard]] const Result& result() const { return result_; }
 
  private:
-  Timing checked_launch(bool repeat = false);
+  Timing checked_launch(bool is_final = false);
+  Timing take_sample(uint64_t launches);
   Timing launch_for(uint64_t count, double seconds);
   Timing warm_up(double least_seconds, double most_seconds, size_t least_batches);
 
   const Context& context_;
+  Case spec_;
   Result result_;
   std::unique_ptr<Candidate> candidate_;
   Overhead first_overhead_;
   Timing checked_;             // launches that are known to have done their work
   double launch_seconds_ = 0;  // with what is done around it, such as emptying the caches
   double check_seconds_ = 0;   // poisoning and verifying, without the launch
-  bool sampled_ = false;
+  uint64_t blocks_ = 0;
 };
 
 }  // namespace clsweep

@@ -11,6 +11,24 @@ constexpr double overrun_for_six = 5;
 constexpr size_t fewest_blocks = 3;
 constexpr uint64_t most_samples_per_block = 8;
 
+// A long --case-time is filled with about this many samples. But blocks stay short, so that those of one
+// round still make a pair, and so that one can end after Ctrl-C.
+constexpr double samples_in_long_case = 1000;
+constexpr double longest_sample_seconds = 0.1;
+constexpr double longest_block_seconds = 0.25;
+
+// Samples that have become this much shorter than they were at first must not fill the file.
+constexpr double most_speed_up = 4;
+
+// Sampling on must not bring a case to its timeout.
+constexpr double share_of_timeout = 0.8;
+
+// How long a noisy case samples. 0 unless the user has asked for more time than the default.
+double long_seconds_for(const Case& spec, const Sampling& sampling, double spent_seconds) {
+  if (sampling.repetitions > 0 || sampling.case_seconds <= Sampling{}.case_seconds) return 0;
+  return std::min(sampling.seconds_for(spec), share_of_timeout * (sampling.timeout_seconds - spent_seconds));
+}
+
 uint64_t samples_in(const std::vector<const Block*>& blocks) {
   uint64_t samples = 0;
   for (const Block* block : blocks) samples += block->samples.size();
@@ -26,8 +44,15 @@ bool samples_agree(const Block& block) {
 
 }  // namespace
 
-Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds, bool steady)
-    : repetitions_(sampling.repetitions) {
+double least_sample_seconds(const Case& spec, const Sampling& sampling) {
+  return std::min(long_seconds_for(spec, sampling, 0) / samples_in_long_case, longest_sample_seconds);
+}
+
+Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds, bool steady,
+             double spent_seconds)
+    : repetitions_(sampling.repetitions),
+      sample_seconds_(sample_seconds),
+      long_seconds_(long_seconds_for(spec, sampling, spent_seconds)) {
   if (repetitions_ > 0) {
     blocks_ = static_cast<size_t>(std::min<uint64_t>(repetitions_, rounds));
     return;
@@ -37,8 +62,9 @@ Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds, 
   while (blocks_ > 2 * fewest_blocks && (steady || cost() > overrun_for_many * allowed)) blocks_ /= 2;
   if (cost() > overrun_for_six * std::max(allowed, 2 * sampling.sample_seconds)) blocks_ = fewest_blocks;
   // The warm-up before each block takes about as long as one sample.
-  samples_per_block_ =
-      static_cast<uint64_t>(std::clamp<double>(allowed / cost() - 1, 1, most_samples_per_block));
+  double samples = allowed / cost() - 1;
+  if (long_seconds_ > 0) samples = std::min(samples, longest_block_seconds / sample_seconds);
+  samples_per_block_ = static_cast<uint64_t>(std::clamp<double>(samples, 1, most_samples_per_block));
 }
 
 std::vector<const Block*> Quota::credited(const std::vector<Block>& taken) const {
@@ -54,8 +80,24 @@ std::vector<const Block*> Quota::credited(const std::vector<Block>& taken) const
   return blocks;
 }
 
+// The samples' own times cover the blocks that a resumed run took earlier.
+double Quota::share_of_time_spent(const std::vector<Block>& taken) const {
+  if (long_seconds_ <= 0) return 1;
+  double in_samples = 0;
+  for (const Block& block : taken) {
+    for (const Timing& sample : block.samples)
+      in_samples += std::max(sample.total_wall, sample_seconds_ / most_speed_up);
+  }
+  return std::max(spent_seconds_, in_samples) / long_seconds_;
+}
+
+bool Quota::goes_on_while_noisy(const std::vector<Block>& taken) const {
+  return share_of_time_spent(taken) < 1 && credited(taken).size() >= blocks_;
+}
+
 bool Quota::met(const std::vector<Block>& taken) const {
-  return repetitions_ > 0 ? samples_in(credited(taken)) >= repetitions_ : credited(taken).size() >= blocks_;
+  if (repetitions_ > 0) return samples_in(credited(taken)) >= repetitions_;
+  return credited(taken).size() >= blocks_ && !goes_on_while_noisy(taken);
 }
 
 size_t Quota::next_round(const std::vector<Block>& taken) const {
@@ -72,7 +114,8 @@ uint64_t Quota::next_samples(const std::vector<Block>& taken) const {
 }
 
 double Quota::progress(const std::vector<Block>& taken) const {
-  return std::min(static_cast<double>(credited(taken).size()) / static_cast<double>(blocks_), 1.0);
+  return std::min({static_cast<double>(credited(taken).size()) / static_cast<double>(blocks_),
+                   share_of_time_spent(taken), 1.0});
 }
 
 bool Quota::passable(const std::vector<Block>& taken) const {

@@ -72,7 +72,57 @@ uint64_t left_of(uint64_t limit, uint64_t used) { return limit - std::min(limit,
 
 double seconds_of(double ticks) { return ticks / static_cast<double>(sysconf(_SC_CLK_TCK)); }
 
+// Room for the 8192 hardware threads that a kernel can have.
+using CpuMask = std::array<cpu_set_t, 8>;
+CpuMask mask_at_start;
+
+void note_mask_at_start() { sched_getaffinity(0, sizeof mask_at_start, mask_at_start.data()); }
+
+// The OpenMP library pins the first thread as it loads, and only this section runs sooner.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const before_libraries)() = note_mask_at_start;
+
+Cpus cpus_in(const CpuMask& mask) {
+  Cpus cpus;
+  for (unsigned cpu = 0; cpu < 8 * sizeof mask; ++cpu) {
+    if (CPU_ISSET_S(cpu, sizeof mask, mask.data())) cpus.insert(cpu);
+  }
+  return cpus;
+}
+
+// The processor's name must come from the same files as hwloc's description of it.
+fs::path topology_root() {
+  const char* root = std::getenv("HWLOC_FSROOT");
+  return root != nullptr ? root : "/";
+}
+
 }  // namespace
+
+Cpus cpus_of_thread() {
+  CpuMask mask{};
+  sched_getaffinity(0, sizeof mask, mask.data());
+  return cpus_in(mask);
+}
+
+Cpus cpus_at_start() { return cpus_in(mask_at_start); }
+void unpin_thread() { sched_setaffinity(0, sizeof mask_at_start, mask_at_start.data()); }
+
+std::vector<ArmCore> arm_cores() {
+  std::vector<ArmCore> cores;
+  std::ifstream in(topology_root() / "proc/cpuinfo");
+  for (std::string line; std::getline(in, line);) {
+    const auto words = split(line, ':');
+    const uint64_t number =
+        words.back().starts_with("0x") ? to_unsigned(words.back().substr(2), 16).value_or(0) : 0;
+    if (words[0] == "CPU implementer") cores.push_back({.implementer = number});
+    if (words[0] == "CPU part" && !cores.empty()) cores.back().part = number;
+  }
+  return cores;
+}
+
+std::string board_model() {
+  const std::string model = value_in(topology_root() / "proc/device-tree/model");
+  return printable(model.substr(0, model.find('\0')));
+}
 
 std::string os_name() {
   utsname kernel{};
@@ -130,8 +180,9 @@ std::optional<std::string> cpu_governor() {
   return governor.empty() ? std::nullopt : std::optional(governor);
 }
 
-uint64_t cpu_clock_mhz() {
-  if (const auto khz = number_in("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq")) return *khz / 1000;
+uint64_t cpu_clock_mhz(unsigned cpu) {
+  if (const auto khz = number_in(fmt::format("/sys/devices/system/cpu/cpu{}/cpufreq/cpuinfo_max_freq", cpu)))
+    return *khz / 1000;
   return static_cast<uint64_t>(
       to_double(split(value_in("/proc/cpuinfo", "cpu MHz"), ':').back()).value_or(0));
 }
@@ -179,6 +230,17 @@ double cpu_seconds_of(int process) {
   double ticks = 0;
   for (size_t k = 12; k <= 15 && k < fields.size(); ++k) ticks += to_double(fields[k]).value_or(0);
   return seconds_of(ticks);
+}
+
+double slept_seconds() {
+  const auto seconds_on = [](clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  };
+  // In this order, a delay between the two readings cannot pass for sleep.
+  const double with_sleep = seconds_on(CLOCK_BOOTTIME);
+  return with_sleep - seconds_on(CLOCK_MONOTONIC);
 }
 
 std::string utc_text(const char* format) {

@@ -4,9 +4,27 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
+#include <vector>
+
+#include "platform/arm_names.hpp"
 
 namespace clsweep::machine {
+
+// Hardware threads, by the operating system's numbers.
+using Cpus = std::set<unsigned>;
+
+// Those that this process was given, before any library could pin it.
+Cpus cpus_at_start();
+Cpus cpus_of_thread();
+void unpin_thread();
+
+// One for each hardware thread. None on other processors.
+std::vector<ArmCore> arm_cores();
+
+// The board's name in the device tree, where there is one.
+std::string board_model();
 
 std::string os_name();
 std::filesystem::path own_executable();
@@ -18,7 +36,7 @@ uint64_t free_memory_bytes();
 std::optional<uint64_t> container_memory_bytes();
 std::optional<double> container_cores();
 std::optional<std::string> cpu_governor();
-uint64_t cpu_clock_mhz();
+uint64_t cpu_clock_mhz(unsigned cpu);
 double load_average();
 
 // How the cores that this process may use have spent their time since the machine started.
@@ -35,6 +53,9 @@ double own_cpu_seconds();
 
 // What a living process has used, with those of its children that have ended.
 double cpu_seconds_of(int process);
+
+// How long the machine has slept since it started.
+double slept_seconds();
 
 // The time now in UTC, as strftime would write it.
 std::string utc_text(const char* format);

@@ -3,25 +3,67 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <uv.h>
 
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <csignal>
 #include <cstring>
 
 #include "model/extent.hpp"
-#include "model/timing.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
+#include "platform/pauses.hpp"
 
 namespace clsweep {
 namespace {
 
 constexpr int channel_in_child = 3;
 
+constexpr std::array ending_signals = {SIGINT, SIGTERM, SIGHUP};
+
 int noted_signal = 0;
+
+// The children that are not suspended, in a form that a signal handler may read. 0 is a free place.
+std::array<std::atomic<int>, 1024> awake_children;
+
+void replace_awake_child(int old_pid, int new_pid) {
+  for (auto& place : awake_children) {
+    if (int expected = old_pid; place.compare_exchange_strong(expected, new_pid)) return;
+  }
+}
+
+// A child leads a process group, so one signal reaches whatever the driver started.
+void signal_child(int pid, int number) {
+  if (pid != 0 && kill(-pid, number) != 0) kill(pid, number);
+}
+
+void set_handler(int number, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART | SA_NODEFER;
+  sigaction(number, &action, nullptr);
+}
+
+bool is_ignored(int number) {
+  struct sigaction action {};
+  return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+// The terminal's signal does not reach the children's groups. It is raised again, and not SIGSTOP, so that
+// nothing stops where there is no shell to continue it.
+void stop_with_children(int number) {
+  const int earlier_error = errno;
+  for (const auto& pid : awake_children) signal_child(pid, SIGSTOP);
+  set_handler(number, SIG_DFL);
+  raise(number);
+  set_handler(number, stop_with_children);
+  for (const auto& pid : awake_children) signal_child(pid, SIGCONT);
+  errno = earlier_error;
+}
 
 // Handles one batch of events, after waiting at most so long for it.
 void handle_events(double wait_seconds) {
@@ -119,15 +161,28 @@ struct Child::Handles {
   Handles& operator=(const Handles&) = delete;
 
   ~Handles() {
+    replace_awake_child(process.pid, 0);
     for (Inflow* inflow : {&channel, &printed})
       uv_close(reinterpret_cast<uv_handle_t*>(&inflow->pipe), nullptr);
     if (process.loop != nullptr) uv_close(reinterpret_cast<uv_handle_t*>(&process), nullptr);
     handle_events(0);
   }
 
-  // The child leads a process group, so one signal reaches whatever the driver started.
   void signal(int number) const {
-    if (!ending && uv_kill(-process.pid, number) != 0) uv_kill(process.pid, number);
+    if (!ending) signal_child(process.pid, number);
+  }
+
+  // Whether it was stopped or continued since the last call.
+  [[nodiscard]] bool was_stopped() const {
+    siginfo_t change{};
+    return !ending &&
+           waitid(P_PID, static_cast<id_t>(process.pid), &change, WSTOPPED | WCONTINUED | WNOHANG) == 0 &&
+           change.si_pid != 0;
+  }
+
+  void wake() const {
+    signal(SIGCONT);
+    std::ignore = was_stopped();
   }
 
   bool has_line() {
@@ -155,6 +210,7 @@ Child::Child(const Environment& changes) : handles_(std::make_unique<Handles>())
        {both_ways, {.stream = handles_->channel.stream()}}}};
   const auto on_end = [](uv_process_t* process, int64_t status, int signal) {
     uv_kill(-process->pid, SIGKILL);
+    replace_awake_child(process->pid, 0);
     static_cast<Handles*>(process->data)->ending = ending_text(status, signal);
   };
   const uv_process_options_t options{.exit_cb = on_end,
@@ -165,6 +221,7 @@ Child::Child(const Environment& changes) : handles_(std::make_unique<Handles>())
                                      .stdio = streams.data()};
   handles_->process.data = handles_.get();
   require_started(uv_spawn(uv_default_loop(), &handles_->process, &options));
+  replace_awake_child(0, handles_->process.pid);
   handles_->channel.start();
   handles_->printed.start();
 }
@@ -172,7 +229,7 @@ Child::Child(const Environment& changes) : handles_(std::make_unique<Handles>())
 Child::~Child() {
   kill();
   // A process that is stuck in a driver may never end.
-  const Stopwatch watch;
+  const RunningWatch watch;
   while (!handles_->ending && watch.seconds() < (noted_signal != 0 ? 0.2 : 5)) handle_events(0.05);
 }
 
@@ -192,11 +249,15 @@ void Child::send(std::string line) {
 std::optional<std::string> Child::next_line(double wait_seconds) {
   Handles& child = *handles_;
   const int earlier_signal = noted_signal;
-  const Stopwatch watch;
+  const RunningWatch watch;
   while (!child.has_line() && !child.ending && noted_signal == earlier_signal &&
          watch.seconds() < wait_seconds) {
     handle_events(wait_seconds - watch.seconds());
     if (child.printed.text.size() > MiB) child.printed.text.erase(0, child.printed.text.size() - MiB / 2);
+  }
+  if (!child.suspended && child.was_stopped()) {
+    child.wake();
+    note_workers_pause();
   }
   // Its last lines can arrive after the news of its end.
   for (uint64_t seen = UINT64_MAX; child.ending && seen != child.channel.total_bytes;) {
@@ -214,10 +275,14 @@ std::optional<std::string> Child::ending() const {
 }
 std::string Child::take_printed() { return std::exchange(handles_->printed.text, {}); }
 void Child::suspend() {
-  if (!std::exchange(handles_->suspended, true)) handles_->signal(SIGSTOP);
+  if (!std::exchange(handles_->suspended, true)) replace_awake_child(handles_->process.pid, 0);
+  // Each time, since whoever continues a paused job continues all its processes.
+  handles_->signal(SIGSTOP);
 }
 void Child::resume() {
-  if (std::exchange(handles_->suspended, false)) handles_->signal(SIGCONT);
+  const bool was_suspended = std::exchange(handles_->suspended, false);
+  if (was_suspended && !handles_->ending) replace_awake_child(0, handles_->process.pid);
+  if (was_suspended || handles_->was_stopped()) handles_->wake();
 }
 void Child::kill() { handles_->signal(SIGKILL); }
 double Child::cpu_seconds() const {
@@ -227,6 +292,12 @@ double Child::cpu_seconds() const {
 void parent::attach() {
   machine::die_with_parent();
   setpgid(0, 0);
+  // A batch system or a logout signals every process, and the parent still needs this one for the final
+  // checks. Blocked and not ignored, since a driver's compiler sets handlers of its own.
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  for (const int number : ending_signals) sigaddset(&blocked, number);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
   // Programs that the driver starts must not hold the channel open.
   fcntl(channel_in_child, F_SETFD, FD_CLOEXEC);
   const rlimit no_core{0, 0};
@@ -259,12 +330,15 @@ void replace_process(std::vector<std::string> words, const Environment& changes)
 
 void catch_interrupts() {
   static std::map<int, uv_signal_t> handles;
-  for (const int number : {SIGINT, SIGTERM}) {
-    if (handles.contains(number)) continue;
+  for (const int number : ending_signals) {
+    // Under nohup, a run is meant to outlive its terminal.
+    if (handles.contains(number) || (number == SIGHUP && is_ignored(number))) continue;
     uv_signal_init(uv_default_loop(), &handles[number]);
     uv_signal_start(
         &handles[number], [](uv_signal_t* /*handle*/, int signal) { noted_signal = signal; }, number);
   }
+  if (!is_ignored(SIGTSTP)) set_handler(SIGTSTP, stop_with_children);
+  set_handler(SIGCONT, [](int /*number*/) { note_own_pause(); });
   // A closed pipe or a file size limit then shows as a failed write, and the results are still saved.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -30,6 +30,7 @@ class Child {
   void send(std::string line);
 
   // The child's next line. Nothing if none came in that time, or if a signal or the child's end came first.
+  // A child that another program has stopped is woken, and that counts as a pause.
   std::optional<std::string> next_line(double wait_seconds);
 
   // Once the child has ended and all its lines were taken: how, as in "was killed by signal 11".
@@ -56,7 +57,8 @@ class Child {
 // The child's end of the channel.
 namespace parent {
 
-// Makes this process end with its parent, leave Ctrl-C to it, and crash without a core dump.
+// Makes this process end with its parent, leave the signals that end a run to it, and crash without a core
+// dump.
 void attach();
 
 // Nothing if there is no parent, or it has gone.
@@ -71,7 +73,8 @@ void send(std::string_view line);
 // Runs a program from the PATH in this process's place. Returns only if there is no such program.
 void replace_process(std::vector<std::string> words, const Environment& changes);
 
-// From now on SIGINT and SIGTERM are noted instead of ending the process.
+// From now on SIGINT, SIGTERM and SIGHUP are noted instead of ending the process, Ctrl-Z stops the children
+// too, and pauses are noted.
 void catch_interrupts();
 
 // The signal that was noted, or 0.

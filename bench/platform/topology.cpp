@@ -1,14 +1,15 @@
 #include "platform/topology.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hwloc.h>
 #include <omp.h>
 
-#include <cmath>
+#include <cstdlib>
 #include <memory>
 
 #include "model/text.hpp"
-#include "platform/machine.hpp"
+#include "platform/threads.hpp"
 #include "reference/simd.hpp"
 
 namespace clsweep {
@@ -46,15 +47,52 @@ std::string package_info(const Topology& topology, const char* key, const char* 
   return otherwise;
 }
 
-// For all usable cores, or for the first alone.
-std::vector<Cache> data_caches(const Topology& topology, bool all_cores) {
+struct CpuName {
+  std::string model;
+  std::string vendor;
+};
+
+CpuName cpu_name(const Topology& topology) {
+  std::vector<ArmCore> cores = machine::arm_cores();
+  // hwloc has these numbers only for a package's first core, and in some releases not on 64-bit Arm.
+  const uint64_t implementer =
+      std::strtoull(package_info(topology, "CPUImplementer", "").c_str(), nullptr, 0);
+  if (cores.empty() && implementer != 0)
+    cores.push_back({implementer, std::strtoull(package_info(topology, "CPUPart", "").c_str(), nullptr, 0)});
+  // An Arm kernel's own "model name" gives only the architecture, as in "ARMv7 Processor rev 3".
+  const std::string model = package_info(topology, "CPUModel", "");
+  if (!cores.empty() && (model.empty() || model.find(" Processor rev ") != std::string::npos))
+    return {arm_model(cores), arm_vendor(cores[0])};
+  const std::string name = model.empty() ? machine::board_model() : model;
+  return {name.empty() ? "CPU" : name, package_info(topology, "CPUVendor", "")};
+}
+
+// The hardware threads that this process may use, the fastest first. None unless they are known to be
+// unequal.
+std::vector<unsigned> cpus_by_speed(const Topology& topology) {
+  std::vector<unsigned> cpus;
+  const Cores of_kind(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  const machine::Cpus allowed = machine::cpus_at_start();
+  const int kinds = hwloc_cpukinds_get_nr(topology.get(), 0);
+  for (int kind = kinds - 1; kinds > 1 && kind >= 0; --kind) {
+    int rank = -1;
+    hwloc_cpukinds_get_info(topology.get(), static_cast<unsigned>(kind), of_kind.get(), &rank, nullptr,
+                            nullptr, 0);
+    std::copy_if(allowed.begin(), allowed.end(), std::back_inserter(cpus),
+                 [&](unsigned cpu) { return rank >= 0 && hwloc_bitmap_isset(of_kind.get(), cpu) != 0; });
+  }
+  return cpus;
+}
+
+// Of all usable cores, or of one hardware thread.
+std::vector<Cache> data_caches(const Topology& topology, std::optional<unsigned> cpu) {
   std::vector<Cache> caches;
   for (const auto type : {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L4CACHE}) {
     Cache level;
     hwloc_obj_t cache = nullptr;
     while ((cache = hwloc_get_next_obj_by_type(topology.get(), type, cache)) != nullptr) {
-      level = {cache->attr->cache.depth, level.bytes + cache->attr->cache.size};
-      if (!all_cores) break;
+      if (!cpu || hwloc_bitmap_isset(cache->cpuset, *cpu) != 0)
+        level = {cache->attr->cache.depth, level.bytes + cache->attr->cache.size};
     }
     if (level.bytes > 0) caches.push_back(level);
   }
@@ -62,20 +100,25 @@ std::vector<Cache> data_caches(const Topology& topology, bool all_cores) {
 }
 
 DeviceInfo host_device(const Topology& topology, Kind kind) {
-  DeviceInfo device{.id = std::string(name_of(kind)),
-                    .kind = kind,
-                    .name = package_info(topology, "CPUModel", "CPU"),
-                    .vendor = package_info(topology, "CPUVendor", ""),
-                    .driver = fmt::format("C++ with {}-bit vectors", 8 * reference::vector_bytes()),
-                    .version = kind == Kind::openmp ? fmt::format("OpenMP {}", _OPENMP) : "C++20",
-                    .compute_units = kind == Kind::openmp ? usable_threads() : 1,
-                    .clock_mhz = machine::cpu_clock_mhz(),
-                    .memory_bytes = machine::total_memory_bytes(),
-                    .max_alloc_bytes = machine::total_memory_bytes(),
-                    .fp64 = true,
-                    .unified_memory = true,
-                    .caches = data_caches(topology, kind == Kind::openmp),
-                    .cache_source = "hwloc"};
+  const std::vector<unsigned> by_speed = cpus_by_speed(topology);
+  const unsigned fastest =
+      by_speed.empty() ? hwloc_get_obj_by_type(topology.get(), HWLOC_OBJ_PU, 0)->os_index : by_speed[0];
+  const CpuName name = cpu_name(topology);
+  DeviceInfo device{
+      .id = std::string(name_of(kind)),
+      .kind = kind,
+      .name = name.model,
+      .vendor = name.vendor,
+      .driver = fmt::format("C++ with {}-bit vectors", 8 * reference::vector_bytes()),
+      .version = kind == Kind::openmp ? fmt::format("OpenMP {}", _OPENMP) : "C++20",
+      .compute_units = kind == Kind::openmp ? usable_threads() : 1,
+      .clock_mhz = machine::cpu_clock_mhz(fastest),
+      .memory_bytes = machine::total_memory_bytes(),
+      .max_alloc_bytes = machine::total_memory_bytes(),
+      .fp64 = true,
+      .unified_memory = true,
+      .caches = data_caches(topology, kind == Kind::openmp ? std::nullopt : std::optional(fastest)),
+      .cache_source = "hwloc"};
   // With many cores the private caches together can be the largest level.
   for (const Cache& cache : device.caches) device.cache_bytes = std::max(device.cache_bytes, cache.bytes);
   if (device.cache_bytes == 0) {
@@ -87,10 +130,34 @@ DeviceInfo host_device(const Topology& topology, Kind kind) {
 
 }  // namespace
 
+uint64_t within_quota(uint64_t threads) {
+  const auto quota = machine::container_cores();
+  return std::max<uint64_t>(quota ? std::min(static_cast<uint64_t>(*quota), threads) : threads, 1);
+}
+
 uint64_t usable_threads() {
-  const int threads = std::min(omp_get_max_threads(), omp_get_thread_limit());
-  const double quota = std::floor(machine::container_cores().value_or(threads));
-  return static_cast<uint64_t>(std::clamp<double>(quota, 1, threads));
+  return within_quota(static_cast<uint64_t>(std::min(omp_get_max_threads(), omp_get_thread_limit())));
+}
+
+machine::Cpus cores_of(const machine::Cpus& cpus) {
+  static const std::map<unsigned, unsigned> core_of = [] {
+    std::map<unsigned, unsigned> found;
+    const Topology topology = whole_topology();
+    hwloc_obj_t cpu = nullptr;
+    while ((cpu = hwloc_get_next_obj_by_type(topology.get(), HWLOC_OBJ_PU, cpu)) != nullptr) {
+      if (const auto* core = hwloc_get_ancestor_obj_by_type(topology.get(), HWLOC_OBJ_CORE, cpu))
+        found[cpu->os_index] = static_cast<unsigned>(hwloc_bitmap_first(core->cpuset));
+    }
+    return found;
+  }();
+  machine::Cpus cores;
+  for (const unsigned cpu : cpus) cores.insert(core_of.contains(cpu) ? core_of.at(cpu) : cpu);
+  return cores;
+}
+
+std::optional<std::string> places_by_speed() {
+  const std::vector<unsigned> cpus = cpus_by_speed(usable_topology());
+  return cpus.empty() ? std::nullopt : std::optional(fmt::format("{{{}}}", fmt::join(cpus, "},{")));
 }
 
 std::vector<DeviceInfo> host_devices() {
@@ -103,36 +170,30 @@ Facts host_conditions() {
   const auto count = [&](hwloc_obj_type_t type) {
     return std::to_string(hwloc_get_nbobjs_by_type(topology.get(), type));
   };
-  const auto setting = [](const char* name, const char* otherwise) {
-    const char* value = std::getenv(name);
-    return fmt::format("{}={}", name, printable(value != nullptr ? value : otherwise));
-  };
-  Facts facts = {
-      {"governor", machine::cpu_governor().value_or("unknown")},
-      {"load_average", fmt::format("{}", machine::load_average())},
-      {"numa_nodes", count(HWLOC_OBJ_NUMANODE)},
-      {"cores", count(HWLOC_OBJ_CORE)},
-      {"hardware_threads", count(HWLOC_OBJ_PU)},
-      {"thread_pinning", setting("OMP_PROC_BIND", "spread") + " " + setting("OMP_PLACES", "cores")},
-      {"container_cores", "unlimited"},
-      {"container_memory_bytes", "unlimited"}};
+  Facts facts = {{"governor", machine::cpu_governor().value_or("unknown")},
+                 {"load_average", fmt::format("{}", machine::load_average())},
+                 {"numa_nodes", count(HWLOC_OBJ_NUMANODE)},
+                 {"cores", count(HWLOC_OBJ_CORE)},
+                 {"hardware_threads", count(HWLOC_OBJ_PU)},
+                 {"thread_pinning", pinning_text()},
+                 {"container_cores", "unlimited"},
+                 {"container_memory_bytes", "unlimited"}};
   if (const auto cores = machine::container_cores()) facts["container_cores"] = fmt::format("{}", *cores);
   if (const auto bytes = machine::container_memory_bytes())
     facts["container_memory_bytes"] = std::to_string(*bytes);
   return facts;
 }
 
-void limit_default_threads() { omp_set_num_threads(static_cast<int>(usable_threads())); }
+void limit_default_threads() {
+  omp_set_num_threads(static_cast<int>(usable_threads()));
+  // With OMP_DYNAMIC, a team would shrink with the load average from one launch to the next.
+  omp_set_dynamic(0);
+}
 
 void undo_openmp_pinning() {
-  if (omp_get_proc_bind() == omp_proc_bind_false) return;
-  const Cores cores(hwloc_bitmap_alloc(), hwloc_bitmap_free);
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    std::vector<int> ids(static_cast<size_t>(omp_get_place_num_procs(place)));
-    omp_get_place_proc_ids(place, ids.data());
-    for (const int id : ids) hwloc_bitmap_set(cores.get(), static_cast<unsigned>(id));
-  }
-  hwloc_set_cpubind(whole_topology().get(), cores.get(), HWLOC_CPUBIND_THREAD);
+  // LLVM's library pins only when it is first asked about the places.
+  if (omp_get_proc_bind() != omp_proc_bind_false) omp_get_num_places();
+  machine::unpin_thread();
 }
 
 }  // namespace clsweep

@@ -14,6 +14,11 @@ constexpr double seconds_to_stop = 1.3;
 // A driver may take this long over anything that is no case's own, however short the timeout.
 constexpr double least_patience_seconds = 5;
 
+// A tool that limits a program's speed pauses it many times a second. Even then a case must come to an end:
+// its preparation stands, and its lost blocks count towards the timeout.
+constexpr int most_preparations = 3;
+constexpr int free_pauses_in_a_row = 20;
+
 }  // namespace
 
 Dispatcher::Dispatcher(Campaign& campaign, Journal& journal, const Supervision& supervision)
@@ -48,7 +53,7 @@ bool Dispatcher::is_prepared(const RunningCase& item) const {
 }
 
 bool Dispatcher::prepare(RunningCase& item) {
-  if (item.ended || is_prepared(item)) return !item.ended;
+  if (item.ended || (is_prepared(item) && !item.misled)) return !item.ended;
   const Case& spec = spec_of(item);
   Run& run = campaign_.run;
   if (is_given_up(item)) {
@@ -71,11 +76,17 @@ bool Dispatcher::prepare(RunningCase& item) {
   }
 
   const auto choice = run.unfinished.contains(spec.name) ? record_of(item).choice : std::nullopt;
-  workers_.were_disturbed();
-  auto answer = ask(item, {.task = Task::prepare, .spec = spec, .choice = choice});
-  if (!answer) return false;
+  std::optional<Message> answer;
+  bool paused = true;  // which would mislead the search, and the length of the samples
+  for (int attempt = 0; paused && attempt < most_preparations; ++attempt) {
+    const uint64_t pauses = pause_count();
+    workers_.were_disturbed();
+    answer = ask(item, {.task = Task::prepare, .spec = spec, .choice = choice});
+    if (!answer) return false;
+    paused = pause_count() != pauses;
+  }
   Preparation& prepared = *answer->preparation;
-  if (workers_.were_disturbed() && !choice && spec.variant == Variant::tuned) {
+  if ((workers_.were_disturbed() || paused) && !choice && spec.variant == Variant::tuned) {
     prepared.choice.notes.push_back(
         {Note::Code::search_disturbed,
          "Other programs ran during the search, so this form may not be the best."});
@@ -88,9 +99,10 @@ bool Dispatcher::prepare(RunningCase& item) {
     const bool steady =
         !device_of(item).is_cpu() && !item.compared && prepared.launch_seconds > brief_launch_seconds;
     losses_of(spec).of_new = 0;
-    item.quota.emplace(spec, campaign_.options.sampling, prepared.sample_seconds, steady);
+    item.quota.emplace(spec, campaign_.options.sampling, prepared.sample_seconds, steady, item.spent_seconds);
   }
   item.check_seconds = prepared.check_seconds;
+  item.misled = false;
   item.generation = workers_.generation(device_of(item));
   run.unfinished[spec.name].add({prepared.work, prepared.choice});
   advance(item, 0.5);
@@ -102,17 +114,32 @@ std::optional<size_t> Dispatcher::next_round(const RunningCase& item) const {
   return item.quota->next_round(record_of(item).blocks);
 }
 
+std::optional<Block> Dispatcher::take_block(RunningCase& item) {
+  const uint64_t pauses = pause_count();
+  const auto answer =
+      ask(item, {.task = Task::sample, .samples = item.quota->next_samples(record_of(item).blocks)});
+  if (!answer) return std::nullopt;
+  if (pause_count() != pauses) {
+    item.misled = true;
+    return std::nullopt;
+  }
+  item.pauses_in_a_row = 0;
+  item.quota->spend(answer->seconds);
+  return answer->block;
+}
+
 void Dispatcher::take_round(const std::vector<RunningCase*>& items) {
   // First, so that no compiler runs between the blocks.
   for (RunningCase* item : items) prepare(*item);
 
   std::vector<std::pair<RunningCase*, Block>> taken;
   workers_.were_disturbed();
+  const uint64_t pauses = pause_count();
   for (RunningCase* item : items) {
     if (!prepare(*item) || !next_round(*item)) continue;
-    const uint64_t samples = item->quota->next_samples(record_of(*item).blocks);
-    if (const auto answer = ask(*item, {.task = Task::sample, .samples = samples}))
-      taken.emplace_back(item, *answer->block);
+    // Blocks from before and after a pause are no pair.
+    if (pause_count() != pauses) break;
+    if (const auto block = take_block(*item)) taken.emplace_back(item, *block);
   }
   const bool disturbed = workers_.were_disturbed();
 
@@ -125,6 +152,9 @@ void Dispatcher::take_round(const std::vector<RunningCase*>& items) {
     Unfinished& record = record_of(*item);
     record.blocks.push_back(block);
     news[spec_of(*item).name] = {record.work, record.choice, {block}};
+    if (item->quota->goes_on_while_noisy(record.blocks) &&
+        !is_noisy(spec_of(*item), item->quota->that_count(record.blocks), device_of(*item)))
+      item->quota->settle();
     if (item->quota->passable(record.blocks)) due_checks_[item->index] = item->check_seconds;
     advance(*item, (1 + item->quota->progress(record.blocks)) / 2);
   }
@@ -145,7 +175,8 @@ void Dispatcher::finish(std::vector<RunningCase>& side) {
   end_checked(side);
   const DeviceInfo& device = device_of(side[0]);
   if (workers_.generation(device) == 0) return;
-  const Stopwatch watch;
+  const Waiting waiting;
+  const RunningWatch watch;
   workers_.ask(device, {.task = Task::release, .side = side[0].side},
                [&] { return overdue(watch.seconds(), Task::release); });
 }
@@ -192,7 +223,9 @@ std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
   const Case& spec = spec_of(item);
   order.side = item.side;
   order.number = item.index;
-  const Stopwatch watch;
+  const Waiting waiting;
+  const uint64_t pauses = pause_count();
+  const RunningWatch watch;
   const auto watch_over = [&] {
     supervision_.on_progress(cases_done_, seconds_done_, spec);
     return overdue(item.spent_seconds + watch.seconds(), order.task);
@@ -212,7 +245,8 @@ std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
   }
   if (order.task != Task::open) {
     losses_of(spec).of_running = 0;
-    item.spent_seconds += message.seconds;
+    if (pause_count() == pauses || ++item.pauses_in_a_row > free_pauses_in_a_row)
+      item.spent_seconds += message.seconds;
   }
   return message;
 }

@@ -22,11 +22,13 @@ struct RunningCase {
   bool compared = false;  // its problem has other sides
   bool ended = false;
   uint64_t generation = 0;  // of the worker that has it prepared
+  bool misled = false;      // a pause has spoilt what the worker knows of its times, so it is prepared again
   std::optional<Quota> quota;
   std::optional<FinalCheck> check;
   double check_seconds = 0;
   double spent_seconds = 0;
-  double progress = 0;  // from 0 to 1
+  int pauses_in_a_row = 0;  // since its last block
+  double progress = 0;      // from 0 to 1
 };
 
 // Takes single cases through their steps on the workers, and books what comes of each in the run and the
@@ -42,7 +44,7 @@ class Dispatcher {
   // The round that the case waits for; nothing if it has ended or has all its blocks.
   [[nodiscard]] std::optional<size_t> next_round(const RunningCase& item) const;
 
-  // A block of each, in this order.
+  // A block of each, in this order. A pause ends the round, without the block that it fell in.
   void take_round(const std::vector<RunningCase*>& items);
 
   // Checks the cases of a side, gives them their results, and frees their arrays.
@@ -75,6 +77,7 @@ class Dispatcher {
   // The limit, if `seconds` are past it. Throws Stopped when the run is out of time.
   std::optional<double> overdue(double seconds, Task task);
 
+  std::optional<Block> take_block(RunningCase& item);
   void check(RunningCase& item);
   void end_checked(std::vector<RunningCase>& side);
   void end(RunningCase& item, const Result& result);
@@ -85,7 +88,7 @@ class Dispatcher {
   Campaign& campaign_;
   Journal& journal_;
   const Supervision& supervision_;
-  Stopwatch watch_;
+  RunningWatch watch_;
   Workers workers_;
   uint64_t last_round_ = BlockTimes::no_round;
   double earlier_seconds_ = 0;
@@ -94,7 +97,7 @@ class Dispatcher {
   std::map<size_t, double> due_checks_;  // the seconds that each passable case's final check will take
   size_t cases_done_ = 0;
   double seconds_done_ = 0;
-  std::optional<Stopwatch> since_signal_;
+  std::optional<RunningWatch> since_signal_;
   bool stopping_ = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include "runner/admission.hpp"
 #include "runner/scope.hpp"
+#include "sensors/peaks.hpp"
 
 namespace clsweep {
 namespace {
@@ -52,7 +53,7 @@ class Supervisor {
 
  private:
   void start(const Problem& problem, const Admission::Claim& claim) {
-    const Stopwatch watch;
+    const RunningWatch watch;
     RunningProblem& started = running_.emplace_back(RunningProblem{.claim = claim});
     for (const Side& side : problem) {
       started.sides.emplace_back();
@@ -100,6 +101,7 @@ bool supervise(Campaign& campaign, Journal& journal, const Supervision& supervis
     complete = false;
   }
   dispatcher.note_load();
+  for (DeviceInfo& device : campaign.run.devices) set_theoretical_peaks(device, campaign.run.results);
   return complete;
 }
 

@@ -3,25 +3,32 @@
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "platform/pauses.hpp"
 #include "platform/terminal.hpp"
+#include "platform/threads.hpp"
+#include "platform/topology.hpp"
 
 namespace clsweep {
 namespace {
 
 Environment environment_for(std::optional<Kind> kind) {
-  const Environment own = environment();
-  Environment changes;
+  const bool on_host = kind == Kind::openmp || kind == Kind::serial;
+  Environment changes = default_pinning();
+  const auto places = kind == Kind::serial ? places_by_speed() : std::nullopt;
+  // A driver's threads would inherit the pin of the thread that starts them.
+  if (!on_host || places) {
+    for (const char* name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"})
+      changes[name] = std::nullopt;
+  }
+  // The serial loops run in the first place.
+  if (places) {
+    changes["OMP_PLACES"] = places;
+    changes["OMP_PROC_BIND"] = "close";
+  }
   // Google Benchmark reads its flags from the environment too, and a worker must not act on them.
-  for (const auto& [name, value] : own) {
+  for (const auto& [name, value] : environment()) {
     if (name.starts_with("BENCHMARK_")) changes[name] = std::nullopt;
   }
-  const bool on_host = kind == Kind::openmp || kind == Kind::serial;
-  for (const auto& [name, value] : {std::pair{"OMP_PROC_BIND", "spread"}, {"OMP_PLACES", "cores"}}) {
-    // A driver's threads would inherit the pin of the thread that starts them.
-    if (!on_host) changes[name] = std::nullopt;
-    if (on_host && !own.contains(name)) changes[name] = value;
-  }
-  if (!on_host) changes["GOMP_CPU_AFFINITY"] = std::nullopt;
   // Elsewhere OpenMP only fills and checks arrays, and its idle threads must not spin beside what is
   // measured.
   if (kind != Kind::openmp) changes["OMP_WAIT_POLICY"] = "passive";
@@ -54,7 +61,7 @@ std::optional<Loss> WorkerLink::follow(const OnMessage& on_message, const Overdu
       on_message(*message);
       if (message->last) return std::nullopt;
     } else if (const auto ending = child_.ending()) {
-      // A batch system signals every process of a job at once.
+      // A worker that is just starting still dies of the signals that end a run.
       if (interrupt_signal() != 0) throw Stopped();
       const std::string words = printable(last_words);
       return Loss{Cause::crashed, *ending + (words.empty() ? "" : "; its last output was: " + words)};
@@ -64,7 +71,8 @@ std::optional<Loss> WorkerLink::follow(const OnMessage& on_message, const Overdu
 }
 
 std::optional<Loss> run_worker(const Order& order, double patience_seconds, const OnMessage& on_message) {
-  Stopwatch silence;
+  const Waiting waiting;
+  RunningWatch silence;
   const auto heard = [&](const Message& message) {
     on_message(message);
     silence = {};

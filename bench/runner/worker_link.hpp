@@ -6,7 +6,7 @@
 
 namespace clsweep {
 
-// SIGINT or SIGTERM arrived, or the budget is spent.
+// SIGINT, SIGTERM or SIGHUP arrived, or the budget is spent.
 struct Stopped : std::exception {};
 
 // How a worker ended before it had answered.

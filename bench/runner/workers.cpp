@@ -25,10 +25,8 @@ void Workers::end(const DeviceInfo& device) { workers_.erase(device.id); }
 
 std::variant<Message, Loss> Workers::ask(const DeviceInfo& device, const Order& order,
                                          const Overdue& overdue) {
-  if (std::exchange(awake_, device.id) != device.id) {
-    for (auto& [id, worker] : workers_)
-      id == device.id ? worker.link->process().resume() : worker.link->process().suspend();
-  }
+  for (auto& [id, worker] : workers_)
+    id == device.id ? worker.link->process().resume() : worker.link->process().suspend();
   if (!workers_.contains(device.id)) {
     Worker started{++started_, std::make_unique<WorkerLink>(device.kind, verbose_)};
     workers_.emplace(device.id, std::move(started));
@@ -45,16 +43,23 @@ std::variant<Message, Loss> Workers::ask(const DeviceInfo& device, const Order& 
     throw;
   }
   if (loss) end(device);
+  watch_load();
+  if (loss) return *loss;
+  return answer;
+}
 
+// Only between orders: a compiler that a driver has started counts as ours once it has ended.
+void Workers::watch_load() {
   // Even the shortest run watches for long enough to tell.
   constexpr double first_reading_seconds = 0.1;
   std::this_thread::sleep_for(std::chrono::duration<double>(first_reading_seconds - watch_.seconds()));
-  // Only between orders: a compiler that a driver has started counts as ours once it has ended.
-  if (watch_.seconds() - monitor_.last_reading_seconds() >= LoadMonitor::least_step_seconds)
-    monitor_.add(reading());
+  if (watch_.seconds() - monitor_.last_reading_seconds() >= LoadMonitor::least_step_seconds) {
+    const LoadReading now = reading();
+    // What other programs did during a pause has disturbed nothing.
+    const uint64_t earlier = std::exchange(pauses_, pause_count());
+    earlier == pauses_ ? monitor_.add(now) : monitor_.start_again(reading());
+  }
   disturbed_ |= monitor_.busy();
-  if (loss) return *loss;
-  return answer;
 }
 
 }  // namespace clsweep

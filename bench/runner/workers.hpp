@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "platform/pauses.hpp"
 #include "runner/worker_link.hpp"
 #include "sensors/load.hpp"
 
@@ -35,12 +36,13 @@ class Workers {
   };
 
   [[nodiscard]] LoadReading reading() const;
+  void watch_load();
 
   bool verbose_;
   std::map<std::string, Worker> workers_;
-  std::string awake_;
   uint64_t started_ = 0;
   Stopwatch watch_;
+  uint64_t pauses_ = pause_count();
   LoadMonitor monitor_;
   bool disturbed_ = false;
 };

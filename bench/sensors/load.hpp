@@ -22,6 +22,10 @@ class LoadMonitor {
   explicit LoadMonitor(const LoadReading& first) : recent_{first} {}
 
   void add(const LoadReading& reading);
+
+  // Leaves out the time since the last reading.
+  void start_again(const LoadReading& reading) { recent_ = {reading}; }
+
   [[nodiscard]] double last_reading_seconds() const { return recent_.back().at_seconds; }
 
   // Over the fifth of a second, or more, up to the last reading.

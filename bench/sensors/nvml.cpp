@@ -4,9 +4,14 @@
 
 #include "model/text.hpp"
 #include "platform/machine.hpp"
+#include "sensors/peaks.hpp"
 
 namespace clsweep {
 namespace {
+
+constexpr int sm_clock = 1;      // NVML_CLOCK_SM
+constexpr int memory_clock = 2;  // NVML_CLOCK_MEM
+constexpr int gpu_sensor = 0;    // NVML_TEMPERATURE_GPU
 
 // Whether the function exists and returned NVML_SUCCESS.
 template <class... Arguments>
@@ -20,7 +25,8 @@ class Card {
   explicit Card(const DeviceInfo& device) {
     if (!device.pci_address || lower(device.vendor).find("nvidia") == std::string::npos) return;
     static const bool started = call("nvmlInit_v2");
-    if (started) call("nvmlDeviceGetHandleByPciBusId_v2", device.pci_address->c_str(), &handle_);
+    if (!started || !call("nvmlDeviceGetHandleByPciBusId_v2", device.pci_address->c_str(), &handle_))
+      handle_ = nullptr;
   }
 
   template <class Value = unsigned, class... Selector>
@@ -28,6 +34,29 @@ class Card {
     Value value{};
     return handle_ != nullptr && call(name, handle_, selector..., &value) ? std::optional(value)
                                                                           : std::nullopt;
+  }
+
+  // A clock, a width or a limit. Zero is no answer.
+  template <class... Selector>
+  std::optional<unsigned> amount(const char* name, Selector... selector) const {
+    const auto value = get(name, selector...);
+    return value == 0U ? std::nullopt : value;
+  }
+
+  // Here and below, old drivers have only the second function, which NVML 13 deprecates.
+  [[nodiscard]] std::optional<int> celsius() const {
+    struct {  // nvmlTemperature_v1_t, whose version holds its size
+      unsigned version = 12U | 1U << 24U;
+      int sensor = gpu_sensor;
+      int celsius = 0;
+    } reading;
+    if (handle_ != nullptr && call("nvmlDeviceGetTemperatureV", handle_, &reading)) return reading.celsius;
+    return get<int>("nvmlDeviceGetTemperature", gpu_sensor);
+  }
+
+  [[nodiscard]] std::optional<uint64_t> clock_reasons() const {
+    const auto reasons = get<uint64_t>("nvmlDeviceGetCurrentClocksEventReasons");
+    return reasons ? reasons : get<uint64_t>("nvmlDeviceGetCurrentClocksThrottleReasons");
   }
 
   // For the modes that come as a current and a pending value.
@@ -39,9 +68,6 @@ class Card {
  private:
   void* handle_ = nullptr;
 };
-
-constexpr int sm_clock = 1;      // NVML_CLOCK_SM
-constexpr int memory_clock = 2;  // NVML_CLOCK_MEM
 
 template <class Value>
 void note(Facts& facts, const char* name, const std::optional<Value>& value) {
@@ -66,39 +92,26 @@ std::string throttle_text(uint64_t reasons) {
 
 void add_nvml_facts(DeviceInfo& device) {
   const Card card(device);
-  const auto memory_mhz = card.get("nvmlDeviceGetMaxClockInfo", memory_clock);
-  const auto sm_mhz = card.get("nvmlDeviceGetMaxClockInfo", sm_clock);
-  const auto bus_bits = card.get("nvmlDeviceGetMemoryBusWidth");
-  const auto cores = card.get("nvmlDeviceGetNumGpuCores");
-  note(device.conditions, "max_memory_clock_mhz", memory_mhz);
-  note(device.conditions, "max_sm_clock_mhz", sm_mhz);
+  note(device.conditions, "max_memory_clock_mhz", card.amount("nvmlDeviceGetMaxClockInfo", memory_clock));
+  note(device.conditions, "max_sm_clock_mhz", card.amount("nvmlDeviceGetMaxClockInfo", sm_clock));
   note(device.conditions, "ecc", card.mode("nvmlDeviceGetEccMode"));
-  if (const auto milliwatts = card.get("nvmlDeviceGetEnforcedPowerLimit")) {
+  if (const auto milliwatts = card.amount("nvmlDeviceGetEnforcedPowerLimit")) {
     device.conditions["power_limit_w"] = std::to_string(*milliwatts / 1000);
   }
   // A slice of a partitioned card has a share of these peaks that NVML does not tell.
   if (card.mode("nvmlDeviceGetMigMode").value_or(false)) return;
-  TheoreticalPeaks peaks{.source = "NVML:"};
-  if (memory_mhz && bus_bits) {
-    peaks.gb_per_s = 2.0 * *memory_mhz * *bus_bits / 8 / 1000;
-    peaks.source += fmt::format(" 2 x {} MHz x {} bits", *memory_mhz, *bus_bits);
-  }
-  if (sm_mhz && cores) {
-    peaks.gflops_f32 = 2.0 * *sm_mhz * *cores / 1000;
-    peaks.source += fmt::format("{} 2 x {} MHz x {} cores", peaks.gb_per_s ? ";" : "", *sm_mhz, *cores);
-  }
-  if (peaks.gb_per_s || peaks.gflops_f32) device.theoretical = peaks;
+  note(device.conditions, "memory_bus_bits", card.amount("nvmlDeviceGetMemoryBusWidth"));
+  note(device.conditions, "cuda_cores", card.amount("nvmlDeviceGetNumGpuCores"));
+  set_theoretical_peaks(device);
 }
 
 Facts nvml_conditions(const DeviceInfo& device) {
   const Card card(device);
   Facts facts;
-  note(facts, "sm_clock_mhz", card.get("nvmlDeviceGetClockInfo", sm_clock));
-  note(facts, "memory_clock_mhz", card.get("nvmlDeviceGetClockInfo", memory_clock));
-  note(facts, "temperature_c", card.get("nvmlDeviceGetTemperature", 0));
-  if (const auto reasons = card.get<uint64_t>("nvmlDeviceGetCurrentClocksThrottleReasons")) {
-    facts["throttle"] = throttle_text(*reasons);
-  }
+  note(facts, "sm_clock_mhz", card.amount("nvmlDeviceGetClockInfo", sm_clock));
+  if (const auto reasons = card.clock_reasons()) facts["throttle"] = throttle_text(*reasons);
+  note(facts, "memory_clock_mhz", card.amount("nvmlDeviceGetClockInfo", memory_clock));
+  note(facts, "temperature_c", card.celsius());
   return facts;
 }
 

@@ -5,7 +5,8 @@
 
 namespace clsweep {
 
-// Adds the power limit, the ECC mode and the theoretical peaks.
+// Adds the highest clocks, the widths, the power limit, the ECC mode, and the theoretical peaks at those
+// clocks.
 void add_nvml_facts(DeviceInfo& device);
 
 // Clocks, temperature and throttle reasons at this moment.

@@ -1,11 +1,13 @@
 #include "backends/cpu/executor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <omp.h>
 
 #include "model/contents.hpp"
 #include "model/errors.hpp"
 #include "platform/pages.hpp"
+#include "platform/threads.hpp"
 
 namespace clsweep {
 namespace {
@@ -17,6 +19,10 @@ struct SerialTeam {
     body(0, loop.items);
   }
   static uint64_t size(uint64_t /*wanted*/) { return 1; }
+  static Facts conditions() {
+    const machine::Cpus cpus = machine::cpus_of_thread();
+    return {{"cpus", fmt::format("{}", fmt::join(cpus, " "))}};
+  }
 };
 
 // Gives each thread the same stretch at every launch, so that it works on pages that it touched first.
@@ -42,8 +48,13 @@ struct OpenMpTeam {
     uint64_t threads = 0;
 #pragma omp parallel num_threads(wanted) reduction(+ : threads)
     ++threads;
+    last_size = threads;
     return threads;
   }
+
+  static Facts conditions() { return team_conditions(last_size); }
+
+  static inline uint64_t last_size = 1;
 };
 
 uint64_t threads_of(const Job& job) { return std::get<HostLoop>(job.steps.front()).threads; }
@@ -68,8 +79,8 @@ class HostWorkspace final : public Workspace {
   std::unique_ptr<Launcher> prepare(const Job& job) override {
     if (const uint64_t granted = Team::size(threads_of(job)); granted != threads_of(job)) {
       throw Unsupported(
-          fmt::format("OpenMP grants {} of the {} threads; see OMP_THREAD_LIMIT and OMP_DYNAMIC.", granted,
-                      threads_of(job)));
+          fmt::format("OpenMP grants {} of the {} threads; see OMP_THREAD_LIMIT and OMP_MAX_ACTIVE_LEVELS.",
+                      granted, threads_of(job)));
     }
     return std::make_unique<HostLauncher>(*this, job);
   }
@@ -142,6 +153,8 @@ class HostExecutor final : public Executor {
     } while (walls.size() < 9 && watch.seconds() < 0.005);
     return Overhead::of(walls);
   }
+
+  Facts conditions() override { return Team::conditions(); }
 
  private:
   HostWorkspace<Team> own_;

@@ -1,0 +1,20 @@
+// A GPU's theoretical peaks, from the facts that NVML gave about it and about its cases.
+#pragma once
+
+#include "model/result.hpp"
+
+namespace clsweep {
+
+// A healthy GeForce card runs at some 80% of its highest clock. One below this share is idle, or held down.
+constexpr double least_working_clock_share = 2.0 / 3;
+
+// Sets the peaks at the clocks seen under load in these results, or else at the highest clocks.
+void set_theoretical_peaks(DeviceInfo& device, const std::vector<Result>& results = {});
+
+// Adds a later reading of a case's conditions. The highest clocks stay, and any throttling.
+void add_reading(Facts& conditions, const Facts& reading);
+
+// Zero if there is no such fact.
+double number_among(const Facts& facts, const std::string& name);
+
+}  // namespace clsweep
