@@ -12,6 +12,7 @@ add_executable(clsweep_every_form forms/every_form.cpp)
 target_link_libraries(clsweep_every_form PRIVATE clsweep_harness)
 
 add_subdirectory(layer)
+add_subdirectory(nvml)
 
 # Only compiled here, so that it cannot rot. tests/slow/test_fuzz.py links it with libFuzzer.
 add_library(clsweep_fuzz_target OBJECT fuzz/parsers.cpp)
