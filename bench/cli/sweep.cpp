@@ -71,7 +71,7 @@ bool measure(Campaign& campaign, Journal& journal, double seconds_left, bool ver
   const std::vector<size_t> wanted = campaign.unmeasured();
   const double estimate = campaign.estimated_seconds(wanted);
   Progress progress(wanted.size(), estimate, seconds_left);
-  const Stopwatch watch;
+  const RunningWatch watch;
   // A tight budget should not go on programs that it may never reach.
   if (!wanted.empty() && seconds_left > 2 * estimate) {
     progress.show(0, 0, "starting");

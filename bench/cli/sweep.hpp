@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "model/timing.hpp"
+#include "platform/pauses.hpp"
 #include "runner/inventory.hpp"
 #include "runner/supervisor.hpp"
 
@@ -30,7 +30,7 @@ class Sweep {
   void write_results(const Run& run, const RunOptions& options) const;
 
   SweepArguments arguments_;
-  Stopwatch watch_;
+  RunningWatch watch_;
   std::filesystem::path out_;
   std::optional<Journal> journal_;
 };
