@@ -109,6 +109,8 @@ uint64_t Quota::next_samples(const std::vector<Block>& taken) const {
     const std::vector<const Block*> have = credited(taken);
     return ceil_div(repetitions_ - samples_in(have), blocks_ - std::min(have.size(), blocks_ - 1));
   }
+  // Samples that have become slower can spend a long case's time before it has its usual blocks.
+  if (long_seconds_ > 0 && spent_seconds_ > long_seconds_ / 2 && credited(taken).size() < blocks_) return 1;
   return !taken.empty() && samples_agree(taken.back()) ? std::min<uint64_t>(samples_per_block_, 2)
                                                        : samples_per_block_;
 }

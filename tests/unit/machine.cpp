@@ -45,6 +45,7 @@ TEST(LongCaseTime, IsFilledWithFewSamplesInShortBlocks) {
 
 TEST(LongCaseTime, EndsBeforeTheTimeout) {
   EXPECT_NEAR(sampled_with({.case_seconds = 30, .timeout_seconds = 5}).seconds, 4, 0.1);
+  EXPECT_LT(sampled_with({.case_seconds = 30, .timeout_seconds = 5}, 0.001, 5).seconds, 5);
 }
 
 TEST(LongCaseTime, ChangesNothingAtTheDefaultOrWithRepetitions) {
