@@ -79,13 +79,14 @@ void declare_sweep(Command& command, SweepArguments& sweep) {
   command.value(options, "--repetitions", "N", "Samples per case, in place of as many as --case-time allows");
   command.value(options, "--min-time", "S", "The least time of one sample (0.001)");
   command.value(options, "--case-time", "S", "How long a case may sample (0.1; three times that if tuned)");
-  command.value(options, "--warm-up", "S", "The least time of a case's warm-up (0)");
-  command.value(options, "--budget", "S", "Wall time for the run");
+  command.value(options, "--warm-up", "S", "The least time of a case's warm-up (0), or its launches: 10x");
+  command.value(options, "--budget", "S", "Wall time for the run: 90, 2m, 1h30m");
   command.value(options, "--timeout", "S", "The time that one case may itself run (60; 20 for tune)");
   command.value(options, "--seed", "N", "The inputs' seed (1)");
-  command.value(sweep.out, "--out", "FILE", "The result file (a new dated one)");
+  command.value(sweep.out, "--out", "FILE", "The result file (a new dated one), or - for stdout");
   command.value(sweep.label, "--label", "TEXT", "A name for the machine or the run, stored in the file");
   command.flag(sweep.dry_run, "--dry-run", "Print the plan with its time and memory");
+  command.flag(sweep.resume, "--resume", "Finish the run in --out");
   command.flag(sweep.verbose, "--verbose", "Pass on what the driver prints");
 }
 
@@ -98,7 +99,6 @@ void declare_run(Command& command, SweepArguments& sweep) {
   command.value(options, "--params", "LIST", "Values of a workload's own axes: mode=pinned,mapped");
   command.value(options, "--threads", "LIST", "OpenMP threads (all usable cores)");
   command.flag(options, "--quick", "A run of 10 s");
-  command.flag(sweep.resume, "--resume", "Finish the run in --out");
   declare_sweep(command, sweep);
 }
 
@@ -112,10 +112,12 @@ void declare_tune(Command& command, TuneArguments& tune) {
   command.value(tune.expected, "--expect", "NAME=FILE.npy",
                 "The right contents of a buffer after one launch");
   command.value(tune.values, "--rtol", "X", "Relative tolerance (1e-4 for float, 0 for integers)");
-  command.value(tune.values, "--atol", "X", "Absolute tolerance (1e-6 for float, 0 for integers)");
+  command.value(tune.values, "--atol", "X",
+                "Absolute tolerance (by default it follows the size of the values)");
   command.value(tune.reductions, "--reduce", "NAME=sum",
                 "Compare the buffer's sum, since it holds partial results");
-  command.value(tune.macros, "--define", "NAME=V1,V2", "Sweep a macro");
+  command.value(tune.macros, "-D,--define", "NAME=V1,V2", "Sweep a macro");
+  command.value(tune.include_folders, "-I", "FOLDER", "Look for included files there too");
   command.value(tune.values, "--build-options", "TEXT", "Passed to the compiler");
   command.flag(tune.values, "--pad",
                "Round the global size up to whole groups: the kernel checks its bounds");

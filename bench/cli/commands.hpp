@@ -24,6 +24,7 @@ struct TuneArguments {
   std::vector<std::string> expected;
   std::vector<std::string> reductions;
   std::vector<std::string> macros;
+  std::vector<std::string> include_folders;
   OptionValues values;  // kernel, rtol, atol, bytes, ops, build-options, pad
 };
 

@@ -5,6 +5,7 @@
 #include "cli/listings.hpp"
 #include "cli/summary_text.hpp"
 #include "model/errors.hpp"
+#include "model/quantities.hpp"
 #include "model/text.hpp"
 #include "platform/process.hpp"
 #include "platform/terminal.hpp"
@@ -72,9 +73,10 @@ int source_command(const SourceArguments& arguments) {
 
 int advise_command(const std::vector<std::string>& files, const std::optional<std::string>& fraction,
                    bool json) {
-  const std::optional<double> share = fraction ? to_double(trim(*fraction)) : std::nullopt;
+  const std::optional<double> share = fraction ? to_share(*fraction) : std::nullopt;
   if (fraction && !(share && *share >= 0 && *share <= 1)) {
-    throw UsageError(fmt::format("--fraction takes a share from 0 to 1, such as 0.8, not '{}'", *fraction));
+    throw UsageError(
+        fmt::format("--fraction takes a share from 0 to 1, such as 0.8 or 80%, not '{}'", *fraction));
   }
   std::vector<Run> runs(files.size());
   std::transform(files.begin(), files.end(), runs.begin(), read_result_file);

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/timing.hpp"
+#include "platform/pauses.hpp"
 
 namespace clsweep {
 
@@ -26,7 +26,7 @@ class Progress {
   double shown_at_ = -1e9;
   double advanced_at_ = 0;
   bool on_terminal_;
-  Stopwatch watch_;
+  RunningWatch watch_;
 };
 
 }  // namespace clsweep

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "cli/picture.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
@@ -27,7 +28,7 @@ View view_of(const Workload& workload, const Selection& selection, const std::op
   const auto& local = selection.local;
   if (selection.sizes.size() > 1 || selection.types.size() > 1 ||
       (local && (local->all || local->shapes.size() > 1))) {
-    throw UsageError("show takes one size, one local size and one type");
+    throw UsageError("show takes one size, one local size and one type; a shape is written 16x16");
   }
   View view{.spec = {.workload = workload.name,
                      .type = selection.types.empty() ? workload.types[0] : selection.types[0]}};
@@ -100,7 +101,8 @@ int show_command(const ShowArguments& arguments) {
   const Workload& workload = find_workload(built_in_workloads(), lower(trim(arguments.workload)));
   const RunOptions options = parse_options(arguments.options, built_in_workloads());
   View view = view_of(workload, options.selection, arguments.offset);
-  if (arguments.out) require_writable(*arguments.out);
+  const bool to_file = arguments.out && !is_stdout(*arguments.out);
+  if (to_file) require_replaceable(*arguments.out, Output::picture_or_grid);
   catch_interrupts();
   const Inventory inventory = take_inventory(options.sampling.timeout_seconds, options.selection.devices);
   const std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
@@ -126,7 +128,7 @@ int show_command(const ShowArguments& arguments) {
   }
   print_note(fmt::format("{} on {} ({})", workload.name, device.id, device.shown_name()));
   const std::vector<std::string> cells = work_items(view, split(shown.elements, ' '));
-  if (arguments.out) {
+  if (to_file) {
     replace_file(*arguments.out, file_contents(*arguments.out, cells, view.row_length));
   } else {
     print_result(grid_text(cells, view.row_length));

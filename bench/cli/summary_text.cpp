@@ -85,7 +85,7 @@ std::string rows_text(const Run& run, const SummaryStyle& style) {
     const bool only_a_peak = spec.group != Group::basic && spec.group != Group::user && !spec.cold() &&
                              !spec.params.contains("threads");
     if (only_a_peak && !style.all_rows) continue;
-    const bool is_integer = spec.type == Type::i32;
+    const bool is_integer = !is_float(spec.type);
     table.add({trim(spec.workload + " " + params_text(spec.params)), std::string(name_of(spec.type)),
                spec.device, short_extent_text(spec.size),
                result.regime ? std::string(name_of(*result.regime)) : "", std::string(name_of(spec.variant)),
@@ -159,7 +159,7 @@ std::string summary_text(const Run& run, const Advice& advice, const SummaryStyl
   for (const std::string& problem : run.info.problems)
     text += fmt::format("{} {}\n", alarm("problem:"), problem);
   for (const std::string& warning : run.info.warnings)
-    text += fmt::format("{} {}\n", painted(33, "warning:"), warning);
+    text += fmt::format("{} {}\n", painted(33, "warning:"), printable(warning));
   if (!advice.headline.empty()) text += "\n";
   for (const std::string& line : advice.headline) text += printable(line) + "\n";
   return text;

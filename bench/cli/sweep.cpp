@@ -6,6 +6,7 @@
 
 #include "analysis/warnings.hpp"
 #include "cli/build_info.hpp"
+#include "cli/outputs.hpp"
 #include "cli/progress.hpp"
 #include "cli/summary_text.hpp"
 #include "cli/text_table.hpp"
@@ -19,19 +20,13 @@
 #include "runner/precompile.hpp"
 #include "runner/scope.hpp"
 #include "store/result_file.hpp"
+#include "user_kernel/caveats.hpp"
 #include "user_kernel/judging.hpp"
 
 namespace clsweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path unused_name(const std::string& stem) {
-  std::string name = stem + ".json";
-  for (int n = 2; fs::exists(name) || fs::exists(name + ".journal"); ++n)
-    name = fmt::format("{}-{}.json", stem, n);
-  return name;
-}
 
 // The most that the arrays take at once, on all devices together.
 uint64_t peak_bytes(const Campaign& campaign, const std::vector<size_t>& indices) {
@@ -89,10 +84,9 @@ void close_run(Campaign& campaign, bool ran_to_its_end) {
   const std::vector<size_t> cut = campaign.unmeasured();
   const char* cause = interrupt_signal() != 0 ? "The run was interrupted" : "The budget was spent";
   for (const size_t index : cut) {
-    const char* remedy = campaign.user ? "" : "; --resume takes it up";
-    run.results.push_back(failed(campaign.plan[index],
-                                 interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
-                                 fmt::format("{} before this case had its result{}.", cause, remedy)));
+    run.results.push_back(
+        failed(campaign.plan[index], interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
+               fmt::format("{} before this case had its result; --resume takes it up.", cause)));
     run.results.back().pending = true;
   }
   std::map<std::string_view, size_t> positions;
@@ -108,7 +102,9 @@ void close_run(Campaign& campaign, bool ran_to_its_end) {
   }
   run.results.clear();
   for (auto& [place, result] : ordered) run.results.push_back(std::move(result));
+  if (interrupt_signal() != 0) withhold_unjudged(run);
   settle_disagreements(run.results);
+  if (campaign.user && !campaign.plan.empty()) add_caveats(*campaign.user, campaign.workloads[0], run);
   const auto was_cut_short = [](const Result& result) { return result.has_note(Note::Code::cut_short); };
   run.info.complete =
       cut.empty() && (ran_to_its_end || std::none_of(run.results.begin(), run.results.end(), was_cut_short));
@@ -118,50 +114,60 @@ void close_run(Campaign& campaign, bool ran_to_its_end) {
 
 }  // namespace
 
-Sweep::Sweep(SweepArguments arguments) : arguments_(std::move(arguments)) {
+Sweep::Sweep(SweepArguments arguments) : arguments_(std::move(arguments)), place_(arguments_.out) {
   catch_interrupts();
-  if (arguments_.resume && !arguments_.out)
+  if (arguments_.resume && (!arguments_.out || place_.on_stdout()))
     throw UsageError("--resume needs --out, the file of the run to finish");
-  out_ = arguments_.out ? fs::path(*arguments_.out)
-                        : unused_name("clsweep-" + machine::utc_text("%Y%m%d-%H%M%S"));
-  if (arguments_.dry_run || arguments_.benchmark.list_tests) return;
-  require_writable(out_);
-  if (const auto& second = arguments_.benchmark.out) {
-    require_writable(*second);
-    // The result file is a Google Benchmark file already.
-    const bool same = fs::weakly_canonical(fs::absolute(*second)) == fs::weakly_canonical(fs::absolute(out_));
-    if (same && arguments_.benchmark.out_format != BenchmarkFormat::json)
-      throw UsageError("--benchmark_out and --out name one file for two formats; name two");
-    if (same) arguments_.benchmark.out.reset();
+  if (!measures()) return;
+  BenchmarkFlags& flags = arguments_.benchmark;
+  if (flags.out && is_stdout(*flags.out)) {
+    flags.format = flags.out_format;
+    flags.out.reset();
   }
-  journal_.emplace(out_);
+  if (flags.out) {
+    require_writable(*flags.out);
+    // The result file is a Google Benchmark file already.
+    const bool same =
+        fs::weakly_canonical(fs::absolute(*flags.out)) == fs::weakly_canonical(fs::absolute(place_.path()));
+    if (same && flags.out_format != BenchmarkFormat::json)
+      throw UsageError("--benchmark_out and --out name one file for two formats; name two");
+    same ? flags.out.reset() : require_replaceable(*flags.out, Output::benchmark_rows);
+  }
+  place_.claim();
 }
 
-std::optional<Run> Sweep::earlier_run() const {
+std::optional<Run> Sweep::earlier_run(bool users_kernel) const {
   if (!arguments_.resume) return std::nullopt;
-  std::optional<Run> run = recover_journal(out_);
-  if (!run && fs::exists(out_)) run = read_result_file(out_);
+  std::optional<Run> run = place_.earlier_run();
   if (!run) {
     // With options this may be a run that was killed before it had written anything.
-    if (arguments_.options.empty())
-      throw UsageError(fmt::format("there is no run to resume in '{}'; check the name", out_.string()));
+    if (arguments_.options.empty() && !users_kernel)
+      throw UsageError(
+          fmt::format("there is no run to resume in '{}'; check the name", place_.path().string()));
     print_note("There is no run to resume, so a new one starts.");
     return run;
   }
+  if (run->info.users_kernel != users_kernel) {
+    throw UsageError(
+        fmt::format("cannot resume: that file is from another command; add --resume and --out to `{}`",
+                    run->info.command));
+  }
+  if (users_kernel && !run->info.inputs && !run->results.empty())
+    throw UsageError("cannot resume: an older clsweep began this run; start a new one");
   std::erase_if(run->results, [](const Result& result) { return result.pending; });
   run->info.warnings.clear();
   if (arguments_.label) run->info.label = arguments_.label;
   return run;
 }
 
-Run Sweep::new_run(const RunOptions& options, const std::vector<DeviceInfo>& devices,
-                   std::string command) const {
+Run Sweep::new_run(const RunOptions& options, const OptionValues& values,
+                   const std::vector<DeviceInfo>& devices, std::string command) const {
   return {.info = {.version = std::string(build_info::version),
                    .date = machine::utc_text("%Y-%m-%dT%H:%M:%SZ"),
                    .seed = options.sampling.seed,
                    .label = arguments_.label,
                    .command = std::move(command),
-                   .options = arguments_.options,
+                   .options = values,
                    .compiler = std::string(build_info::compiler),
                    .flags = without_paths(build_info::flags),
                    .build_type = std::string(build_info::build_type),
@@ -169,33 +175,23 @@ Run Sweep::new_run(const RunOptions& options, const std::vector<DeviceInfo>& dev
           .devices = devices};
 }
 
-// Forgetting --resume must not cost the hours that a killed run has in its journal.
-void Sweep::save_abandoned_run() const {
-  const std::optional<Run> run = arguments_.resume ? std::nullopt : recover_journal(out_);
-  if (!run || (run->results.empty() && run->unfinished.empty())) return;
-  const fs::path saved = unused_name(fs::path(out_).replace_extension().string() + "-unfinished");
-  replace_file(saved, result_file_text(*run, {}, {}));
-  print_note(printable(fmt::format(
-      "An unfinished run was here. It is now in {}, where --resume can finish it.", saved.string())));
-}
-
 void Sweep::write_results(const Run& run, const RunOptions& options) const {
   const BenchmarkFlags& flags = arguments_.benchmark;
   BenchmarkStyle style = flags.style;
   style.each_repetition = options.sampling.repetitions > 0;
   const Advice advice = advise({&run, 1});
-  replace_file(out_, result_file_text(run, advice, style));
-  journal_->discard();
+  const std::string saved = place_.store(run, result_file_text(run, advice, style), arguments_.resume);
   if (flags.out) replace_file(*flags.out, benchmark_output(run, style, flags.out_format));
-  const std::string saved = printable(fmt::format("The results are in {}", out_.string()));
+  const auto print = place_.on_stdout() ? print_status : print_result;
   if (flags.format) {
     style.aggregates_only |= flags.display_aggregates_only;
-    print_result(benchmark_output(run, style, *flags.format));
-    print_note(saved);
+    if (!place_.on_stdout() || flags.format != BenchmarkFormat::json)
+      print(benchmark_output(run, style, *flags.format));
+    print_status(saved);
   } else {
-    const SummaryStyle look{flags.colour.value_or(stdout_wants_colour()),
+    const SummaryStyle look{flags.colour.value_or(!place_.on_stdout() && stdout_wants_colour()),
                             !options.selection.workloads.empty()};
-    print_result(summary_text(run, advice, look) + "\n" + saved + "\n");
+    print(summary_text(run, advice, look) + (saved.empty() ? "" : "\n" + saved));
   }
 }
 
@@ -206,22 +202,27 @@ int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
     campaign.plan =
         make_plan(campaign.options.selection, run.devices, campaign.workloads, machine::total_memory_bytes());
   for (const std::string& hint : inventory.hints) print_note(hint);
-  if (!journal_) {
-    std::string names;
-    for (const Case& spec : campaign.plan) names += spec.name + "\n";
-    print_result(arguments_.benchmark.list_tests ? names : plan_text(campaign));
+  // At once, so that a run that was not meant can be stopped. The summary has them too.
+  std::vector<std::string>& warnings = run.info.warnings;
+  warnings.insert(warnings.begin(), campaign.options.warnings.begin(), campaign.options.warnings.end());
+  for (const std::string& warning : warnings) print_note(printable("warning: " + warning));
+  if (!measures()) {
+    const BenchmarkFlags& flags = arguments_.benchmark;
+    print_result(flags.list_tests
+                     ? benchmark_list(campaign.plan, flags.format.value_or(BenchmarkFormat::console))
+                     : plan_text(campaign));
     return 0;
   }
   for (const std::string& problem : inventory.problems) {
     if (!contains(run.info.problems, problem)) run.info.problems.push_back(problem);
   }
   if (run.info.conditions.empty()) run.info.conditions = host_conditions();
-  save_abandoned_run();
-  journal_->begin(run);
+  if (!arguments_.resume) place_.save_abandoned_run();
+  place_.journal().begin(run);
   // A little of the budget is kept for stopping the workers and writing the file.
   const double budget = campaign.options.budget_seconds.value_or(1e18);
   const bool ran_to_its_end = measure(
-      campaign, *journal_, budget - std::min(0.2, budget / 20) - watch_.seconds(), arguments_.verbose);
+      campaign, place_.journal(), budget - std::min(0.2, budget / 20) - watch_.seconds(), arguments_.verbose);
   run.info.seconds += watch_.seconds();
   close_run(campaign, ran_to_its_end);
   write_results(run, campaign.options);

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include <set>
-
+#include "cli/resuming.hpp"
 #include "cli/sweep.hpp"
+#include "cli/tune_options.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/machine.hpp"
@@ -10,137 +10,13 @@
 #include "runner/plan.hpp"
 #include "runner/worker_link.hpp"
 #include "search/space.hpp"
-#include "user_kernel/binding.hpp"
+#include "user_kernel/caveats.hpp"
+#include "user_kernel/range.hpp"
 
 namespace clsweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::pair<std::string, std::string> assignment(std::string_view option, const std::string& item) {
-  const size_t equals = item.find('=');
-  const std::string name = trim(item.substr(0, equals));
-  const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (equals == std::string::npos || name.empty() || !std::all_of(name.begin(), name.end(), in_name)) {
-    throw UsageError(fmt::format("--{} takes NAME=VALUE, not '{}'", option, item));
-  }
-  return {name, trim(item.substr(equals + 1))};
-}
-
-Assignments assignments(std::string_view option, const std::vector<std::string>& items) {
-  Assignments all;
-  for (const std::string& item : items) {
-    if (!all.insert(assignment(option, item)).second)
-      throw UsageError(fmt::format("--{} {}: that name is given twice", option, item));
-  }
-  return all;
-}
-
-std::vector<Axis> macros_of(const std::vector<std::string>& items) {
-  std::vector<Axis> macros;
-  uint64_t count = 1;
-  for (const auto& [name, list] : assignments("define", items)) {
-    macros.push_back({name, split(list), true});
-    for (const std::string& value : macros.back().values) {
-      if (value.empty() || value.find_first_of(" \t\"'") != std::string::npos || printable(value) != value) {
-        throw UsageError(
-            fmt::format("--define {}={}: each value must be one word, without quotes", name, list));
-      }
-    }
-    if (name == "cold" || name == "threads")
-      throw UsageError(fmt::format("--define {}: clsweep uses that name; rename the macro", name));
-    count *= macros.back().values.size();
-    if (count > max_macro_combinations) {
-      throw UsageError(fmt::format("--define makes more than {} combinations; sweep fewer values",
-                                   max_macro_combinations));
-    }
-  }
-  return macros;
-}
-
-UserKernel user_kernel_of(const TuneArguments& tune) {
-  const auto number = [&](const char* name) -> std::optional<double> {
-    if (!tune.values.contains(name)) return std::nullopt;
-    const auto value = to_double(trim(tune.values.at(name)));
-    if (value && *value >= 0 && *value <= 1e9) return value;
-    throw UsageError(fmt::format("--{} takes a number from 0 to 1e9, not '{}'", name, tune.values.at(name)));
-  };
-  const auto text = [&](const char* name) { return tune.values.contains(name) ? tune.values.at(name) : ""; };
-  UserKernel user{.path = tune.path,
-                  .kernel = text("kernel"),
-                  .arguments = assignments("arg", tune.arguments),
-                  .lengths = assignments("length", tune.lengths),
-                  .expected = assignments("expect", tune.expected),
-                  .reductions = assignments("reduce", tune.reductions),
-                  .macros = macros_of(tune.macros),
-                  .build_options = text("build-options"),
-                  .pad = tune.values.contains("pad"),
-                  .rtol = number("rtol"),
-                  .atol = number("atol"),
-                  .bytes_per_element = number("bytes").value_or(0),
-                  .ops_per_element = number("ops").value_or(0)};
-  for (const auto& [name, how] : user.reductions) {
-    if (lower(how) != "sum")
-      throw UsageError(fmt::format("--reduce {0}={1}: the one reduction is --reduce {0}=sum", name, how));
-  }
-  static_cast<void>(user.source());
-  return user;
-}
-
-std::vector<std::string> array_files(const UserKernel& user, bool with_reduced) {
-  std::vector<std::string> files;
-  for (const Assignments* given : {&user.arguments, &user.expected}) {
-    for (const auto& [name, value] : *given) {
-      if (lower(value).ends_with(".npy") && (with_reduced || !user.reductions.contains(name)))
-        files.push_back(value);
-    }
-  }
-  return files;
-}
-
-// A wrong guess would give wrong rates, so only an evident size is taken.
-std::string evident_size(const UserKernel& user) {
-  std::set<Extent> shapes;
-  for (const std::string& file : array_files(user, false)) shapes.insert(NpyFiles().at(file).shape);
-  const Extent size = shapes.empty() ? Extent{MiB} : *shapes.begin();
-  if (shapes.size() > 1 || size.size() != 1 || user.source().find("_id(1)") != std::string::npos) {
-    throw UsageError(
-        "the range is not evident from the kernel and its files; give --size, such as 4M or 1024x768");
-  }
-  return extent_text(size);
-}
-
-void protect_inputs(const UserKernel& user, const SweepArguments& arguments) {
-  std::vector<std::string> inputs = array_files(user, true);
-  inputs.push_back(user.path);
-  for (const std::string& input : inputs) {
-    for (const auto& out : {arguments.out, arguments.benchmark.out}) {
-      if (std::error_code absent; out && fs::equivalent(input, *out, absent)) {
-        throw UsageError(fmt::format("the results would overwrite the input '{}'; name another file", input));
-      }
-    }
-  }
-}
-
-// Files are named without their folders: the command is published with the results.
-std::string command_of(const TuneArguments& tune, const OptionValues& options) {
-  std::string command = "clsweep tune " + shell_quote(fs::path(tune.path).filename().string());
-  for (const auto& [option, items] : {std::pair{"arg", &tune.arguments},
-                                      {"length", &tune.lengths},
-                                      {"expect", &tune.expected},
-                                      {"reduce", &tune.reductions},
-                                      {"define", &tune.macros}}) {
-    for (const std::string& item : *items) {
-      const auto [name, value] = assignment(option, item);
-      const bool is_file = lower(value).ends_with(".npy");
-      command +=
-          options_text({{option, name + "=" + (is_file ? fs::path(value).filename().string() : value)}});
-    }
-  }
-  OptionValues values = tune.values;
-  for (auto& [name, value] : values) value = without_paths(value);
-  return command + options_text(values) + options_text(options);
-}
 
 // Each device is asked about the macro values that those before it could not build. Returns whether any did.
 bool inspect(UserKernel& user, const std::vector<DeviceInfo>& devices, double patience_seconds,
@@ -172,69 +48,108 @@ bool inspect(UserKernel& user, const std::vector<DeviceInfo>& devices, double pa
   return false;
 }
 
-// Describes each job once, so that arguments that do not fit are found before anything is measured.
-// Returns warnings.
-std::vector<std::string> rehearse(const Campaign& campaign, const UserKernel& user) {
-  const Workload& workload = campaign.workloads[0];
-  std::set<std::string> warnings;
-  for (const Case& spec : make_plan(campaign.options.selection, campaign.run.devices, campaign.workloads,
-                                    machine::total_memory_bytes())) {
+RunOptions tune_options(const OptionValues& values) {
+  RunOptions options = parse_options(values, {});
+  const std::vector<Size>& sizes = options.selection.sizes;
+  if (std::any_of(sizes.begin(), sizes.end(),
+                  [&](const Size& size) { return size.extent.size() != sizes[0].extent.size(); }))
+    throw UsageError("--size mixes dimensions; give sizes of one kind");
+  // A kernel that never ends is an everyday mistake, so it is not waited for as long as a driver is.
+  if (!values.contains("timeout")) options.sampling.timeout_seconds -= 40;
+  return options;
+}
+
+// Holds the sizes to what the driver said of the kernel, and finds one if none was given.
+void settle_range(UserKernel& user, OptionValues& values, RunOptions& options) {
+  std::vector<Size>& sizes = options.selection.sizes;
+  if (sizes.empty()) {
+    sizes = {{evident_size(user)}};
+    values["sizes"] = extent_text(sizes[0].extent);
+  }
+  user.dimensions = sizes[0].extent.size();
+  for (const Size& size : sizes) {
     try {
-      const Job job = workload.job(workload, {spec, campaign.run.device(spec.device), {.local = spec.local}});
-      for (const Array* array : job.arrays()) {
-        if (array->access != Access::read || array->length >= count_of(spec.size) ||
-            user.lengths.contains(array->name))
-          continue;
-        warnings.insert(
-            fmt::format("{0} is shorter than the range, and a read past its end would go unnoticed. If that "
-                        "is meant, say so with --length {0}.",
-                        array->name));
-      }
-    } catch (const CaseFailure&) {
-      continue;  // the worker reports it as the case's status
+      require_suitable_range(user, size.extent);
+    } catch (const UsageError& misfit) {
+      const bool has_commas = user.dimensions == 1 && sizes.size() > 1;
+      throw UsageError(misfit.what() +
+                       std::string(has_commas ? ". A comma parts sizes, and an x the sides of one" : ""));
     }
   }
-  return {warnings.begin(), warnings.end()};
+  if (const auto warning = check_shape_commas(values, "local", user.dimensions))
+    options.warnings.push_back(*warning);
+  const std::vector<VectorType> elements = range_elements(user, user.any_signature());
+  const auto differs = [&](const VectorType& element) { return element.bytes() != elements[0].bytes(); };
+  if (std::any_of(sizes.begin(), sizes.end(), std::mem_fn(&Size::in_bytes)) &&
+      std::any_of(elements.begin(), elements.end(), differs)) {
+    options.warnings.push_back(
+        fmt::format("The arrays' elements differ in size, and --size was taken for those of {} bytes. "
+                    "A count of work-items, such as 4M, leaves no doubt.",
+                    elements[0].bytes()));
+  }
+}
+
+void require_same_problem(const RunInfo& earlier, const RunInfo& now, const TuneArguments& tune) {
+  const auto refusal = [](const std::string& difference) {
+    return UsageError(fmt::format("cannot resume: {}; or start a new run with another --out", difference));
+  };
+  if (earlier.command != command_of(tune, earlier.options))
+    throw refusal(fmt::format("the run began as `{}`; give the same", earlier.command));
+  if (earlier.inputs != now.inputs)
+    throw refusal("the source or an array has changed since the run began; restore it");
 }
 
 }  // namespace
 
 int tune_command(const TuneArguments& tune, SweepArguments arguments) {
-  UserKernel user = user_kernel_of(tune);
-  if (!arguments.options.contains("sizes")) arguments.options["sizes"] = evident_size(user);
-  protect_inputs(user, arguments);
-  RunOptions options = parse_options(arguments.options, {});
-  user.dimensions = options.selection.sizes[0].extent.size();
-  for (const Size& size : options.selection.sizes) {
-    if (size.extent.size() != user.dimensions)
-      throw UsageError("--size mixes dimensions; give sizes of one kind");
-  }
-  // A kernel that never ends is an everyday mistake, so it is not waited for as long as a driver is.
-  if (!arguments.options.contains("timeout")) options.sampling.timeout_seconds -= 40;
-
+  std::vector<std::string> warnings;
+  UserKernel user = user_kernel_of(tune, warnings);
+  OptionValues values = arguments.options;
+  RunOptions options = tune_options(values);
   Sweep sweep(std::move(arguments));
+  std::optional<Run> earlier = sweep.earlier_run(true);
+  if (earlier) options = tune_options(values = resumed_options(earlier->info.options, values));
+  options.warnings.insert(options.warnings.end(), warnings.begin(), warnings.end());
+
   const ScratchFolder scratch;
+  const ScratchFolder links(true);
   user.scratch = scratch.path();
-  fs::create_directory_symlink(fs::absolute(user.path).parent_path(), scratch.path() / "source");
+  user.folder_link = links.path() / "source";
+  fs::create_directory_symlink(fs::absolute(user.path).parent_path(), user.folder_link);
 
   Inventory inventory =
       take_inventory(options.sampling.timeout_seconds, options.selection.devices, options.budget_seconds);
   std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
   std::erase_if(devices, std::mem_fn(&DeviceInfo::is_host));
-  if (devices.empty() && inventory.problems.empty())
-    throw UsageError("tune needs an OpenCL device, and none was chosen; see clsweep devices");
+  if (devices.empty() && inventory.problems.empty()) {
+    throw UsageError("tune needs an OpenCL device, and none was chosen; see clsweep devices" +
+                     (inventory.hints.empty() ? "" : "\n" + inventory.hints.front()));
+  }
   const double patience =
       std::min(std::max(options.sampling.timeout_seconds, 10.0), options.budget_seconds.value_or(1e9));
   if (!inspect(user, devices, patience, inventory)) devices.clear();
+  if (!devices.empty()) settle_range(user, values, options);
 
-  Campaign campaign{.run = sweep.new_run(options, devices, command_of(tune, sweep.arguments().options)),
+  Campaign campaign{.run = sweep.new_run(options, values, devices, command_of(tune, values)),
                     .options = options,
                     .user = user};
   campaign.run.info.users_kernel = true;
   if (!devices.empty()) {
     campaign.workloads = {user_workload(user)};
     campaign.options.selection.workloads = {campaign.workloads[0].name};
-    campaign.run.info.warnings = rehearse(campaign, user);
+    const std::vector<Case> plan =
+        make_plan(campaign.options.selection, devices, campaign.workloads, machine::total_memory_bytes());
+    for (std::string& warning : rehearse(user, campaign.workloads[0], plan, campaign.run))
+      campaign.options.warnings.push_back(std::move(warning));
+    if (sweep.measures()) campaign.run.info.inputs = digest_of_inputs(user);
+  }
+  if (earlier) {
+    require_same_setup(*earlier, devices);
+    if (sweep.measures()) require_same_problem(earlier->info, campaign.run.info, tune);
+    earlier->info.options = values;
+    earlier->info.command = campaign.run.info.command;
+    campaign.run = std::move(*earlier);
+    if (sweep.measures()) recall_answers(campaign);
   }
   return sweep.carry_out(std::move(campaign), inventory);
 }

@@ -148,6 +148,8 @@ Block Fixture::sample(uint64_t samples) {
   const bool matters = !context_.device.is_cpu() || was_cached || launch_seconds_ < long_launch_seconds;
   const bool warms = matters && !result_.spec.cold() && launch_seconds_ < very_long_launch_seconds;
   const double asked = ++blocks_ > 1 ? 0 : context_.sampling.warm_up_seconds;
+  if (blocks_ == 1 && context_.sampling.warm_up_launches > 0)
+    candidate_->launch(context_.sampling.warm_up_launches);
   warm_up(asked, warms ? block_warm_up_seconds : 0, warms ? 1 : 0);
 
   const auto take = [&](uint64_t launches) { return take_sample(launches); };

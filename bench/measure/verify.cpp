@@ -76,6 +76,7 @@ void check_guard(const Array& array, std::span<const std::byte> guard, uint64_t 
   const auto width = static_cast<int64_t>(size_of(array.type));
   const int64_t index =
       static_cast<int64_t>(offset + at) / width - static_cast<int64_t>(array.front_guard_bytes) / width;
+  if (index >= 0 && array.overrun_text) throw WrongOutput(array.overrun_text(index));
   throw WrongOutput(
       fmt::format("A write went out of bounds: the guard at {}[{}] changed, {} of its {} elements.",
                   array.name, index, index < 0 ? "before the start" : "past the end", array.length));
@@ -88,15 +89,18 @@ void verify_array(const Array& array, Launcher& launcher) {
     const auto parts = sections(array, offset, piece);
     check_guard(array, parts.front, offset);
     if (!array.answers.empty()) found.merge(compare(array, parts.first_element, parts.data));
-    if (array.judge) whole.insert(whole.end(), parts.data.begin(), parts.data.end());
     if (found.count == 0) check_guard(array, parts.back, parts.back_offset);
+    if (!array.judge || found.count > 0) return;
+    if (piece.size() == array.total_bytes()) return array.judge(parts.data);
+    whole.reserve(array.data_bytes());
+    whole.insert(whole.end(), parts.data.begin(), parts.data.end());
   });
   if (found.count > 0) {
     throw WrongOutput(
         fmt::format("{} of {} elements are wrong. The first is at index {} of {}: got {}, expected {}.",
                     found.count, array.length, found.first, array.name, found.got, found.expected));
   }
-  if (array.judge) array.judge(whole);
+  if (!whole.empty()) array.judge(whole);
 }
 
 }  // namespace

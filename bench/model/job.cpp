@@ -33,11 +33,12 @@ Footprint footprint_of(const Job& job, const DeviceInfo& device, bool cold) {
   // Twice the cache, which a device rounds up to a power of two.
   Footprint footprint{.host_bytes = cold && device.is_cpu() ? 4 * device.cache_bytes : 0};
   for (const Array* array : job.arrays()) {
-    const uint64_t on_device = array->total_bytes() * (array->rewound ? 2 : 1);
+    const uint64_t on_device = array->total_bytes() + (array->rewound ? array->period_bytes() : 0);
     footprint.device_bytes += on_device;
     if (device.uses_host_memory()) footprint.host_bytes += on_device;
     if (job.copy_of(*array) != nullptr) footprint.host_bytes += array->total_bytes();
-    if (array->judge) footprint.host_bytes += 2 * array->total_bytes();
+    // Its stored answer, which may lie in memory, and the copy that is judged.
+    if (array->judge) footprint.host_bytes += (device.unified_memory ? 1 : 2) * array->total_bytes();
   }
   return footprint;
 }

@@ -30,6 +30,7 @@ struct Array {
 
   // A kernel may read it too, so every launch must find those contents, the timed ones included.
   bool rewound = false;
+  uint64_t period = 0;  // if not 0, those contents repeat after so many elements
 
   // The right answer, bit for bit. There are several where the device may fuse or round in several ways.
   std::vector<Generator> answers;
@@ -42,8 +43,14 @@ struct Array {
   // For answers that are not exact: sees all elements, and throws WrongOutput.
   std::function<void(std::span<const std::byte>)> judge;
 
+  // What to say of a write at this index past the end, where the length may be at fault and not the kernel.
+  std::function<std::string(int64_t)> overrun_text;
+
   [[nodiscard]] bool is_output() const { return access == Access::write || access == Access::read_write; }
   [[nodiscard]] uint64_t data_bytes() const { return length * size_of(type); }
+  [[nodiscard]] uint64_t period_bytes() const {
+    return period > 0 ? std::min(period, length) * size_of(type) : data_bytes();
+  }
   [[nodiscard]] uint64_t total_bytes() const { return front_guard_bytes + data_bytes() + back_guard_bytes; }
 };
 

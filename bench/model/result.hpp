@@ -24,13 +24,21 @@ struct TunedForm {
 
 // Something to know about an ok case, as a code and a sentence.
 struct Note {
-  enum class Code { wall_clock, form_left_out, search_disturbed, samples_replaced, cut_short, other };
+  enum class Code {
+    wall_clock,
+    form_left_out,
+    search_disturbed,
+    samples_replaced,
+    cut_short,
+    coarse_answer,
+    other
+  };
   Code code = Code::other;
   std::string text;
 };
 constexpr auto names(Note::Code /*tag*/) {
-  return std::array{"wall_clock",       "form_left_out", "search_disturbed",
-                    "samples_replaced", "cut_short",     "other"};
+  return std::array{"wall_clock",    "form_left_out", "search_disturbed", "samples_replaced", "cut_short",
+                    "coarse_answer", "other"};
 }
 
 // The form in which a case is measured, and how it was found.
@@ -127,7 +135,8 @@ struct RunInfo {
   bool complete = false;
   std::optional<std::string> label;
   std::string command;
-  bool users_kernel = false;  // the command is `tune`
+  bool users_kernel = false;          // the command is `tune`
+  std::optional<std::string> inputs;  // for `tune`: a digest of the source and the arrays
   OptionValues options;
   double seconds = 0;
   std::string compiler;

@@ -11,6 +11,7 @@ struct Sampling {
   uint64_t launches_per_sample = 0;  // 0: as many as fill sample_seconds
   double sample_seconds = 1e-3;
   double warm_up_seconds = 0;
+  uint64_t warm_up_launches = 0;
   double case_seconds = 0.1;
   double timeout_seconds = 60;
   bool short_search = false;

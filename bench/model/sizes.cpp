@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/errors.hpp"
+#include "model/quantities.hpp"
 #include "model/text.hpp"
 
 namespace clsweep {
@@ -33,11 +34,18 @@ constexpr std::array<Unit, 13> units = {{{"kib", 0x1p10, true},
 
 std::optional<double> number(std::string_view text) {
   const auto parts = split(text, '^');
-  if (parts.size() == 1) return to_double(parts[0]);
+  if (parts.size() == 1) return to_double(ungrouped(parts[0]));
   const auto base = to_unsigned(parts[0]);
   const auto exponent = to_unsigned(parts[1]);
   if (parts.size() > 2 || !base || !exponent) return std::nullopt;
   return std::pow(static_cast<double>(*base), static_cast<double>(*exponent));
+}
+
+// In lower case, with x between the sides of a shape and ^ before an exponent.
+std::string in_one_spelling(std::string_view text) {
+  std::string plain = lower(text);
+  for (const auto& [from, to] : {std::pair{"**", "^"}, {"*", "x"}}) replace_all(plain, from, to);
+  return plain.starts_with("1<<") ? "2^" + plain.substr(3) : plain;
 }
 
 // One item of a list, which knows how to complain about itself.
@@ -53,7 +61,9 @@ struct Item {
   [[nodiscard]] Size parse(std::string_view piece, double least = 1) const {
     Size size;
     double count = 1;
-    for (std::string side : split(lower(piece), 'x')) {
+    for (std::string side : split(in_one_spelling(piece), 'x')) {
+      if (side.size() <= 7 && side.ends_with(".000"))
+        refuse("has a point that may part thousands or decimals");
       double factor = 1;
       const auto* unit = std::find_if(units.begin(), units.end(), [&](const Unit& candidate) {
         return side.ends_with(candidate.suffix);
@@ -101,18 +111,18 @@ struct Item {
 
 }  // namespace
 
-Extent Size::elements(Type type) const {
+Extent Size::elements(const VectorType& element) const {
   if (!in_bytes) return extent;
-  if (extent[0] < size_of(type)) {
+  if (extent[0] < element.bytes()) {
     throw UsageError(fmt::format("the size '{}B' is less than one {} element; give at least {}B", extent[0],
-                                 name_of(type), size_of(type)));
+                                 name_of(element.scalar), element.bytes()));
   }
-  return {extent[0] / size_of(type)};
+  return {extent[0] / element.bytes()};
 }
 
 std::vector<Size> parse_sizes(std::string_view list) {
   std::vector<Size> sizes;
-  for (const std::string& text : split(list)) {
+  for (const std::string& text : split(plain_signs(list))) {
     const Item item{"size", "256, 1M, 2^20, 1e6, 64MiB, 2^10..2^24 or 16x16", text};
     for (Size& size : item.expand()) sizes.push_back(std::move(size));
   }
@@ -121,7 +131,7 @@ std::vector<Size> parse_sizes(std::string_view list) {
 
 LocalSizes parse_local_sizes(std::string_view list) {
   LocalSizes locals;
-  for (const std::string& text : split(list)) {
+  for (const std::string& text : split(plain_signs(list))) {
     const Item item{"local size", "auto, all, 64, 32..256 or 4x4", text};
     if (lower(text) == "auto") {
       locals.automatic = true;
@@ -139,7 +149,7 @@ LocalSizes parse_local_sizes(std::string_view list) {
 
 Extent parse_offset(std::string_view text) {
   const Item item{"offset", "4 or 4x0", std::string(text)};
-  const Size size = item.parse(text, 0);
+  const Size size = item.parse(plain_signs(text), 0);
   if (size.in_bytes) item.refuse("is in bytes, not work-items");
   return size.extent;
 }

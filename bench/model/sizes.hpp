@@ -16,7 +16,8 @@ struct Size {
   Extent extent;
   bool in_bytes = false;
 
-  [[nodiscard]] Extent elements(Type type) const;
+  [[nodiscard]] Extent elements(const VectorType& element) const;
+  [[nodiscard]] Extent elements(Type type) const { return elements(VectorType{type}); }
   bool operator==(const Size&) const = default;
 };
 

@@ -43,6 +43,30 @@ std::string trim(std::string_view text) {
   return std::string(text.substr(first, text.find_last_not_of(spaces) - first + 1));
 }
 
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string result;
+  size_t done = 0;
+  for (size_t at = 0; (at = text.find(from, done)) != std::string::npos; done = at + from.size()) {
+    result.append(text, done, at - done).append(to);
+  }
+  text = result.append(text, done);
+}
+
+std::optional<std::string> as_utf8(std::string bytes) {
+  const bool big_endian = bytes.starts_with("\xFE\xFF");
+  if (!big_endian && !bytes.starts_with("\xFF\xFE")) return bytes;
+  std::u16string units;
+  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const auto byte = [&](bool first) { return static_cast<unsigned char>(bytes[first ? at : at + 1]); };
+    units += static_cast<char16_t>(byte(big_endian) << 8 | byte(!big_endian));
+  }
+  try {
+    return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {
+    return std::nullopt;
+  }
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> pieces;
   for (size_t start = 0; start <= text.size();) {

@@ -11,6 +11,12 @@ namespace clsweep {
 std::string lower(std::string_view text);
 std::string trim(std::string_view text);
 
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+
+// A file's bytes as UTF-8, where a byte-order mark says that they are UTF-16. Nothing if they are not valid
+// as that.
+std::optional<std::string> as_utf8(std::string bytes);
+
 // The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator = ',');
 

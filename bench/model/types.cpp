@@ -44,12 +44,20 @@ std::optional<VectorType> vector_type(std::string_view opencl_name) {
 }
 
 Number load_number(Type type, std::span<const std::byte> scalars, uint64_t index) {
-  return with_storage(type, [&]<class T>(T value) -> Number {
-    std::memcpy(&value, &scalars[index * sizeof value], sizeof value);
-    if constexpr (std::is_class_v<T>) {
-      return value.value();
-    } else {
-      return static_cast<Number>(value);
+  Number value = 0;
+  load_numbers(type, scalars.subspan(index * size_of(type)), {&value, 1});
+  return value;
+}
+
+void load_numbers(Type type, std::span<const std::byte> scalars, std::span<Number> out) {
+  with_storage(type, [&]<class T>(T value) {
+    for (size_t index = 0; index < out.size(); ++index) {
+      std::memcpy(&value, &scalars[index * sizeof value], sizeof value);
+      if constexpr (std::is_class_v<T>) {
+        out[index] = value.value();
+      } else {
+        out[index] = static_cast<Number>(value);
+      }
     }
   });
 }

@@ -58,6 +58,7 @@ std::optional<VectorType> vector_type(std::string_view opencl_name);
 using Number = long double;
 
 Number load_number(Type type, std::span<const std::byte> scalars, uint64_t index);
+void load_numbers(Type type, std::span<const std::byte> scalars, std::span<Number> out);
 void store_number(Type type, std::span<std::byte> scalars, uint64_t index, Number value);
 
 // Whether storing the value loses no more than a float's rounding.

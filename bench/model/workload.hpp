@@ -91,6 +91,9 @@ struct Workload {
   // For a kernel whose macros choose its type.
   std::function<Type(const Params&)> type_for;
 
+  // What a size in bytes is divided by, where that is not the case's type.
+  std::function<VectorType(const Params&)> element_for;
+
   // The one local size that the kernel accepts; empty if it takes any.
   std::function<Extent(const Params&)> required_local;
 

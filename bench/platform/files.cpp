@@ -24,6 +24,10 @@ fs::path target_of(const fs::path& path) {
   return error ? fs::absolute(path) : resolved;
 }
 
+UsageError unreadable(const fs::path& path, std::string_view why) {
+  return UsageError{fmt::format("cannot read '{}': {}", path.string(), why)};
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -40,9 +44,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 }
 
 std::string read_file(const fs::path& path, uint64_t max_bytes) {
-  const auto refusal = [&](std::string_view why) {
-    return UsageError(fmt::format("cannot read '{}': {}", path.string(), why));
-  };
+  const auto refusal = [&](std::string_view why) { return unreadable(path, why); };
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file || fstat(file.number(), &status) != 0) throw refusal(std::strerror(errno));
@@ -57,6 +59,29 @@ std::string read_file(const fs::path& path, uint64_t max_bytes) {
     contents.append(piece.data(), static_cast<size_t>(got));
   }
   throw refusal("it is larger than the limit of " + bytes_text(max_bytes));
+}
+
+InputFile::InputFile(fs::path path)
+    : path_(std::move(path)), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  struct stat status {};
+  if (!file_ || fstat(file_.number(), &status) != 0) throw unreadable(path_, std::strerror(errno));
+  if (!S_ISREG(status.st_mode)) throw unreadable(path_, "it is a folder, a pipe or a device, not a file");
+  size_ = static_cast<uint64_t>(status.st_size);
+}
+
+void InputFile::read(uint64_t offset, std::span<std::byte> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t got = pread(file_.number(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (got <= 0) throw unreadable(path_, got == 0 ? "it was cut short while in use" : std::strerror(errno));
+    offset += static_cast<uint64_t>(got);
+    bytes = bytes.subspan(static_cast<size_t>(got));
+  }
+}
+
+std::string InputFile::head(uint64_t bytes) const {
+  std::string text(std::min(bytes, size_), '\0');
+  read(0, std::as_writable_bytes(std::span(text)));
+  return text;
 }
 
 void require_writable(const fs::path& path) {
@@ -123,11 +148,15 @@ void LockedFile::remove() const {
   if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_nlink > 0) unlink(path_.c_str());
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = (fs::temp_directory_path() / "clsweep-XXXXXX").string();
+ScratchFolder::ScratchFolder(bool plain_name) {
+  const char* chosen = std::getenv("TMPDIR");
+  std::string folder = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
+  if (plain_name && shell_quote(folder) != folder) folder = "/tmp";
+  std::string name = fs::path(folder) / "clsweep-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
-    throw UsageError(
-        fmt::format("cannot make '{}': {}; set TMPDIR to a writable folder", name, std::strerror(errno)));
+    throw UsageError(fmt::format("cannot use '{}' for temporary files: {}; set TMPDIR to a writable folder{}",
+                                 folder, std::strerror(errno),
+                                 plain_name ? " without spaces in its name" : ""));
   }
   path_ = name;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,6 +31,23 @@ bool write_all(int descriptor, std::string_view bytes);
 
 // Throws a UsageError that names the file and the cause.
 std::string read_file(const std::filesystem::path& path, uint64_t max_bytes);
+
+// A file that is read in pieces, by many threads at once. Throws as read_file does.
+class InputFile {
+ public:
+  explicit InputFile(std::filesystem::path path);
+
+  [[nodiscard]] uint64_t size() const { return size_; }
+  void read(uint64_t offset, std::span<std::byte> bytes) const;
+
+  // The first bytes; fewer if the file is shorter.
+  [[nodiscard]] std::string head(uint64_t bytes) const;
+
+ private:
+  std::filesystem::path path_;
+  Descriptor file_;
+  uint64_t size_ = 0;
+};
 
 // Throws a UsageError unless replace_file can be expected to work.
 void require_writable(const std::filesystem::path& path);
@@ -62,7 +80,8 @@ class LockedFile {
 // A new folder, removed with what it holds.
 class ScratchFolder {
  public:
-  ScratchFolder();
+  // With `plain_name` its path has no spaces or quotes, so that it can stand in a compiler's options.
+  explicit ScratchFolder(bool plain_name = false);
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();

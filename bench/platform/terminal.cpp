@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "platform/files.hpp"
+#include "platform/process.hpp"
 
 namespace clsweep {
 namespace {
@@ -19,7 +20,8 @@ bool is_terminal(int descriptor) {
 }  // namespace
 
 void print_result(std::string_view text) {
-  if (!write_all(STDOUT_FILENO, text) && errno != EPIPE) {
+  // EIO after a signal: the terminal has closed.
+  if (!write_all(STDOUT_FILENO, text) && errno != EPIPE && (errno != EIO || interrupt_signal() == 0)) {
     throw std::runtime_error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
   }
 }

@@ -6,8 +6,8 @@
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
-#include "model/timing.hpp"
 #include "platform/driver_hints.hpp"
+#include "platform/pauses.hpp"
 #include "platform/topology.hpp"
 #include "runner/worker_link.hpp"
 
@@ -51,7 +51,7 @@ void add_device(DeviceInfo device, const DeviceInfo& host, Inventory& inventory)
 
 std::vector<DeviceInfo> discover(double patience_seconds, double budget_seconds, Inventory& inventory) {
   std::vector<DeviceInfo> found;
-  const Stopwatch watch;
+  const RunningWatch watch;
   for (Order order{.task = Task::discover};;) {
     std::string place;
     const double left = std::ceil(10 * (budget_seconds - watch.seconds())) / 10;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/errors.hpp"
+#include "model/quantities.hpp"
 #include "model/text.hpp"
 
 namespace clsweep {
@@ -25,7 +26,7 @@ E parse_choice(std::string_view what, const std::string& item, const std::set<E>
 }
 
 uint64_t parse_count(std::string_view option, std::string_view text, uint64_t least, uint64_t most) {
-  const auto value = to_unsigned(trim(text));
+  const auto value = to_unsigned(ungrouped(trim(text)));
   if (value && *value >= least && *value <= most) return *value;
   throw UsageError(
       fmt::format("--{} takes a whole number from {} to {}, not '{}'", option, least, most, text));
@@ -72,21 +73,38 @@ std::vector<Axis> parse_params(std::string_view list, const Workloads& workloads
   return axes;
 }
 
-// Google Benchmark writes seconds as 0.1 or 0.1s, and a number of launches as 100x.
-void parse_min_time(std::string_view text, Sampling& sampling) {
-  const std::string value = lower(trim(text));
+// Google Benchmark writes a time as 0.1 or 0.1s, and a number of launches as 100x.
+void parse_time_or_launches(std::string_view option, std::string_view text, double& seconds,
+                            uint64_t& launches) {
+  const std::string value = lower(trim(plain_signs(text)));
   if (value.ends_with('x')) {
-    sampling.launches_per_sample =
-        parse_count("min-time", value.substr(0, value.size() - 1), 1, 1'000'000'000);
+    launches =
+        parse_count(option, value.substr(0, value.size() - 1), option == "warm-up" ? 0 : 1, 1'000'000'000);
   } else {
-    sampling.sample_seconds = to_double(value) == 0.0 ? 0 : parse_seconds("min-time", value);
+    seconds = to_seconds(value) == 0.0 ? 0 : parse_seconds(option, text);
   }
+}
+
+// By clsweep's name, OpenCL's or NumPy's.
+Type parse_type(const std::string& item, const Workloads& workloads) {
+  std::set<Type> types;
+  for (const Workload& workload : workloads) types.insert(workload.types.begin(), workload.types.end());
+  for (const Type type : types) {
+    const std::string bits = std::to_string(8 * size_of(type));
+    if (item == info_of(type).opencl_name || item == (is_float(type) ? "float" : "int") + bits ||
+        (is_float(type) && item == "fp" + bits))
+      return type;
+  }
+  return parse_choice("type", item, types);
 }
 
 void apply(const std::string& name, const std::string& value, const Workloads& workloads,
            RunOptions& options) {
   Selection& selection = options.selection;
   Sampling& sampling = options.sampling;
+  if (name == "sizes" || name == "local" || name == "threads") {
+    if (const auto warning = check_commas(name, value)) options.warnings.push_back(*warning);
+  }
   if (name == "workloads") selection.workloads = parse_workloads(value, workloads);
   if (name == "devices") selection.devices = parse_list(name, value);
   if (name == "sizes") selection.sizes = parse_sizes(value);
@@ -96,10 +114,7 @@ void apply(const std::string& name, const std::string& value, const Workloads& w
   if (name == "cold") selection.cold = true;
   if (name == "quick") selection.quick = sampling.short_search = true;
   if (name == "types") {
-    std::set<Type> types;
-    for (const Workload& workload : workloads) types.insert(workload.types.begin(), workload.types.end());
-    for (const auto& item : parse_list(name, value))
-      add_once(selection.types, parse_choice("type", item, types));
+    for (const auto& item : parse_list(name, value)) add_once(selection.types, parse_type(item, workloads));
   }
   if (name == "variants") {
     for (const auto& item : parse_list(name, value)) {
@@ -112,14 +127,22 @@ void apply(const std::string& name, const std::string& value, const Workloads& w
   }
   if (name == "seed") sampling.seed = parse_count(name, value, 0, UINT64_MAX);
   if (name == "repetitions") sampling.repetitions = parse_count(name, value, 1, 100'000);
-  if (name == "min-time") parse_min_time(value, sampling);
-  if (name == "warm-up") sampling.warm_up_seconds = to_double(value) == 0.0 ? 0 : parse_seconds(name, value);
+  if (name == "min-time")
+    parse_time_or_launches(name, value, sampling.sample_seconds, sampling.launches_per_sample);
+  if (name == "warm-up")
+    parse_time_or_launches(name, value, sampling.warm_up_seconds, sampling.warm_up_launches);
   if (name == "timeout") sampling.timeout_seconds = parse_seconds(name, value);
   if (name == "budget") options.budget_seconds = parse_seconds(name, value);
 }
 
-// Lists mean the same whatever their letter case and spacing.
-std::vector<std::string> normalised(const std::string& value) { return split(lower(value)); }
+// Lists mean the same whatever their letter case and spacing, and 1.0 is 1.
+std::vector<std::string> normalised(const std::string& value) {
+  std::vector<std::string> items = split(lower(value));
+  for (std::string& item : items) {
+    if (item.ends_with(".0")) item.resize(item.size() - 2);
+  }
+  return items;
+}
 
 }  // namespace
 
@@ -131,13 +154,20 @@ std::vector<std::string> parse_list(std::string_view option, std::string_view li
   return items;
 }
 
-double parse_seconds(std::string_view option, std::string_view text) {
-  std::string number = lower(trim(text));
-  if (number.ends_with('s')) number.pop_back();
-  const auto value = to_double(number);
-  if (value && *value > 0 && *value <= 1e7) return *value;
-  throw UsageError(
-      fmt::format("--{} takes seconds above 0 and up to 1e7, such as 0.5, not '{}'", option, text));
+std::optional<std::string> check_shape_commas(const OptionValues& values, const std::string& option,
+                                              size_t dimensions) {
+  const auto items = values.contains(option) ? split(values.at(option)) : std::vector<std::string>{};
+  const auto is_count = [](const std::string& item) { return to_unsigned(item).has_value(); };
+  if (dimensions < 2 || items.size() != dimensions || !std::all_of(items.begin(), items.end(), is_count))
+    return std::nullopt;
+  const std::string typed = fmt::format("--{} {}", option, fmt::join(items, ","));
+  if (std::set(items.begin(), items.end()).size() < items.size()) {
+    throw UsageError(
+        fmt::format("{} lists one number twice; a shape is written {}", typed, fmt::join(items, "x")));
+  }
+  return fmt::format(
+      "{} was read as a list of {} counts, each made as square as it can be. A shape is written {}.", typed,
+      items.size(), fmt::join(items, "x"));
 }
 
 RunOptions parse_options(const OptionValues& values, const Workloads& workloads) {

@@ -27,6 +27,7 @@ struct RunOptions {
   Selection selection;
   Sampling sampling;
   std::optional<double> budget_seconds;
+  std::vector<std::string> warnings;  // about what may have been meant otherwise
 };
 
 // Throws a UsageError that names the bad item and the choices.
@@ -34,7 +35,11 @@ RunOptions parse_options(const OptionValues& values, const Workloads& workloads)
 
 // The items of a list, in lower case.
 std::vector<std::string> parse_list(std::string_view option, std::string_view list);
-double parse_seconds(std::string_view option, std::string_view text);
+
+// For a kernel of several dimensions, 32,8 may have been meant as a shape: returns a warning. Throws for
+// 16,16.
+std::optional<std::string> check_shape_commas(const OptionValues& values, const std::string& option,
+                                              size_t dimensions);
 
 // The options of a resumed run: the stored ones, under the new limits. Throws if `given` contradicts them.
 OptionValues resumed_options(const OptionValues& stored, const OptionValues& given);

@@ -29,6 +29,30 @@ std::vector<Extent> distinct(std::vector<Extent> extents) {
   return extents;
 }
 
+// Those values of a workload's axis that --params names. Another workload's axis of that name has other
+// values.
+std::vector<std::string> named_values(const Selection& selection, const Axis& axis) {
+  std::vector<std::string> named = axis.values;
+  std::erase_if(named, [&](const std::string& value) {
+    return std::none_of(selection.params.begin(), selection.params.end(), [&](const Axis& wanted) {
+      return wanted.name == axis.name && contains(wanted.values, value);
+    });
+  });
+  return named;
+}
+
+// Whether --params names an axis of these workloads, but a value that none of them has.
+bool names_foreign_values(const Selection& selection, const std::vector<Scope>& scopes) {
+  std::map<std::string, bool> narrowed;
+  for (const Scope& scope : scopes) {
+    for (const Axis& axis : scope.workload->axes)
+      narrowed[axis.name] |= !named_values(selection, axis).empty();
+  }
+  return std::any_of(selection.params.begin(), selection.params.end(), [&](const Axis& wanted) {
+    return narrowed.contains(wanted.name) && !narrowed.at(wanted.name);
+  });
+}
+
 using CommonSize = std::function<std::optional<uint64_t>(const Case&)>;
 
 // The sizes of one workload, type and set of parameters on one device, each list smallest first.
@@ -71,10 +95,7 @@ class Planner {
   [[nodiscard]] std::vector<Axis> axes() const {
     std::vector<Axis> axes = workload_.axes;
     for (Axis& axis : axes) {
-      std::vector<std::string> named;
-      for (const Axis& wanted : selection_.params) {
-        if (wanted.name == axis.name) named.insert(named.end(), wanted.values.begin(), wanted.values.end());
-      }
+      std::vector<std::string> named = named_values(selection_, axis);
       if (named.empty() && scope_.params.contains(axis.name)) named = {scope_.params.at(axis.name)};
       if (!named.empty())
         std::erase_if(axis.values, [&](const auto& value) { return !contains(named, value); });
@@ -108,7 +129,9 @@ class Planner {
     // A workload without arrays has nothing to size.
     if (workload_.groups == Groups::none && workload_.accesses == 0) return {{{1}}, {{1}}};
     std::vector<Extent> all;
-    for (const Size& size : selection_.sizes) all.push_back(size.elements(base.type));
+    const VectorType element =
+        workload_.element_for ? workload_.element_for(base.params) : VectorType{base.type};
+    for (const Size& size : selection_.sizes) all.push_back(size.elements(element));
     if (!all.empty()) {
       all = shaped(std::move(all));
       return {{all.back()}, all, all.back()};
@@ -230,7 +253,7 @@ std::vector<Case> make_plan(const Selection& selection, const std::vector<Device
   for (const DeviceInfo& device : devices) {
     for (const Scope& scope : scopes) Planner(selection, scope, device, common).add_grids(add);
   }
-  if (cases == 0) {
+  if (cases == 0 || names_foreign_values(selection, scopes)) {
     throw UsageError(
         "the selection matches nothing: no chosen workload has those types, variants or parameters on those "
         "devices; see `clsweep list`");

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "platform/machine.hpp"
+#include "platform/pauses.hpp"
 #include "platform/topology.hpp"
 #include "runner/worker_link.hpp"
 #include "search/space.hpp"
@@ -61,7 +62,7 @@ void precompile(const Campaign& campaign, double patience_seconds) {
     }
   }
 
-  const Stopwatch watch;
+  const RunningWatch watch;
   const auto overdue = [&] {
     if (interrupt_signal() != 0 || watch.seconds() > patience_seconds) throw Stopped();
     return std::optional<double>();

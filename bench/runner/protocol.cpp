@@ -5,12 +5,13 @@
 namespace clsweep {
 
 CLSWEEP_FIELDS(Sampling, seed, repetitions, launches_per_sample, sample_seconds, warm_up_seconds,
-               case_seconds, timeout_seconds, short_search)
+               warm_up_launches, case_seconds, timeout_seconds, short_search)
 CLSWEEP_FIELDS(Axis, name, values, same_arrays)
 CLSWEEP_FIELDS(Parameter, name, type, space, is_const)
-CLSWEEP_FIELDS(Signature, kernel, parameters, required_local, failure)
+CLSWEEP_FIELDS(Signature, kernel, parameters, required_local, dimensions, digest, failure)
 CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reductions, macros, build_options, pad,
-               rtol, atol, bytes_per_element, ops_per_element, dimensions, scratch, signatures)
+               rtol, atol, bytes_per_element, ops_per_element, dimensions, folder_link, scratch, recalled,
+               signatures)
 CLSWEEP_FIELDS(Kernel, source, build_options)
 CLSWEEP_FIELDS(Preparation, work, choice, launch_seconds, sample_seconds, check_seconds)
 

@@ -45,7 +45,8 @@ double Campaign::estimated_seconds(const Case& spec) const {
 
   double seconds = sampling.repetitions > 0 ? static_cast<double>(sampling.repetitions) * sample
                                             : std::max(sampling.seconds_for(spec), 6 * sample);
-  seconds += 6 * launch + sampling.warm_up_seconds;  // checks and warm-up
+  // Checks and warm-up.
+  seconds += static_cast<double>(6 + sampling.warm_up_launches) * launch + sampling.warm_up_seconds;
   const double compilation = device.is_host() ? 0 : 0.08;
   if (spec.variant == Variant::tuned)
     seconds += (sampling.short_search ? 8 : 16) * (std::max(launch, 1e-3) + compilation);

@@ -70,7 +70,8 @@ std::optional<Loss> WorkerLink::follow(const OnMessage& on_message, const Overdu
   }
 }
 
-std::optional<Loss> run_worker(const Order& order, double patience_seconds, const OnMessage& on_message) {
+std::optional<Loss> run_worker(std::span<const Order> orders, double patience_seconds,
+                               const OnMessage& on_message) {
   const Waiting waiting;
   RunningWatch silence;
   const auto heard = [&](const Message& message) {
@@ -81,9 +82,12 @@ std::optional<Loss> run_worker(const Order& order, double patience_seconds, cons
     if (interrupt_signal() != 0) throw Stopped();
     return silence.seconds() > patience_seconds ? std::optional(patience_seconds) : std::nullopt;
   };
-  WorkerLink link(order.device ? std::optional(order.device->kind) : std::nullopt);
-  link.send(order);
-  return link.follow(heard, overdue);
+  WorkerLink link(orders[0].device ? std::optional(orders[0].device->kind) : std::nullopt);
+  for (const Order& order : orders) {
+    link.send(order);
+    if (auto loss = link.follow(heard, overdue)) return loss;
+  }
+  return std::nullopt;
 }
 
 }  // namespace clsweep

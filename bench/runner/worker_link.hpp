@@ -40,6 +40,11 @@ class WorkerLink {
 };
 
 // Starts a worker for one order, with a limit on the time between two messages. Throws Stopped.
-std::optional<Loss> run_worker(const Order& order, double patience_seconds, const OnMessage& on_message);
+std::optional<Loss> run_worker(std::span<const Order> orders, double patience_seconds,
+                               const OnMessage& on_message);
+inline std::optional<Loss> run_worker(const Order& order, double patience_seconds,
+                                      const OnMessage& on_message) {
+  return run_worker(std::span(&order, 1), patience_seconds, on_message);
+}
 
 }  // namespace clsweep

@@ -130,6 +130,19 @@ std::string benchmark_rows_json(const Run& run, const BenchmarkStyle& style) {
   return "[" + text + "\n]\n";
 }
 
+// Older versions of the library list only in plain text. These are the forms of the newer ones.
+std::string benchmark_list(const std::vector<Case>& plan, BenchmarkFormat format) {
+  if (format == BenchmarkFormat::json) {
+    Json rows = Json::array();
+    for (const Case& spec : plan) rows.push_back({{"name", spec.name}});
+    return json_lines({{"benchmarks", rows}}, 2);
+  }
+  const bool csv = format == BenchmarkFormat::csv;
+  std::string text = csv ? "name\n" : "";
+  for (const Case& spec : plan) text += csv ? "\"" + spec.name + "\"\n" : spec.name + "\n";
+  return text;
+}
+
 std::string benchmark_output(const Run& run, const BenchmarkStyle& style, BenchmarkFormat format) {
   if (format == BenchmarkFormat::json) {
     return fmt::format("{{\n\"context\": {},\n\"benchmarks\": {}}}\n",

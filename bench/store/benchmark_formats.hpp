@@ -19,6 +19,9 @@ struct BenchmarkStyle {
 
 std::string benchmark_output(const Run& run, const BenchmarkStyle& style, BenchmarkFormat format);
 
+// The cases' names, as --benchmark_list_tests gives them.
+std::string benchmark_list(const std::vector<Case>& plan, BenchmarkFormat format);
+
 // The two members of the JSON format, which a result file holds too.
 std::string benchmark_context_json(const Run& run, const BenchmarkStyle& style);
 std::string benchmark_rows_json(const Run& run, const BenchmarkStyle& style);

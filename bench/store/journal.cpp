@@ -75,7 +75,15 @@ std::optional<Run> recover_journal(const std::filesystem::path& result_file) {
 Journal::Journal(const std::filesystem::path& result_file)
     : file_(
           journal_path(result_file),
-          fmt::format("another run is using '{}'; wait for it or name another file", result_file.string())) {}
+          fmt::format("another run is using '{}'; wait for it or name another file", result_file.string())) {
+  const std::string head = trim(InputFile(file_.path()).head(16));
+  if (!head.starts_with("{\"format\":") && !std::string_view("{\"format\":").starts_with(head) &&
+      head[0] != '\0') {
+    throw UsageError(
+        fmt::format("'{}' is in the journal's place, and is not a journal; move it, or name another file",
+                    file_.path().string()));
+  }
+}
 
 void Journal::begin(const Run& run) {
   const Json line = {{"format", result_format},

@@ -42,7 +42,7 @@ void fields(const F& field, Result& result) {
   field("conditions", result.conditions);
 }
 
-CLSWEEP_FIELDS(RunInfo, version, date, seed, complete, label, command, users_kernel, options, seconds,
+CLSWEEP_FIELDS(RunInfo, version, date, seed, complete, label, command, users_kernel, inputs, options, seconds,
                compiler, flags, build_type, os, conditions, busy, problems, warnings)
 
 std::string json_text(const Json& value) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
@@ -21,6 +23,27 @@ void require_shallow(std::string_view text) {
     if (c == '"') in_string = !in_string;
     if (!in_string) depth += (c == '[' || c == '{') ? 1 : (c == ']' || c == '}') ? -1 : 0;
     if (depth > 32) throw std::invalid_argument("it nests more than 32 levels deep");
+  }
+}
+
+// Other programs may write 1.0 or 1e3 for a whole number. Depth is bounded by require_shallow.
+void make_whole(Json& value) {
+  if (value.is_number_float()) {
+    const double number = value;
+    if (number == std::floor(number) && std::abs(number) <= 0x1p53) value = static_cast<int64_t>(number);
+  } else if (value.is_structured()) {
+    for (Json& member : value) make_whole(member);
+  }
+}
+
+// A macro's value is text, and only the case's name still shows whether it was 2 or 2.0.
+void respell_params(Case& spec) {
+  for (const std::string& part : split(spec.name, '/')) {
+    const std::vector<std::string> pair = split(part, ':');
+    const auto param = spec.params.find(pair[0]);
+    if (pair.size() == 2 && param != spec.params.end() && to_double(pair[1]) &&
+        to_double(pair[1]) == to_double(param->second))
+      param->second = pair[1];
   }
 }
 
@@ -44,12 +67,14 @@ std::string result_file_text(const Run& run, const Advice& advice, const Benchma
 }
 
 Run read_result_file(const std::filesystem::path& path) {
-  const std::string text = read_file(path, 512 * MiB);
+  const std::string text = as_utf8(read_file(path == "-" ? "/dev/stdin" : path, 512 * MiB)).value_or("?");
   try {
     if (trim(text.substr(0, KiB)).empty()) throw std::invalid_argument("it is empty");
     require_shallow(text);
-    const Json json = Json::parse(text, nullptr, false);
-    if (json.is_discarded()) throw std::invalid_argument("it is cut short, or is not JSON in UTF-8");
+    Json json = Json::parse(text, nullptr, false);
+    if (json.is_discarded())
+      throw std::invalid_argument("it is cut short, or is not JSON in UTF-8 or UTF-16");
+    make_whole(json);
     if (!json.contains("format") || !json["format"].is_number_integer()) {
       throw std::invalid_argument("it is not a clsweep result file");
     }
@@ -63,6 +88,7 @@ Run read_result_file(const std::filesystem::path& path) {
     decode(json.at("devices"), run.devices);
     decode(json.at("cases"), run.results);
     FieldReader{json}("unfinished", run.unfinished);
+    for (Result& result : run.results) respell_params(result.spec);
     require_sound(run);
     return run;
   } catch (const std::exception& error) {

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "model/errors.hpp"
 #include "model/text.hpp"
-#include "platform/files.hpp"
 #include "reference/random.hpp"
 
 namespace clsweep {
@@ -12,57 +13,57 @@ namespace {
 
 constexpr uint64_t guard_bytes = 64 * KiB;
 
+// An output's default contents repeat, so that a short copy can restore them. No likely stride shares the
+// prime.
+constexpr uint64_t output_period = uint64_t{16} * 262'147;
+
 // Floats lie in [0, 1), so that sums do not cancel. Integers lie below 100 and below the range's size,
 // so that they can serve as indices.
-Generator random_contents(VectorType format, reference::Random random, uint64_t size) {
+Generator random_contents(VectorType format, reference::Random random, uint64_t size, uint64_t period) {
   return [=](void* out, uint64_t first, uint64_t count) {
     const std::span scalars(static_cast<std::byte*>(out), count * size_of(format.scalar));
-    for (uint64_t k = 0; k < count; ++k) {
-      const Number whole = random.bits(first + k) % std::min<uint64_t>(size, 100);
+    for (uint64_t k = 0, index = first % period; k < count;
+         ++k, index = index + 1 == period ? 0 : index + 1) {
       store_number(format.scalar, scalars, k,
-                   is_float(format.scalar) ? random.unit<float>(first + k) : whole);
+                   is_float(format.scalar)
+                       ? random.unit<float>(index)
+                       : static_cast<Number>(random.bits(index) % std::min<uint64_t>(size, 100)));
     }
   };
 }
 
-Generator stored_contents(std::shared_ptr<const Numbers> numbers) {
-  return [numbers = std::move(numbers)](void* out, uint64_t first, uint64_t count) {
-    std::memcpy(out, &numbers->bytes[first * size_of(numbers->format.scalar)],
-                count * size_of(numbers->format.scalar));
-  };
+// The values of "1,2,3,4", also in brackets or as OpenCL C writes them: "(float4)(1,2,3,4)".
+std::vector<std::string> lane_texts(std::string text, const std::string& type) {
+  if (const std::string cast = "(" + type + ")";
+      text.starts_with(cast + "(") && text.find(',') != std::string::npos)
+    text.erase(0, cast.size());
+  const std::string ends = text.size() > 2 ? std::string{text.front(), text.back()} : "";
+  const bool wrapped =
+      ends == "[]" || ends == "{}" ||
+      (ends == "()" && text.find(',') != std::string::npos && text.find(')') == text.size() - 1);
+  return split(wrapped ? text.substr(1, text.size() - 2) : text);
 }
 
 }  // namespace
 
-const NpyArray& NpyFiles::at(const std::string& path) {
-  if (!files_.contains(path)) files_[path] = parse_npy(read_file(path, max_buffer_bytes + MiB), path);
-  return files_[path];
+const NpyFile& NpyFiles::at(const std::string& path) { return files_.try_emplace(path, path).first->second; }
+
+Numbers NpyFiles::contents(const std::string& path, const VectorType& format) {
+  if (const std::tuple key(path, format.scalar, format.lanes); !fitting_.contains(key)) {
+    at(path).require_fit(format);
+    fitting_.insert(key);
+  }
+  return at(path).as(format);
 }
 
-std::shared_ptr<const Numbers> NpyFiles::for_buffer(const std::string& path, const VectorType& format,
-                                                    bool convert) {
-  auto& cached = buffers_[fmt::format("{} {} {} {}", path, name_of(format.scalar), format.lanes, convert)];
-  if (cached) return cached;
-  const NpyArray& file = at(path);
-  const Numbers& from = file.numbers;
-  // Rows of three become vectors of three, each followed by its padding.
-  const bool add_padding = format.lanes == 3 && !(file.shape.size() > 1 && file.shape.back() == 4);
-  if (convert && from.count() % (add_padding ? 3 : format.stored_lanes()) != 0) {
-    throw UsageError(fmt::format("'{}' has {} values, which do not make whole vectors of {}", path,
-                                 from.count(), format.lanes));
-  }
-  Numbers to{convert ? format : VectorType{from.format.scalar, format.lanes}};
-  to.bytes.resize((add_padding ? ceil_div(from.count(), 3) * 4 : from.count()) * size_of(to.format.scalar));
-  for (uint64_t index = 0; index < from.count(); ++index) {
-    const Number value = load_number(from.format.scalar, from.bytes, index);
-    if (!fits(to.format.scalar, value)) {
-      throw UsageError(fmt::format(
-          "'{}' holds {} at index {}, which the argument's type cannot hold; save it in that type", path,
-          static_cast<double>(value), index));
-    }
-    store_number(to.format.scalar, to.bytes, add_padding ? index + index / 3 : index, value);
-  }
-  return cached = std::make_shared<const Numbers>(std::move(to));
+Numbers NpyFiles::answer(const std::string& path, const VectorType& format) {
+  return at(path).as({at(path).header.type, format.lanes});
+}
+
+std::optional<std::string> sizing_file(const UserKernel& user, const std::string& buffer) {
+  if (user.arguments.contains(buffer)) return user.arguments.at(buffer);
+  if (user.expected.contains(buffer) && !user.reductions.contains(buffer)) return user.expected.at(buffer);
+  return std::nullopt;
 }
 
 std::string parameters_text(const Signature& signature) {
@@ -87,9 +88,9 @@ Variables Binder::variables() const {
   const Extent& local = request.form.local;
   Variables variables;
   const auto add = [&](const std::string& name, const Extent& extent) {
-    variables[name] = static_cast<int64_t>(count_of(extent));
+    variables[name] = static_cast<Number>(count_of(extent));
     for (size_t d = 0; d < extent.size(); ++d)
-      variables[fmt::format("{}_{}", name, "xyz"[d])] = static_cast<int64_t>(extent[d]);
+      variables[fmt::format("{}_{}", name, "xyz"[d])] = static_cast<Number>(extent[d]);
   };
   add("size", size);
   if (!local.empty()) {
@@ -99,8 +100,7 @@ Variables Binder::variables() const {
     add("groups", groups);
   }
   for (const auto& [macro, value] : request.spec.params) {
-    if (const auto number = to_double(value); number && fits(Type::i64, *number))
-      variables[macro] = static_cast<int64_t>(*number);
+    if (const auto number = literal_value(value)) variables[macro] = *number;
   }
   return variables;
 }
@@ -116,21 +116,18 @@ Scalar Binder::scalar(const Parameter& parameter) const {
   const auto refusal = [&](std::string_view why) {
     return UsageError(fmt::format("--arg {}={}: {} {}", parameter.name, given, parameter.type, why));
   };
-  const auto texts = split(given);
+  const auto texts = lane_texts(given, parameter.type);
   if (texts.size() != 1 && texts.size() != format.lanes) {
-    throw refusal(fmt::format("takes {} value{}, with a point for decimals", format.lanes,
-                              format.lanes == 1 ? "" : "s"));
+    throw refusal(fmt::format("takes {} value{}, with a point for decimals and no commas between thousands",
+                              format.lanes, format.lanes == 1 ? "" : "s"));
   }
   Scalar scalar{std::vector<std::byte>(format.bytes())};
   for (uint64_t lane = 0; lane < format.lanes; ++lane) {
-    const std::string& text = texts[lane % texts.size()];
-    const auto whole = lower(text).starts_with("0x") ? to_unsigned(text.substr(2), 16) : to_unsigned(text);
-    const auto real = to_double(text.ends_with('f') ? text.substr(0, text.size() - 1) : text);
-    const Number value = whole  ? static_cast<Number>(*whole)
-                         : real ? *real
-                                : static_cast<Number>(evaluate(text, variables()));
-    if (!fits(format.scalar, value)) throw refusal(fmt::format("cannot hold {}", static_cast<double>(value)));
-    store_number(format.scalar, scalar.bytes, lane, value);
+    const Number value = evaluate_as(format.scalar, texts[lane % texts.size()], variables());
+    const bool fitting = fits(format.scalar, value);
+    if (fitting) store_number(format.scalar, scalar.bytes, lane, value);
+    if (!fitting || (value != 0 && load_number(format.scalar, scalar.bytes, lane) == 0))
+      throw refusal(fmt::format("cannot hold {}", static_cast<double>(value)));
   }
   return scalar;
 }
@@ -160,26 +157,47 @@ Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
     array.rewound = true;
     array.front_guard_bytes = array.back_guard_bytes = guard_bytes;
   }
-  const auto stored =
-      user.arguments.contains(name) ? files.for_buffer(user.arguments.at(name), format, true) : nullptr;
-  const bool sized_by_answer = !stored && user.expected.contains(name) && !user.reductions.contains(name);
-  const auto sizing = sized_by_answer ? files.for_buffer(user.expected.at(name), format, false) : stored;
-  array.length = length(parameter, sizing ? sizing->count() / format.stored_lanes() : request.count()) *
-                 format.stored_lanes();
-  if (stored && stored->count() < array.length) {
+  std::optional<Numbers> stored;
+  if (user.arguments.contains(name)) stored = files.contents(user.arguments.at(name), format);
+  const auto sizing = sizing_file(user, name);
+  const uint64_t usual =
+      sizing ? ceil_div(files.answer(*sizing, format).count, format.stored_lanes()) : request.count();
+  array.length = length(parameter, usual) * format.stored_lanes();
+  if (stored && stored->count < array.length) {
     throw UsageError(fmt::format("'{}' has {} values, but --length {} asks for {}", user.arguments.at(name),
-                                 stored->count(), name, array.length));
+                                 stored->count, name, array.length));
   }
+  if (!stored) array.period = array.rewound ? output_period : 0;
+  const bool by_file = sizing && !user.lengths.contains(name);
+  array.overrun_text = [name, by_file, origin = length_text(parameter, array)](int64_t index) {
+    return fmt::format("{} {}[{}], past the end of the buffer. {}",
+                       by_file ? "The kernel wrote" : "A write went out of bounds, to", name, index, origin);
+  };
   if (stored) {
-    array.initial = stored_contents(stored);
+    array.initial = stored->read;
   } else if (user.reductions.contains(name)) {
     array.initial = [format](void* out, uint64_t /*first*/, uint64_t count) {
       std::memset(out, 0, count * size_of(format.scalar));
     };
   } else {
-    array.initial = random_contents(format, reference::Random(request.seed, position), request.count());
+    array.initial = random_contents(format, reference::Random(request.seed, position), request.count(),
+                                    array.rewound ? output_period : UINT64_MAX);
   }
   return array;
+}
+
+std::string Binder::length_text(const Parameter& parameter, const Array& array) const {
+  const std::string& name = parameter.name;
+  const auto file = sizing_file(user, name);
+  const uint64_t elements = array.length / format_of(parameter).stored_lanes();
+  if (!file && !user.lengths.contains(name))
+    return fmt::format("{0} has {1} elements, one for each work-item; --length {0} sets another number.",
+                       name, elements);
+  const std::string origin = user.lengths.contains(name)
+                                 ? fmt::format("--length {}={}", name, user.lengths.at(name))
+                                 : fmt::format("'{}'", std::filesystem::path(*file).filename().string());
+  return fmt::format("{} gives {} its {} elements, and the range has {} work-items.", origin, name, elements,
+                     request.count());
 }
 
 Argument Binder::bind(const Parameter& parameter, uint32_t position) const {

@@ -1,7 +1,7 @@
 // Gives each argument of a user's kernel its value, for one case.
 #pragma once
 
-#include <memory>
+#include <set>
 
 #include "user_kernel/expression.hpp"
 #include "user_kernel/npy.hpp"
@@ -9,18 +9,24 @@
 
 namespace clsweep {
 
-// Reads each .npy file once.
+// Opens and checks each .npy file once.
 class NpyFiles {
  public:
-  const NpyArray& at(const std::string& path);
+  const NpyFile& at(const std::string& path);
 
-  // The file's numbers as a buffer of `format` holds them. With `convert` false they keep their own type.
-  std::shared_ptr<const Numbers> for_buffer(const std::string& path, const VectorType& format, bool convert);
+  // As the contents of a buffer. Throws a UsageError if they do not fit it.
+  Numbers contents(const std::string& path, const VectorType& format);
+
+  // As a buffer's right answer, in the file's own type.
+  Numbers answer(const std::string& path, const VectorType& format);
 
  private:
-  std::map<std::string, NpyArray> files_;
-  std::map<std::string, std::shared_ptr<const Numbers>> buffers_;
+  std::map<std::string, NpyFile> files_;
+  std::set<std::tuple<std::string, Type, uint64_t>> fitting_;
 };
+
+// The file that sets a buffer's length, unless --length does.
+std::optional<std::string> sizing_file(const UserKernel& user, const std::string& buffer);
 
 // "a (global const float*), n (int)"
 std::string parameters_text(const Signature& signature);
@@ -34,6 +40,9 @@ struct Binder {
   // Outputs come without their judge. Throws a UsageError that names the argument and the fix.
   [[nodiscard]] Argument bind(const Parameter& parameter, uint32_t position) const;
   [[nodiscard]] VectorType format_of(const Parameter& parameter) const;
+
+  // "'want.npy' gives out its 128 elements, and the range has 256 work-items."
+  [[nodiscard]] std::string length_text(const Parameter& parameter, const Array& array) const;
 
  private:
   [[nodiscard]] Variables variables() const;

@@ -3,77 +3,80 @@
 #include <fmt/format.h>
 
 #include "platform/files.hpp"
-#include "user_kernel/user_kernel.hpp"
 
 namespace clsweep {
 namespace {
 
 // Answers past this many are not stored, and agree with nothing.
-constexpr int most_stored_answers = 16;
+constexpr uint64_t most_stored_answers = 16;
 
-// The fourth lane of a vector of 3 is padding, and may hold anything.
-bool is_padding(const VectorType& format, uint64_t index) { return format.lanes == 3 && index % 4 == 3; }
-
-Number sum_of(const VectorType& format, std::span<const std::byte> scalars) {
-  Number total = 0;
-  for (uint64_t index = 0; index < scalars.size() / size_of(format.scalar); ++index) {
-    if (!is_padding(format, index)) total += load_number(format.scalar, scalars, index);
-  }
-  return total;
+Numbers stored_answer(const std::filesystem::path& path, const VectorType& format) {
+  const auto file = std::make_shared<const InputFile>(path);
+  const uint64_t width = size_of(format.scalar);
+  return {format, file->size() / width, [=](void* out, uint64_t first, uint64_t count) {
+            file->read(first * width, {static_cast<std::byte*>(out), count * width});
+          }};
 }
 
-std::string text(Number value) { return fmt::format("{:.12g}", static_cast<double>(value)); }
+// Returns the number of the stored answer that the contents agree with, or a new one.
+std::pair<double, Match> classify(const Judge& judge, const Numbers& got,
+                                  std::span<const std::byte> contents) {
+  const auto path_of = [&](uint64_t number) { return fmt::format("{}-{}", judge.answers.string(), number); };
+  std::optional<uint64_t> unused = judge.recalled;
+  for (uint64_t number = 0; !judge.recalled && number < most_stored_answers; ++number) {
+    if (!std::filesystem::exists(path_of(number))) {
+      unused = unused.value_or(number);
+    } else if (Match match = judge.criterion.against_peer(got, stored_answer(path_of(number), got.format));
+               !match.difference) {
+      return {static_cast<double>(number), match};
+    }
+  }
+  if (!unused) return {-1, {}};
+  replace_file(path_of(*unused), {reinterpret_cast<const char*>(contents.data()), contents.size()});
+  return {static_cast<double>(*unused), {}};
+}
+
+// One NaN is like another, so a kernel that computes nothing else would agree with any such kernel. An
+// expected answer may hold many on purpose.
+void require_numbers(const Judge& judge, const Survey& found) {
+  const uint64_t lost = found.nans + found.infinities;
+  const bool spoilt = judge.criterion.by_sum ? lost > 0
+                      : judge.expected       ? found.nans > 0 && found.nans == found.count
+                                             : 2 * lost > found.count;
+  if (!spoilt) return;
+  throw WrongOutput(
+      fmt::format("{} of the {} values written to {} are {}, so nothing can be compared. Unless you give "
+                  "them, inputs are "
+                  "random, with floats in [0, 1); give ones that suit the kernel with --arg NAME=FILE.npy.",
+                  lost, found.count, judge.criterion.buffer,
+                  found.infinities == 0 ? "NaN"
+                  : found.nans == 0     ? "infinite"
+                                        : "NaN or infinite"));
+}
 
 }  // namespace
 
-std::optional<std::string> Criterion::difference(std::span<const std::byte> got,
-                                                 const Numbers& expected) const {
-  const std::string limits = fmt::format("rtol {}, atol {}", tolerance.relative, tolerance.absolute);
-  if (by_sum) {
-    const Number ours = sum_of(format, got);
-    const Number theirs = sum_of(expected.format, expected.bytes);
-    if (tolerance.admits(ours, theirs)) return std::nullopt;
-    return fmt::format("The sum of {} is wrong: got {}, expected {} ({}).", buffer, text(ours), text(theirs),
-                       limits);
-  }
-  const uint64_t count = got.size() / size_of(format.scalar);
-  if (count != expected.count())
-    return fmt::format("{} has {} values, not {}.", buffer, count, expected.count());
-  const bool same_format = format.scalar == expected.format.scalar;
-  if (same_format && std::memcmp(got.data(), expected.bytes.data(), got.size()) == 0) return std::nullopt;
-  uint64_t wrong = 0;
-  uint64_t first = UINT64_MAX;
-#pragma omp parallel for reduction(+ : wrong) reduction(min : first)
-  for (uint64_t index = 0; index < count; ++index) {
-    if (is_padding(format, index)) continue;
-    if (tolerance.admits(load_number(format.scalar, got, index),
-                         load_number(expected.format.scalar, expected.bytes, index)))
-      continue;
-    ++wrong;
-    first = std::min(first, index);
-  }
-  if (wrong == 0) return std::nullopt;
-  return fmt::format("{} of {} values are wrong. The first is at index {} of {}: got {}, expected {} ({}).",
-                     wrong, count, first, buffer, text(load_number(format.scalar, got, first)),
-                     text(load_number(expected.format.scalar, expected.bytes, first)), limits);
-}
+Metrics Judge::operator()(std::span<const std::byte> contents, PassedContents& passed) const {
+  const std::string digest = fmt::format(
+      "{} {} {}", answers.string(), criterion.start.format.lanes,
+      std::hash<std::string_view>()({reinterpret_cast<const char*>(contents.data()), contents.size()}));
+  if (passed.contains(digest)) return passed.at(digest);
 
-double classify_answer(const std::filesystem::path& prefix, const Criterion& criterion,
-                       std::span<const std::byte> got) {
-  for (int number = 0; number < most_stored_answers; ++number) {
-    const std::string path = fmt::format("{}-{}", prefix.string(), number);
-    // The first byte gives the type, which a macro may change.
-    if (!std::filesystem::exists(path)) {
-      std::string stored = {static_cast<char>(criterion.format.scalar)};
-      replace_file(path, stored.append(reinterpret_cast<const char*>(got.data()), got.size()));
-      return number;
-    }
-    const std::string stored = read_file(path, max_buffer_bytes + 1);
-    const auto bytes = std::as_bytes(std::span(stored)).subspan(1);
-    const VectorType format{static_cast<Type>(stored[0]), criterion.format.lanes};
-    if (!criterion.difference(got, {format, {bytes.begin(), bytes.end()}})) return number;
+  const Numbers got = Numbers::in_memory(criterion.start.format, contents);
+  const Survey found = survey(got, &criterion.start);
+  require_numbers(*this, found);
+  const auto named = [&](std::string_view metric) { return std::string(metric) + criterion.buffer; };
+  Metrics metrics = {{named(changed_metric), found.count}, {named(zeros_metric), found.zeros}};
+  if (criterion.by_sum) metrics[named(sum_metric)] = static_cast<double>(sum_of(got));
+  Match match;
+  if (expected) {
+    match = criterion.against_expected(got, *expected);
+  } else {
+    std::tie(metrics[named(answer_metric)], match) = classify(*this, got, contents);
   }
-  return -1;
+  if (match.difference) throw WrongOutput(*match.difference);
+  if (match.noise > 0) metrics[named(noise_metric)] = static_cast<double>(match.noise);
+  return passed[digest] = metrics;
 }
 
 void settle_disagreements(std::vector<Result>& results) {
@@ -98,12 +101,41 @@ void settle_disagreements(std::vector<Result>& results) {
                                                     tally[0].first, answers.at(tally[0].second)[0]->spec.name)
                                       : "that of other cases, and no answer is the commonest";
       for (Result* result : cases) {
-        result->fail(Cause::disagreement,
-                     fmt::format("{0} differs from {1}. Give --expect {0}=FILE.npy to tell which is "
-                                 "right, or --reduce {0}=sum if it holds partial sums.",
-                                 buffer, against));
+        const auto sum = result->metrics.find(std::string(sum_metric) + buffer);
+        const bool summed = sum != result->metrics.end();
+        result->fail(
+            Cause::disagreement,
+            fmt::format("{} differs from {}. Give --expect {}=FILE.npy to tell which is right{}.",
+                        summed ? fmt::format("The sum of {}, {:.9g},", buffer, sum->second) : buffer, against,
+                        buffer,
+                        summed ? "" : fmt::format(", or --reduce {}=sum if it holds partial sums", buffer)));
       }
     }
+  }
+}
+
+void withhold_unjudged(Run& run) {
+  const auto votes = [](const Result& result) {
+    return std::any_of(result.metrics.begin(), result.metrics.end(),
+                       [](const auto& metric) { return metric.first.starts_with(answer_metric); });
+  };
+  std::map<std::pair<Type, Extent>, size_t> voters;
+  std::vector<std::string> waiting;
+  for (const Result& result : run.results) {
+    voters[{result.spec.type, result.spec.size}] += votes(result) ? 1 : 0;
+    if (result.pending) waiting.push_back(result.spec.name);
+  }
+  for (const auto& [name, record] : run.unfinished) waiting.push_back(name);
+  for (Result& result : run.results) {
+    if (!votes(result) || voters[{result.spec.type, result.spec.size}] > 1) continue;
+    const std::string size = fmt::format("/size:{}/", extent_text(result.spec.size));
+    if (std::none_of(waiting.begin(), waiting.end(),
+                     [&](auto& name) { return name.find(size) != std::string::npos; }))
+      continue;
+    result.fail(
+        Cause::interrupted,
+        "The run was interrupted before another case could confirm this one's answer; --resume takes it up.");
+    result.pending = true;
   }
 }
 

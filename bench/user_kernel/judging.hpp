@@ -2,34 +2,43 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
+#include <memory>
 
 #include "model/result.hpp"
-#include "user_kernel/numbers.hpp"
+#include "user_kernel/criterion.hpp"
 
 namespace clsweep {
 
-// How two versions of one buffer are compared.
-struct Criterion {
-  std::string buffer;
-  VectorType format;
-  Tolerance tolerance;
-  bool by_sum = false;
+// In a result's metrics, each before a buffer's name.
+constexpr std::string_view answer_metric = "answer:";    // the number of its distinct answer
+constexpr std::string_view changed_metric = "changed:";  // how many values a launch changes
+constexpr std::string_view zeros_metric = "zeros:";      // how many of those become 0
+constexpr std::string_view noise_metric = "noise:";      // how many pass only as rounding noise
+constexpr std::string_view sum_metric = "sum:";          // of partial results
 
-  // How `got` differs from `expected`, as a sentence; nothing if it does not.
-  [[nodiscard]] std::optional<std::string> difference(std::span<const std::byte> got,
-                                                      const Numbers& expected) const;
+using Metrics = std::map<std::string, double>;
+
+// The metrics of contents that have passed, by a digest: most launches give the same bits.
+using PassedContents = std::map<std::string, Metrics>;
+
+// Judges one buffer.
+struct Judge {
+  Criterion criterion;
+  std::optional<Numbers> expected;
+
+  // Without an expected answer, the distinct ones are numbered, in files of this name that outlive a worker.
+  std::filesystem::path answers;
+  // The number that this answer had before the run was resumed.
+  std::optional<uint64_t> recalled;
+
+  // Returns the buffer's metrics. Throws WrongOutput.
+  Metrics operator()(std::span<const std::byte> contents, PassedContents& passed) const;
 };
-
-// Numbers the distinct answers that cases give, in files that outlive a worker.
-// Returns the number of the stored answer that `got` agrees with, or a new one.
-double classify_answer(const std::filesystem::path& prefix, const Criterion& criterion,
-                       std::span<const std::byte> got);
-
-// In a result's metrics, before the buffer's name.
-constexpr std::string_view answer_metric = "answer:";
 
 // Cases of one size that do not give its commonest answer become `wrong`; all of them if none is commonest.
 void settle_disagreements(std::vector<Result>& results);
+
+// For a run that was stopped: a case that still waits to be compared with any other becomes pending.
+void withhold_unjudged(Run& run);
 
 }  // namespace clsweep

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <mutex>
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
+#include "platform/files.hpp"
 
 namespace clsweep {
 namespace {
@@ -23,63 +25,149 @@ std::string field(std::string header, std::string_view key) {
   return trim(rest.substr(0, rest.find_first_of(",}")));
 }
 
-// Copies scalars, undoing the other byte order and Fortran's memory order.
-void copy_in_c_order(std::string_view data, bool swap, bool fortran, NpyArray& array) {
-  const size_t width = size_of(array.numbers.format.scalar);
-  array.numbers.bytes.resize(data.size());
-  std::byte* out = array.numbers.bytes.data();
-  if (!fortran) std::memcpy(out, data.data(), data.size());
-  for (uint64_t to = 0; (fortran || swap) && to < array.numbers.count(); ++to) {
-    if (fortran) {
-      uint64_t from = 0;
-      uint64_t rest = to;
-      for (auto side = array.shape.rbegin(); side != array.shape.rend(); rest /= *side++)
-        from = from * *side + rest % *side;
-      std::memcpy(out + to * width, &data[from * width], width);
+// Reads the scalars in C order and in this machine's byte order.
+class NpyReader {
+ public:
+  NpyReader(InputFile file, NpyHeader header) : file_(std::move(file)), header_(std::move(header)) {}
+
+  void read(std::byte* out, uint64_t first, uint64_t count) {
+    const uint64_t width = size_of(header_.type);
+    if (!header_.fortran) {
+      file_.read(header_.data_offset + first * width, {out, count * width});
+    } else {
+      // Neighbours lie far apart in such a file, so it is held in memory.
+      std::call_once(loaded_, [&] { whole_ = file_.head(file_.size()); });
+      for (uint64_t k = 0; k < count; ++k)
+        std::memcpy(out + k * width, &whole_[header_.data_offset + fortran_index(first + k) * width], width);
     }
-    if (swap) std::reverse(out + to * width, out + (to + 1) * width);
+    for (uint64_t k = 0; header_.swapped && k < count; ++k)
+      std::reverse(out + k * width, out + (k + 1) * width);
   }
-}
+
+ private:
+  [[nodiscard]] uint64_t fortran_index(uint64_t scalar) const {
+    const uint64_t parts = header_.is_complex ? 2 : 1;
+    uint64_t element = 0;
+    uint64_t rest = scalar / parts;
+    for (auto side = header_.shape.rbegin(); side != header_.shape.rend(); rest /= *side++)
+      element = element * *side + rest % *side;
+    return element * parts + scalar % parts;
+  }
+
+  InputFile file_;
+  NpyHeader header_;
+  std::once_flag loaded_;
+  std::string whole_;
+};
 
 }  // namespace
 
-NpyArray parse_npy(std::string_view contents, std::string_view file_name) {
+NpyHeader parse_npy_header(std::string_view head, uint64_t file_bytes, std::string_view file_name) {
   const auto refusal = [&](std::string_view why) {
-    return UsageError(
-        fmt::format("'{}' {}; save an array of integers or floats with numpy.save", file_name, why));
+    return UsageError(fmt::format("'{}' {}; save one array of numbers with numpy.save", file_name, why));
   };
-  if (contents.size() < 12 || !contents.starts_with("\x93NUMPY")) throw refusal("is not a .npy file");
-  if (contents[6] < 1 || contents[6] > 3) throw refusal("has an unknown .npy version");
-  const size_t start = contents[6] == 1 ? 10 : 12;
+  if (head.starts_with("PK")) throw refusal("is an archive, as numpy.savez writes them");
+  if (head.size() < 12 || !head.starts_with("\x93NUMPY")) throw refusal("is not a .npy file");
+  if (head[6] < 1 || head[6] > 3) throw refusal("has an unknown .npy version");
+  const size_t start = head[6] == 1 ? 10 : 12;
   size_t length = 0;
-  for (size_t at = start; at > 8; --at) length = length << 8 | static_cast<unsigned char>(contents[at - 1]);
-  if (length > contents.size() - start) throw refusal("is cut short");
-  const std::string header(contents.substr(start, length));
+  for (size_t at = start; at > 8; --at) length = length << 8 | static_cast<unsigned char>(head[at - 1]);
+  if (length > head.size() - start) throw refusal("is cut short");
+  const std::string text(head.substr(start, length));
 
-  const std::string type = field(header, "descr");
-  const uint64_t bytes = type.size() == 3 ? to_unsigned(type.substr(2)).value_or(0) : 0;
+  const std::string type = field(text, "descr");
+  if (type.starts_with('[')) throw refusal("holds records with named fields");
+  const uint64_t bytes = type.size() > 2 ? to_unsigned(type.substr(2)).value_or(0) : 0;
+  const bool is_complex = bytes > 0 && type[1] == 'c';
   // A boolean is a byte that holds 0 or 1.
-  const auto scalar = bytes > 0 ? type_with(type[1] == 'b' ? 'u' : type[1], bytes) : std::nullopt;
-  if (!scalar) throw refusal(fmt::format("holds the type '{}'", type.substr(0, 40)));
-  NpyArray array{.numbers = {.format = {*scalar}}};
+  const auto scalar = is_complex  ? type_with('f', bytes / 2)
+                      : bytes > 0 ? type_with(type[1] == 'b' ? 'u' : type[1], bytes)
+                                  : std::nullopt;
+  if (!scalar) throw refusal(fmt::format("holds the type '{}', which OpenCL lacks", type.substr(0, 40)));
 
-  const std::string_view data = contents.substr(start + length);
-  const std::string shape = field(header, "shape");
-  const std::string order = field(header, "fortran_order");
+  const std::string shape = field(text, "shape");
+  const std::string order = field(text, "fortran_order");
   if (shape.empty() || (order != "True" && order != "False")) throw refusal("has a damaged header");
-  auto needed = static_cast<double>(bytes);
+  NpyHeader header{.type = *scalar,
+                   .is_complex = is_complex,
+                   .swapped = type[0] == (std::endian::native == std::endian::little ? '>' : '<'),
+                   .fortran = order == "True",
+                   .data_offset = start + length};
+  auto needed = static_cast<double>(size_of(*scalar) * (is_complex ? 2 : 1));
   for (const std::string& side : split(shape)) {
     if (side.empty()) continue;
-    array.shape.push_back(to_unsigned(side).value_or(0));
-    needed *= static_cast<double>(array.shape.back());
+    // Python 2 wrote 256L.
+    header.shape.push_back(to_unsigned(side.substr(0, side.find('L'))).value_or(0));
+    needed *= static_cast<double>(header.shape.back());
   }
-  if (needed == 0) throw refusal("holds no elements");
-  if (needed != static_cast<double>(data.size())) {
-    throw refusal(fmt::format("has {} bytes of data where its shape needs {}", data.size(), needed));
+  if (!(needed > 0)) throw refusal("holds no elements");
+  if (needed > static_cast<double>(max_buffer_bytes)) {
+    throw UsageError(fmt::format("'{}' holds {:.0f} bytes, above the limit of {}; save a smaller array",
+                                 file_name, needed, bytes_text(max_buffer_bytes)));
   }
-  const bool swap = type[0] == (std::endian::native == std::endian::little ? '>' : '<');
-  copy_in_c_order(data, swap, order == "True", array);
-  return array;
+  if (const uint64_t data = file_bytes - header.data_offset; needed != static_cast<double>(data))
+    throw refusal(fmt::format("has {} bytes of data where its shape needs {}", data, needed));
+  return header;
+}
+
+NpyFile::NpyFile(std::string name) : path(std::move(name)) {
+  InputFile file(path);
+  header = parse_npy_header(file.head(MiB), file.size(), path);
+  numbers = {{header.type},
+             header.scalars(),
+             [reader = std::make_shared<NpyReader>(std::move(file), header)](void* out, uint64_t first,
+                                                                             uint64_t count) {
+               reader->read(static_cast<std::byte*>(out), first, count);
+             }};
+}
+
+// Rows of four hold vectors of three with their padding.
+uint64_t NpyFile::lanes_in_file(const VectorType& format) const {
+  return header.shape.size() > 1 && header.shape.back() == 4 ? format.stored_lanes() : format.lanes;
+}
+
+Numbers NpyFile::as(const VectorType& format) const {
+  const bool pads = lanes_in_file(format) == 3;
+  if (!pads && format.scalar == header.type) return {format, numbers.count, numbers.read};
+  const auto read = [format, pads, from = numbers](void* out, uint64_t first, uint64_t count) {
+    const auto place = [&](uint64_t index) { return std::min(pads ? index - index / 4 : index, from.count); };
+    std::vector<Number> values = from.load(place(first), place(first + count) - place(first));
+    values.push_back(0);
+    const std::span scalars(static_cast<std::byte*>(out), count * size_of(format.scalar));
+    for (uint64_t k = 0; k < count; ++k) {
+      const bool is_padding = pads && (first + k) % 4 == 3;
+      store_number(format.scalar, scalars, k, is_padding ? 0 : values[place(first + k) - place(first)]);
+    }
+  };
+  return {format, pads ? ceil_div(numbers.count, 3) * 4 : numbers.count, read};
+}
+
+void NpyFile::require_fit(const VectorType& format) const {
+  if (numbers.count % lanes_in_file(format) != 0) {
+    throw UsageError(fmt::format("'{}' has {} values, which do not make whole vectors of {}", path,
+                                 numbers.count, format.lanes));
+  }
+  constexpr uint64_t stretch = 16 * KiB;
+  for (uint64_t first = 0; format.scalar != header.type && first < numbers.count; first += stretch) {
+    const std::vector<Number> values = numbers.load(first, std::min(stretch, numbers.count - first));
+    const auto misfit =
+        std::find_if(values.begin(), values.end(), [&](Number value) { return !fits(format.scalar, value); });
+    if (misfit == values.end()) continue;
+    throw UsageError(fmt::format(
+        "'{}' holds {} at index {}, which the argument's type cannot hold; save it in that type", path,
+        static_cast<double>(*misfit), first + static_cast<uint64_t>(misfit - values.begin())));
+  }
+}
+
+std::optional<Extent> NpyFile::shape_in(const VectorType& format) const {
+  Extent shape = header.shape.empty() ? Extent{1} : header.shape;
+  const uint64_t lanes = lanes_in_file(format);
+  if (header.is_complex && lanes == 1) shape.push_back(1);
+  if (header.is_complex) shape.back() *= 2;
+  if (shape.back() % lanes != 0) return std::nullopt;
+  shape.back() /= lanes;
+  if (shape.size() > 1 && shape.back() == 1) shape.pop_back();
+  return shape;
 }
 
 }  // namespace clsweep

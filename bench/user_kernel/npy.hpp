@@ -1,3 +1,4 @@
+// NumPy's .npy format, versions 1 to 3, in either byte order and either memory order.
 #pragma once
 
 #include <string_view>
@@ -7,13 +8,41 @@
 
 namespace clsweep {
 
-struct NpyArray {
-  Numbers numbers;  // in C order: the last axis varies fastest
+constexpr uint64_t max_buffer_bytes = 2 * GiB;
+
+struct NpyHeader {
+  Type type = Type::f32;
+  bool is_complex = false;  // each element is two scalars of `type`
   Extent shape;
+  bool swapped = false;  // the bytes are not in this machine's order
+  bool fortran = false;
+  uint64_t data_offset = 0;
+
+  [[nodiscard]] uint64_t scalars() const { return count_of(shape) * (is_complex ? 2 : 1); }
 };
 
-// NumPy's .npy format, versions 1 to 3, in either byte order and either memory order.
-// Throws a UsageError that starts with `file_name`.
-NpyArray parse_npy(std::string_view contents, std::string_view file_name);
+// `head` is the start of a file of `file_bytes`. Throws a UsageError that starts with `file_name`.
+NpyHeader parse_npy_header(std::string_view head, uint64_t file_bytes, std::string_view file_name);
+
+struct NpyFile {
+  // Reads only the header. Throws a UsageError.
+  explicit NpyFile(std::string name);
+
+  // The numbers as a buffer of `format` holds them: converted to its type, and with rows of three padded.
+  [[nodiscard]] Numbers as(const VectorType& format) const;
+
+  // Throws a UsageError unless they make whole vectors, and each fits the type.
+  void require_fit(const VectorType& format) const;
+
+  // Without the axis that the vectors' lanes take up. Nothing if they do not fit the rows.
+  [[nodiscard]] std::optional<Extent> shape_in(const VectorType& format) const;
+
+  std::string path;
+  NpyHeader header;
+  Numbers numbers;  // in C order: the last axis varies fastest
+
+ private:
+  [[nodiscard]] uint64_t lanes_in_file(const VectorType& format) const;
+};
 
 }  // namespace clsweep

@@ -1,29 +1,46 @@
-// Numbers whose type is known only at run time.
+// Numbers whose type is known only at run time. They are read a stretch at a time, so that no check copies a
+// whole buffer.
 #pragma once
 
 #include <vector>
 
+#include "model/job.hpp"
 #include "model/types.hpp"
 
 namespace clsweep {
 
-// Scalars of one format, in this machine's byte order.
+// The scalars of a buffer, in this machine's byte order.
 struct Numbers {
   VectorType format;
-  std::vector<std::byte> bytes;
+  uint64_t count = 0;
+  Generator read;
 
-  [[nodiscard]] uint64_t count() const { return bytes.size() / size_of(format.scalar); }
+  // `bytes` must outlive the result.
+  static Numbers in_memory(const VectorType& format, std::span<const std::byte> bytes);
+
+  // The fourth lane of a vector of 3 may hold anything, and comes out as 0.
+  [[nodiscard]] std::vector<Number> load(uint64_t first, uint64_t length) const;
 };
 
-struct Tolerance {
-  double relative = 0;
-  double absolute = 0;
+// Calls visit(first, length) for stretches that cover [0, count), on all cores.
+void in_stretches(uint64_t count, const std::function<void(uint64_t, uint64_t)>& visit);
 
-  // |got - expected| <= absolute + relative * |expected|. A NaN matches only a NaN.
-  [[nodiscard]] bool admits(Number got, Number expected) const;
+// What a launch has left in a buffer.
+struct Survey {
+  uint64_t count = 0;  // of the values that differ from the buffer's first contents, as are the next three
+  uint64_t zeros = 0;
+  uint64_t nans = 0;
+  uint64_t infinities = 0;
+
+  // The mean size of those values, without zeros and outliers. 0 if there are none.
+  double typical = 0;
+
+  // The largest finite size in the whole buffer, and how often it occurs.
+  double largest = 0;
+  uint64_t largest_count = 0;
 };
 
-// Exact for integers.
-Tolerance default_tolerance(Type type);
+// Without `start`, every value counts.
+Survey survey(const Numbers& values, const Numbers* start);
 
 }  // namespace clsweep

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "model/result.hpp"
 #include "model/signature.hpp"
@@ -10,7 +11,6 @@
 namespace clsweep {
 
 constexpr uint64_t max_source_bytes = 4 * MiB;
-constexpr uint64_t max_buffer_bytes = 2 * GiB;
 constexpr uint64_t max_macro_combinations = 1024;
 
 // By the name of a kernel argument.
@@ -32,8 +32,12 @@ struct UserKernel {
   double ops_per_element = 0;
   uint64_t dimensions = 1;
 
-  // Shared by the workers: a link to the kernel's folder, and the answers seen so far.
+  // Shared by the workers: a link to the kernel's folder, and a folder for the answers seen so far.
+  std::string folder_link;
   std::string scratch;
+
+  // By buffer, the numbers that one case's answers had before the run was resumed.
+  std::map<std::string, uint64_t> recalled;
 
   // By build options.
   std::map<std::string, Signature> signatures;
@@ -43,8 +47,14 @@ struct UserKernel {
   // A build log, with the user's file in place of the driver's copy of it.
   [[nodiscard]] std::string with_own_name(std::string log) const;
 
+  // The files that --arg and --expect name for buffers.
+  [[nodiscard]] std::set<std::string> array_files() const;
+
   [[nodiscard]] std::string options_for(const Params& params) const;
   [[nodiscard]] const Signature& signature_for(const Params& params) const;
+
+  // The first that could be built.
+  [[nodiscard]] const Signature& any_signature() const;
 };
 
 // The kernel as a workload like any other. Its jobs throw a UsageError where the options do not fit it.

@@ -6,14 +6,18 @@
 #include "model/errors.hpp"
 #include "user_kernel/binding.hpp"
 #include "user_kernel/judging.hpp"
+#include "user_kernel/range.hpp"
 
 namespace clsweep {
 namespace {
 
 // What the checks of one case have seen so far.
-struct Evidence {
-  bool changed = false;
-  std::map<std::string, double> answers;
+using Evidence = Metrics;
+
+// What the cases of one process share.
+struct Shared {
+  NpyFiles files;
+  PassedContents passed;
 };
 
 void require_known_names(const UserKernel& user, const Signature& signature) {
@@ -38,49 +42,48 @@ void require_known_names(const UserKernel& user, const Signature& signature) {
   }
 }
 
-bool differs_from_start(const Generator& initial, uint64_t element_bytes, std::span<const std::byte> got) {
-  std::vector<std::byte> start(64 * KiB);
-  for (size_t at = 0; at < got.size(); at += start.size()) {
-    const size_t bytes = std::min(start.size(), got.size() - at);
-    initial(start.data(), at / element_bytes, bytes / element_bytes);
-    if (std::memcmp(start.data(), &got[at], bytes) != 0) return true;
-  }
-  return false;
-}
-
-void add_judge(const Binder& binder, const Parameter& parameter, const std::shared_ptr<Evidence>& evidence,
-               Array& array) {
+void add_judge(const Binder& binder, const Parameter& parameter, const std::shared_ptr<Shared>& shared,
+               const std::shared_ptr<Evidence>& evidence, Array& array) {
   const UserKernel& user = binder.user;
+  const Case& spec = binder.request.spec;
+  const DeviceInfo& device = binder.request.device;
+  const std::string& name = array.name;
   const VectorType format = binder.format_of(parameter);
-  const Tolerance usual = default_tolerance(format.scalar);
-  const Criterion criterion{array.name,
-                            format,
-                            {user.rtol.value_or(usual.relative), user.atol.value_or(usual.absolute)},
-                            user.reductions.contains(array.name)};
-  std::shared_ptr<const Numbers> expected;
-  if (user.expected.contains(array.name)) {
-    expected = binder.files.for_buffer(user.expected.at(array.name), format, false);
-    if (!criterion.by_sum && expected->count() != array.length) {
-      throw UsageError(fmt::format("'{}' has {} values, but {} has {}; change the file, --size or --length",
-                                   user.expected.at(array.name), expected->count(), array.name,
-                                   array.length));
+  Judge judge{.criterion = {name,
+                            {format, array.length, array.initial},
+                            user.rtol,
+                            user.atol,
+                            user.reductions.contains(name),
+                            contains(device.rounds_toward_zero, format.scalar),
+                            contains(device.flushes_subnormals, format.scalar)},
+              .answers = fmt::format("{}/{}-{}-{}-{}", user.scratch, name_of(spec.type),
+                                     extent_text(spec.size), name, name_of(format.scalar))};
+  if (user.recalled.contains(name)) judge.recalled = user.recalled.at(name);
+  if (user.expected.contains(name)) {
+    judge.expected = binder.files.answer(user.expected.at(name), format);
+    if (!judge.criterion.by_sum && judge.expected->count != array.length) {
+      throw UsageError(
+          fmt::format("'{}' has {} values, but {} has {}; change the file or the buffer's length. {}",
+                      user.expected.at(name), judge.expected->count, name, array.length,
+                      binder.length_text(parameter, array)));
     }
   }
-  const Case& spec = binder.request.spec;
-  const std::string stored =
-      fmt::format("{}/{}-{}-{}", user.scratch, name_of(spec.type), extent_text(spec.size), array.name);
-  array.judge = [=, initial = array.initial](std::span<const std::byte> got) {
-    evidence->changed = evidence->changed || differs_from_start(initial, size_of(format.scalar), got);
-    if (expected) {
-      if (const auto difference = criterion.difference(got, *expected)) throw WrongOutput(*difference);
-    } else {
-      const double answer = classify_answer(stored, criterion, got);
-      if (evidence->answers.emplace(std::string(answer_metric) + criterion.buffer, answer).first->second !=
-          answer) {
-        throw WrongOutput(
-            fmt::format("{} differs between two launches on the same input: the kernel may have a race.",
-                        criterion.buffer));
+  const bool fits_range =
+      judge.criterion.by_sum || array.length == binder.request.count() * format.stored_lanes();
+  const std::string misfit = judge.expected && !fits_range ? " " + binder.length_text(parameter, array) : "";
+  array.judge = [=](std::span<const std::byte> contents) {
+    Metrics found;
+    try {
+      found = judge(contents, shared->passed);
+    } catch (const WrongOutput& wrong) {
+      throw WrongOutput(wrong.what() + misfit);
+    }
+    for (const auto& [metric, value] : found) {
+      if (metric.starts_with(answer_metric) && evidence->contains(metric) && evidence->at(metric) != value) {
+        throw WrongOutput(fmt::format(
+            "{} differs between two launches on the same input: the kernel may have a race.", name));
       }
+      (*evidence)[metric] = value;
     }
   };
 }
@@ -99,6 +102,8 @@ Extent required_local(const UserKernel& user, const Params& params) {
 
 void require_launchable(const UserKernel& user, const Request& request) {
   const Extent& local = request.form.local;
+  if (const auto misfit = range_misfit(user.signature_for(request.spec.params), request.spec.size))
+    throw Unsupported("With these macros " + *misfit + ".");
   if (const Extent required = required_local(user, request.spec.params);
       !required.empty() && local != required) {
     throw Unsupported(fmt::format("The kernel requires the local size {}.", extent_text(required)));
@@ -110,7 +115,8 @@ void require_launchable(const UserKernel& user, const Request& request) {
   }
 }
 
-Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files, const Request& request) {
+Job make_job(const UserKernel& user, const std::string& source, const std::shared_ptr<Shared>& shared,
+             const Request& request) {
   const Signature& signature = user.signature_for(request.spec.params);
   if (signature.failure) throw BuildFailure(user.with_own_name(*signature.failure));
   require_known_names(user, signature);
@@ -122,30 +128,31 @@ Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files,
           .bytes = for_all(user.bytes_per_element),
           .ops = for_all(user.ops_per_element),
           .check = user.expected.empty() ? Check::consistent : Check::verified};
-  const Binder binder{user, signature, request, files};
+  const Binder binder{user, signature, request, shared->files};
   const auto evidence = std::make_shared<Evidence>();
   for (const Parameter& parameter : signature.parameters) {
     Argument argument = binder.bind(parameter, static_cast<uint32_t>(job.arguments.size()));
-    if (parameter.is_writable()) add_judge(binder, parameter, evidence, std::get<Array>(argument));
+    if (parameter.is_writable()) add_judge(binder, parameter, shared, evidence, std::get<Array>(argument));
     job.arguments.push_back(std::move(argument));
   }
   require_launchable(user, request);
   job.conclude = [evidence] {
-    if (!std::exchange(evidence->changed, false))
+    const auto changed = [](const auto& metric) {
+      return metric.first.starts_with(changed_metric) && metric.second > 0;
+    };
+    if (std::none_of(evidence->begin(), evidence->end(), changed))
       throw WrongOutput("The launch changed no buffer, so nothing shows that it ran.");
-    return Findings{.metrics = evidence->answers};
+    return Findings{.metrics = *evidence};
   };
   return job;
 }
 
-// That of the first output. In the name of a case, i32 stands for every integer type.
+// That of the first output.
 Type type_of(const Signature& signature) {
-  for (const Parameter& parameter : signature.parameters) {
-    if (!parameter.is_writable()) continue;
-    const Type scalar = vector_type(parameter.type).value_or(VectorType{}).scalar;
-    return is_float(scalar) ? scalar : Type::i32;
-  }
-  return Type::f32;
+  const auto output = std::find_if(signature.parameters.begin(), signature.parameters.end(),
+                                   std::mem_fn(&Parameter::is_writable));
+  return output == signature.parameters.end() ? Type::f32
+                                              : vector_type(output->type).value_or(VectorType{}).scalar;
 }
 
 // Whether an argument cannot be given without knowing the local size.
@@ -165,9 +172,8 @@ bool needs_local_size(const UserKernel& user, const Signature& signature) {
 }  // namespace
 
 Workload user_workload(const UserKernel& user) {
-  const auto builds = [](const auto& entry) { return !entry.second.failure; };
-  const Signature& signature = std::find_if(user.signatures.begin(), user.signatures.end(), builds)->second;
-  return {.name = signature.kernel,
+  const Signature& signature = user.any_signature();
+  return {.name = as_written(signature.kernel),
           .group = Group::user,
           .types = {type_of(signature)},
           .dimensions = static_cast<size_t>(user.dimensions),
@@ -177,10 +183,15 @@ Workload user_workload(const UserKernel& user) {
           .axes = user.macros,
           .offered = [](const DeviceInfo& device, const Params& /*params*/) { return !device.is_host(); },
           .type_for = [user](const Params& params) { return type_of(user.signature_for(params)); },
+          .element_for =
+              [user](const Params& params) {
+                const auto elements = range_elements(user, user.signature_for(params));
+                return elements.empty() ? VectorType{type_of(user.signature_for(params))} : elements[0];
+              },
           .required_local = [user](const Params& params) { return required_local(user, params); },
-          .job = [user, source = user.source(), files = std::make_shared<NpyFiles>()](
+          .job = [user, source = user.source(), shared = std::make_shared<Shared>()](
                      const Workload& /*self*/,
-                     const Request& request) { return make_job(user, source, *files, request); }};
+                     const Request& request) { return make_job(user, source, shared, request); }};
 }
 
 }  // namespace clsweep

@@ -1,8 +1,9 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
-from harness import BINARY, Clsweep
+from harness import BINARY, BRIEF, OUT, Clsweep
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +24,25 @@ def clsweep(tmp_path, kernel_cache):
         runner.expect_no_processes()
     finally:
         runner.close()
+
+
+@pytest.fixture
+def tune(clsweep, tmp_path):
+    """Tunes a file, or source text that it saves first."""
+
+    def run(kernel, *words, **keywords):
+        if isinstance(kernel, str):
+            (tmp_path / "mine.cl").write_text(kernel)
+            kernel = "mine.cl"
+        return clsweep("tune", kernel, *words, *BRIEF, "--out", OUT, **keywords)
+
+    return run
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save_arrays(**arrays):
+        for name, array in arrays.items():
+            np.save(tmp_path / f"{name}.npy", array)
+
+    return save_arrays

@@ -2,33 +2,11 @@
 
 import numpy as np
 import pytest
-from harness import BRIEF, OUT, ROOT, TWO_DEVICES, strict_json
+from harness import OUT, ROOT, TWO_DEVICES, strict_json
 
 EXAMPLES = ROOT / "examples"
 SAXPY = ("--arg", "a=2.0", "--arg", "n=size")
 RANDOM = np.random.default_rng(1)
-
-
-@pytest.fixture
-def tune(clsweep, tmp_path):
-    """Tunes a file, or source text that it saves first."""
-
-    def run(kernel, *words, **keywords):
-        if isinstance(kernel, str):
-            (tmp_path / "mine.cl").write_text(kernel)
-            kernel = "mine.cl"
-        return clsweep("tune", kernel, *words, *BRIEF, "--out", OUT, **keywords)
-
-    return run
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save_arrays(**arrays):
-        for name, array in arrays.items():
-            np.save(tmp_path / f"{name}.npy", array)
-
-    return save_arrays
 
 
 def by_local(run):

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "model/errors.hpp"
+#include "model/kernel_text.hpp"
 #include "model/text.hpp"
 #include "runner/options.hpp"
 #include "user_kernel/expression.hpp"
@@ -19,7 +20,7 @@ void parse(uint8_t choice, const std::string& text) {
   constexpr std::array options = {"sizes",  "local",   "workloads", "types",
                                   "params", "threads", "min-time",  "budget"};
   static const Workloads workloads = {{.name = "upload", .axes = {{"mode", {"pinned", "mapped"}}}}};
-  choice %= options.size() + 3;
+  choice %= options.size() + 4;
   if (choice < options.size()) {
     for (const Size& size : parse_options({{options[choice], text}}, workloads).selection.sizes) {
       const uint64_t count = count_of(size.elements(Type::f64));
@@ -28,8 +29,10 @@ void parse(uint8_t choice, const std::string& text) {
   } else if (choice == options.size()) {
     evaluate(text, {{"size", 1 << 20}});
   } else if (choice == options.size() + 1) {
-    const NpyArray array = parse_npy(text, "fuzz.npy");
-    require(array.numbers.count() == count_of(array.shape));
+    const NpyHeader header = parse_npy_header(text, text.size(), "fuzz.npy");
+    require(header.data_offset + header.scalars() * size_of(header.type) == text.size());
+  } else if (choice == options.size() + 3) {
+    for (const std::string& line : logical_lines(text)) require(dimensions_used(line, "k").size() <= 3);
   } else {
     const std::string clean = printable(without_paths(text));
     require(printable(clean) == clean);

@@ -47,9 +47,9 @@ Buffers::Slot& Buffers::slot(const Array& array) {
     slot.elements = slot.whole.createSubBuffer(flags_of(array.access), CL_BUFFER_CREATE_TYPE_REGION, &region);
   }
   if (array.rewound) {
-    slot.pristine = cl::Buffer(session_.context, CL_MEM_READ_ONLY, array.data_bytes());
+    slot.pristine = cl::Buffer(session_.context, CL_MEM_READ_ONLY, array.period_bytes());
     session_.queue.enqueueCopyBuffer(slot.whole, slot.pristine, array.front_guard_bytes, 0,
-                                     array.data_bytes());
+                                     array.period_bytes());
     session_.queue.finish();
   }
   slot.bytes = array.total_bytes();
@@ -59,7 +59,10 @@ Buffers::Slot& Buffers::slot(const Array& array) {
 void Buffers::rewind(const Array& array) {
   const Slot& found = slot(array);
   if (found.pristine() == nullptr) return;
-  session_.queue.enqueueCopyBuffer(found.pristine, found.elements, 0, 0, array.data_bytes());
+  for (uint64_t at = 0; at < array.data_bytes(); at += array.period_bytes()) {
+    session_.queue.enqueueCopyBuffer(found.pristine, found.elements, 0, at,
+                                     std::min(array.period_bytes(), array.data_bytes() - at));
+  }
   session_.queue.finish();
 }
 

@@ -3,13 +3,22 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "backends/opencl/session.hpp"
+#include "backends/opencl/preprocessing.hpp"
 #include "model/text.hpp"
 
 namespace clsweep::opencl {
 namespace {
 
 std::string clean(const std::string& text) { return printable(text.substr(0, text.find('\0'))); }
+
+bool builds(Session& session, const std::string& source, const std::string& options) {
+  try {
+    session.program(source, options);
+    return true;
+  } catch (const BuildFailure&) {
+    return false;
+  }
+}
 
 // Drivers give a typedef's own name, so a kernel is asked what the type is like.
 std::string resolve_typedef(Session& session, const std::string& source, const std::string& options,
@@ -34,9 +43,16 @@ kernel void probe_type(global uchar* out) {{
     Session::enqueue(session.queue, kernel, {.global = {1}});
     session.queue.enqueueReadBuffer(out, CL_TRUE, 0, answer.size(), answer.data());
   } catch (const BuildFailure&) {
-    return name;  // a struct, an image or a sampler
+    // Without cl_khr_fp16 a half can only be loaded and stored. Else it is a struct, an image or a sampler.
+    const std::string load = fmt::format(
+        "\nkernel void probe_half(global {}* in, global float* out) {{ *out = vload_half(0, in); }}", name);
+    return builds(session, source + load, options) ? "half" : name;
   }
-  const auto [bytes, lanes, is_float, is_unsigned] = answer;
+  auto [bytes, lanes, is_float, is_unsigned] = answer;
+  // vec_step counts the padding of a vector of 3.
+  const std::string fourth =
+      fmt::format("\nkernel void probe_lane(global {}* out) {{ (*out).s3 = 0; }}", name);
+  if (lanes == 4 && !builds(session, source + fourth, options)) lanes = 3;
   const auto scalar = type_with(is_float != 0 ? 'f' : is_unsigned != 0 ? 'u' : 'i', bytes);
   if (!scalar) return name;
   return info_of(*scalar).opencl_name + (lanes > 1 ? std::to_string(lanes) : "");
@@ -49,7 +65,7 @@ Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
   const auto space = spaces.find(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index));
   std::string type = trim(split(clean(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)), '*')[0]);
   if (type.starts_with("unsigned ")) type.replace(0, 9, "u");
-  return {clean(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)), type,
+  return {as_written(clean(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))), type,
           space == spaces.end() ? "private" : space->second,
           (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0};
 }
@@ -60,15 +76,23 @@ Signature signature_of(Session& session, const std::string& source, std::string 
   auto names = split(clean(program.getInfo<CL_PROGRAM_KERNEL_NAMES>()), ';');
   std::erase(names, "");
   if (names.empty()) return {.failure = "the file has no kernel; mark one function with `kernel`"};
-  if (name.empty() && names.size() == 1) name = names[0];
-  if (!contains(names, name)) {
+  const auto is_meant = [&](const std::string& known) {
+    return name.empty() ? names.size() == 1 : as_written(known) == as_written(name);
+  };
+  if (const auto meant = std::find_if(names.begin(), names.end(), is_meant); meant != names.end()) {
+    name = *meant;
+  } else {
+    std::transform(names.begin(), names.end(), names.begin(), as_written);
     return {.failure = fmt::format(
                 "{}; choose with --kernel from {}",
                 name.empty() ? "the file has several kernels" : "there is no kernel '" + name + "'",
                 fmt::join(names, ", "))};
   }
   const cl::Kernel kernel(program, name.c_str());
-  Signature signature{.kernel = name};
+  const std::vector<std::string> lines = lines_with_includes(source, options);
+  Signature signature{.kernel = name,
+                      .dimensions = dimensions_of(session, lines, name, options),
+                      .digest = std::hash<std::string>()(fmt::format("{}", fmt::join(lines, "\n")))};
   for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
     Parameter parameter = parameter_of(kernel, index);
     if (!vector_type(parameter.type))

@@ -1,0 +1,138 @@
+#include "backends/opencl/preprocessing.hpp"
+
+#include <fmt/format.h>
+
+#include "model/kernel_text.hpp"
+#include "model/text.hpp"
+#include "platform/files.hpp"
+
+namespace clsweep::opencl {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+constexpr uint64_t most_text_bytes = 4 * MiB;
+constexpr size_t most_lines = 200'000;
+
+std::string_view directive_of(const std::string& line) {
+  if (!line.starts_with('#')) return "";
+  const auto tokens = c_tokens(line);
+  return tokens.size() > 1 ? tokens[1] : "pragma";
+}
+
+// `open` holds the files that are being included. One that includes itself has a guard.
+void add_lines(const std::string& source, const Paths& folders, const Paths& open,
+               std::vector<std::string>& lines) {
+  for (const std::string& line : logical_lines(source)) {
+    if (directive_of(line) != "include") {
+      lines.push_back(line);
+      continue;
+    }
+    const size_t start = line.find_first_of("\"<") + 1;
+    const std::string name = line.substr(start, line.find_first_of("\">", start) - start);
+    Paths places = folders;
+    if (!open.empty()) places.insert(places.begin(), open.back().parent_path());
+    std::error_code absent;
+    const auto place = std::find_if(places.begin(), places.end(), [&](const auto& folder) {
+      return std::filesystem::is_regular_file(folder / name, absent);
+    });
+    if (place == places.end() || lines.size() > most_lines) {
+      lines.emplace_back("#error");  // unless a condition passes it over
+      continue;
+    }
+    Paths deeper = open;
+    deeper.push_back(std::filesystem::canonical(*place / name));
+    if (contains(open, deeper.back())) continue;
+    std::string text = read_file(deeper.back(), GiB);
+    replace_all(text, "\uFEFF", "");
+    add_lines(text, folders, deeper, lines);
+  }
+}
+
+// A macro's argument must close its brackets, even where a directive cuts the code between them.
+std::string quoted_code(const std::string& code) {
+  ptrdiff_t depth = 0;
+  ptrdiff_t lowest = 0;
+  for (const std::string_view token : c_tokens(code)) {
+    depth += token == "(" ? 1 : token == ")" ? -1 : 0;
+    lowest = std::min(lowest, depth);
+  }
+  return fmt::format("CLSWEEP_EXPANDED(({}{}{})) \"\\n\"\n", std::string(static_cast<size_t>(-lowest), '('),
+                     code, std::string(static_cast<size_t>(depth - lowest), ')'));
+}
+
+std::string text_probe(const std::vector<std::string>& lines) {
+  std::string source = "#define CLSWEEP_QUOTED(x) #x\n#define CLSWEEP_EXPANDED(x) CLSWEEP_QUOTED(x)\n";
+  for (const char* name : id_functions) source += fmt::format("#undef {}\n", name);
+  source += fmt::format(R"(
+void clsweep_copy(global char* to, constant char* from) {{
+  for (int k = 0; k < {} && from[k] != 0; ++k) to[k] = from[k];
+}}
+kernel void probe_text(global char* clsweep_out) {{ clsweep_copy(clsweep_out,
+)",
+                        most_text_bytes);
+  std::string code;
+  for (const std::string& line : lines) {
+    const std::string_view directive = directive_of(line);
+    if (directive.empty()) code += line + " ";
+    if (!directive.empty() && directive != "pragma")
+      source += quoted_code(std::exchange(code, "")) + line + "\n";
+  }
+  return source + quoted_code(code) + "); }\n";
+}
+
+// Empty if the compiler refuses, as it may for more text than the device has constant memory.
+std::string preprocessed(Session& session, const std::vector<std::string>& lines,
+                         const std::string& options) {
+  std::string answer(most_text_bytes, '\0');
+  try {
+    cl::Kernel kernel(session.program(text_probe(lines), options + " -w"), "probe_text");
+    const cl::Buffer out(session.context, CL_MEM_COPY_HOST_PTR, answer.size(), answer.data());
+    kernel.setArg(0, out);
+    Session::enqueue(session.queue, kernel, {.global = {1}});
+    session.queue.enqueueReadBuffer(out, CL_TRUE, 0, answer.size(), answer.data());
+  } catch (const BuildFailure&) {
+    return "";
+  }
+  if (answer.back() != '\0') return "";
+  std::string text;
+  for (const std::string& piece : split(answer.c_str(), '\n')) {
+    if (piece.size() > 2) text += piece.substr(1, piece.size() - 2) + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string> lines_with_includes(const std::string& source, const std::string& options) {
+  Paths folders;
+  const std::vector<std::string> words = split(options, ' ');
+  for (size_t at = 0; at < words.size(); ++at) {
+    if (words[at].starts_with("-I"))
+      folders.emplace_back(words[at] == "-I" && at + 1 < words.size() ? words[++at] : words[at].substr(2));
+  }
+  folders.emplace_back(".");
+  std::vector<std::string> lines;
+  add_lines(source, folders, {}, lines);
+  return lines;
+}
+
+std::vector<uint64_t> dimensions_of(Session& session, const std::vector<std::string>& lines,
+                                    const std::string& kernel, const std::string& options) {
+  // Most files have nothing to expand but macros that stand for numbers, and a build takes a while.
+  std::string text;
+  bool is_plain = true;
+  for (const std::string& line : lines) {
+    const std::string_view directive = directive_of(line);
+    is_plain &= directive.empty() || directive == "pragma";
+    if (directive.empty()) text += line + "\n";
+  }
+  for (const std::string& word : split(options, ' ')) {
+    const std::string value = word.substr(word.find('=') + 1);
+    is_plain &= value == word || word.starts_with("-cl-") || to_double(value) || vector_type(value);
+  }
+  const std::vector<uint64_t> evident = is_plain ? dimensions_used(text, kernel) : std::vector<uint64_t>{};
+  return evident.empty() ? dimensions_used(preprocessed(session, lines, options), kernel) : evident;
+}
+
+}  // namespace clsweep::opencl

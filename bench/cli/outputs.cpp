@@ -1,0 +1,61 @@
+#include "cli/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include "model/errors.hpp"
+#include "model/text.hpp"
+#include "platform/files.hpp"
+#include "store/result_file.hpp"
+
+namespace clsweep {
+namespace {
+
+bool starts_with_any(std::string text, std::initializer_list<std::string_view> starts) {
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\r' || c == '\n' || c == '\t'; });
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](std::string_view start) { return text.starts_with(start); });
+}
+
+bool is_result(const std::filesystem::path& path, const std::string& head) {
+  // As clsweep writes it, even if it is damaged or newer; else as another program may have saved it.
+  if (head.starts_with("{\n\"format\": ") && head.find("\n\"context\": {") != std::string::npos) return true;
+  try {
+    read_result_file(path);
+    return true;
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
+bool is_of_kind(const std::filesystem::path& path, const std::string& head, Output kind) {
+  if (kind == Output::result) return is_result(path, head);
+  if (kind == Output::benchmark_rows) {
+    const std::string unruled = head.substr(std::min(head.find_first_not_of("-\n"), head.size()));
+    return starts_with_any(unruled, {"{\"context\":{\"date\"", "name,iterations,", "BenchmarkTime"}) &&
+           !is_result(path, head);
+  }
+  // A grid holds numbers, and dots for what was not written.
+  return starts_with_any(head, {"\x89PNG", "P5", "P6"}) ||
+         (lower(path.extension().string()) == ".txt" &&
+          head.find_first_not_of("0123456789.e+- \nainf") == std::string::npos);
+}
+
+}  // namespace
+
+bool is_stdout(const std::string& name) {
+  return contains(std::array{"-", "/dev/stdout", "/dev/fd/1"}, name);
+}
+
+void require_replaceable(const std::filesystem::path& path, Output kind) {
+  require_writable(path);
+  if (!std::filesystem::exists(path)) return;
+  const std::string head = InputFile(path).head(4 * KiB);
+  if (trim(head).empty() || is_of_kind(path, head, kind)) return;
+  constexpr std::array kinds = {"a clsweep result file", "Google Benchmark's output alone",
+                                "a picture or a grid"};
+  throw UsageError(
+      fmt::format("'{}' exists and is not {}, so it is not replaced; name another file, or remove this one",
+                  path.string(), kinds[static_cast<size_t>(kind)]));
+}
+
+}  // namespace clsweep

@@ -1,0 +1,83 @@
+#include "user_kernel/range.hpp"
+
+#include <fmt/format.h>
+
+#include "model/errors.hpp"
+#include "user_kernel/binding.hpp"
+
+namespace clsweep {
+
+std::optional<std::string> range_misfit(const Signature& signature, const Extent& size) {
+  const std::vector<uint64_t>& used = signature.dimensions;
+  if (used.empty()) return std::nullopt;
+  const std::string name = as_written(signature.kernel);
+  const std::string uses = std::array{"one dimension", "two dimensions", "three dimensions"}[used.size() - 1];
+  if (const size_t needed = used.back() + 1; needed > size.size()) {
+    Extent flat = size;
+    flat.resize(needed, 1);
+    const Extent even = reshaped(size, needed);
+    return fmt::format(
+        "{} asks for ids in {} dimensions, but the size {} has {}; give --size a shape such as {}{}", name,
+        needed, extent_text(size), size.size(), extent_text(even),
+        even == flat ? "" : fmt::format(", or {} if that is meant", extent_text(flat)));
+  }
+  uint64_t repeats = 1;
+  for (size_t d = 0; d < size.size(); ++d) repeats *= contains(used, d) ? 1 : size[d];
+  if (repeats == 1) return std::nullopt;
+  const Extent all_used = reshaped(size, used.size());
+  Extent fitting(used.back() + 1, 1);
+  for (size_t k = 0; k < used.size(); ++k) fitting[used[k]] = all_used[k];
+  return fmt::format("{} uses {}, so the size {} would do the same work {} times over; give --size {}", name,
+                     uses, extent_text(size), repeats, extent_text(fitting));
+}
+
+void require_suitable_range(const UserKernel& user, const Extent& size) {
+  std::optional<std::string> misfit;
+  for (const auto& [options, signature] : user.signatures) {
+    if (signature.failure) continue;
+    misfit = range_misfit(signature, size);
+    if (!misfit) return;
+  }
+  if (misfit) throw UsageError(*misfit);
+}
+
+Extent evident_size(const UserKernel& user) {
+  NpyFiles files;
+  std::set<Extent> shapes;
+  bool several_dimensions = false;
+  for (const auto& [options, signature] : user.signatures) {
+    several_dimensions |= !signature.dimensions.empty() && signature.dimensions.back() > 0;
+    for (const Parameter& parameter : signature.parameters) {
+      const auto format = vector_type(parameter.type);
+      if (!parameter.is_buffer() || !format || user.reductions.contains(parameter.name)) continue;
+      for (const Assignments* given : {&user.arguments, &user.expected}) {
+        if (given->contains(parameter.name))
+          shapes.insert(files.at(given->at(parameter.name)).shape_in(*format).value_or(Extent{}));
+      }
+    }
+  }
+  const Extent shape = shapes.empty() ? Extent{MiB} : *shapes.begin();
+  if (shapes.size() <= 1 && shape.size() == 1 && !several_dimensions) return shape;
+  const bool has_one_shape =
+      shapes.size() == 1 && several_dimensions && (shape.size() == 2 || shape.size() == 3);
+  throw UsageError(
+      fmt::format("the range is not evident from the kernel and its files; give --size, such as {}",
+                  has_one_shape        ? extent_text({shape.rbegin(), shape.rend()}) + ", the width first"
+                  : several_dimensions ? "1024x768"
+                                       : "4M"));
+}
+
+std::vector<VectorType> range_elements(const UserKernel& user, const Signature& signature) {
+  std::multimap<std::pair<bool, bool>, VectorType> ranked;
+  for (const Parameter& parameter : signature.parameters) {
+    const auto format = vector_type(parameter.type);
+    if (format && parameter.is_buffer() && !user.lengths.contains(parameter.name))
+      ranked.emplace(std::pair(sizing_file(user, parameter.name).has_value(), !parameter.is_writable()),
+                     *format);
+  }
+  std::vector<VectorType> elements(ranked.size());
+  std::transform(ranked.begin(), ranked.end(), elements.begin(), [](auto& entry) { return entry.second; });
+  return elements;
+}
+
+}  // namespace clsweep
