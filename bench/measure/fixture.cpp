@@ -155,8 +155,9 @@ Block Fixture::sample(uint64_t samples) {
   const auto take = [&](uint64_t launches) { return take_sample(launches); };
   Block block{.samples = take_samples(result_.spec.name, samples, result_.launches_per_sample, take)};
   if (context_.device.is_host()) return block;
-  // The sensors are slow to answer, so they are asked ever more seldom.
-  if (std::has_single_bit(blocks_)) add_reading(result_.conditions, context_.executor.conditions());
+  // The sensors are slow to answer, so they are asked ever more seldom, and only where a peak may be set.
+  if (spec_.variant == Variant::tuned && std::has_single_bit(blocks_))
+    add_reading(result_.conditions, context_.executor.conditions());
 
   // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
   // It is asked at once, while the machine is as it was for the samples.

@@ -57,7 +57,10 @@ Quota::Quota(const Case& spec, const Sampling& sampling, double sample_seconds, 
     blocks_ = static_cast<size_t>(std::min<uint64_t>(repetitions_, rounds));
     return;
   }
-  const double allowed = sampling.seconds_for(spec);
+  // The usual blocks can take over twice their time, with their warm-ups.
+  const double allowed =
+      std::min(sampling.seconds_for(spec),
+               std::max(Sampling{}.seconds_for(spec), (sampling.timeout_seconds - spent_seconds) / 3));
   const auto cost = [&] { return static_cast<double>(blocks_) * sample_seconds; };
   while (blocks_ > 2 * fewest_blocks && (steady || cost() > overrun_for_many * allowed)) blocks_ /= 2;
   if (cost() > overrun_for_six * std::max(allowed, 2 * sampling.sample_seconds)) blocks_ = fewest_blocks;

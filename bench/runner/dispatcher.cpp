@@ -92,7 +92,8 @@ bool Dispatcher::prepare(RunningCase& item) {
          "Other programs ran during the search, so this form may not be the best."});
   }
   if (item.quota) {
-    item.spent_seconds = spent_before;
+    // Nor does a warm-up that must now be repeated.
+    item.spent_seconds = spent_before - std::exchange(item.first_block_seconds, {}).value_or(0);
   } else {
     // A GPU times a long launch alike whenever it is asked, so only a rival makes many blocks worth their
     // time.
@@ -124,6 +125,7 @@ std::optional<Block> Dispatcher::take_block(RunningCase& item) {
     return std::nullopt;
   }
   item.pauses_in_a_row = 0;
+  if (!item.first_block_seconds) item.first_block_seconds = answer->seconds;
   item.quota->spend(answer->seconds);
   return answer->block;
 }

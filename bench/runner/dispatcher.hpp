@@ -27,6 +27,8 @@ struct RunningCase {
   std::optional<FinalCheck> check;
   double check_seconds = 0;
   double spent_seconds = 0;
+  std::optional<double>
+      first_block_seconds;  // since its last preparation, with the warm-up that was asked for
   int pauses_in_a_row = 0;  // since its last block
   double progress = 0;      // from 0 to 1
 };

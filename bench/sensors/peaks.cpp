@@ -44,7 +44,7 @@ Clock clock_under_load(const DeviceInfo& device, const std::vector<const Result*
   if (chosen == nullptr || clock.mhz == 0) return {highest};
   const bool capped = !throttle_of(*chosen).empty() && chosen == foremost;
   if (clock.mhz < (capped ? 1 : least_working_clock_share) * highest)
-    clock.which += fmt::format(", {}down from {} MHz", capped ? "which the power cap held " : "", highest);
+    clock.which += fmt::format("{} (the highest is {} MHz)", capped ? " and at the power cap" : "", highest);
   return clock;
 }
 

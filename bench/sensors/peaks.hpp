@@ -6,7 +6,7 @@
 namespace clsweep {
 
 // A healthy GeForce card runs at some 80% of its highest clock. One below this share is idle, or held down.
-constexpr double least_working_clock_share = 2.0 / 3;
+constexpr double least_working_clock_share = 0.75;
 
 // Sets the peaks at the clocks seen under load in these results, or else at the highest clocks.
 void set_theoretical_peaks(DeviceInfo& device, const std::vector<Result>& results = {});

@@ -26,6 +26,18 @@ void require_shallow(std::string_view text) {
   }
 }
 
+Json parsed(const std::string& text) {
+  try {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
+    if (error.byte > text.size()) throw std::invalid_argument("it is cut short");
+    const std::string_view before = std::string_view(text).substr(0, std::max<size_t>(error.byte, 1) - 1);
+    throw std::invalid_argument(fmt::format("it is not JSON in UTF-8 or UTF-16, from '{}' in line {}",
+                                            split(text.substr(before.size(), 16), '\n')[0],
+                                            std::count(before.begin(), before.end(), '\n') + 1));
+  }
+}
+
 // Other programs may write 1.0 or 1e3 for a whole number. Depth is bounded by require_shallow.
 void make_whole(Json& value) {
   if (value.is_number_float()) {
@@ -71,10 +83,10 @@ Run read_result_file(const std::filesystem::path& path) {
   try {
     if (trim(text.substr(0, KiB)).empty()) throw std::invalid_argument("it is empty");
     require_shallow(text);
-    Json json = Json::parse(text, nullptr, false);
-    if (json.is_discarded())
-      throw std::invalid_argument("it is cut short, or is not JSON in UTF-8 or UTF-16");
+    Json json = parsed(text);
     make_whole(json);
+    if (json.contains("format") && json["format"].is_string() && json.contains("cases"))
+      throw std::invalid_argument("its numbers are in quotes; save them as numbers");
     if (!json.contains("format") || !json["format"].is_number_integer()) {
       throw std::invalid_argument("it is not a clsweep result file");
     }

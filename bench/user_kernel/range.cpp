@@ -10,7 +10,7 @@ namespace clsweep {
 std::optional<std::string> range_misfit(const Signature& signature, const Extent& size) {
   const std::vector<uint64_t>& used = signature.dimensions;
   if (used.empty()) return std::nullopt;
-  const std::string name = as_written(signature.kernel);
+  const std::string& name = signature.kernel;
   const std::string uses = std::array{"one dimension", "two dimensions", "three dimensions"}[used.size() - 1];
   if (const size_t needed = used.back() + 1; needed > size.size()) {
     Extent flat = size;

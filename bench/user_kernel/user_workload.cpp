@@ -173,7 +173,7 @@ bool needs_local_size(const UserKernel& user, const Signature& signature) {
 
 Workload user_workload(const UserKernel& user) {
   const Signature& signature = user.any_signature();
-  return {.name = as_written(signature.kernel),
+  return {.name = signature.kernel,
           .group = Group::user,
           .types = {type_of(signature)},
           .dimensions = static_cast<size_t>(user.dimensions),

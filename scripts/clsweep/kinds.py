@@ -20,6 +20,7 @@ class Kind:
 
 
 _TITLE = r"(Peaks|Workloads|By size|By local size|By group shape.*|Cases that are not ok)"
+_LEGEND = r"\n(### )?Devices\n"  # twice in a document that was put together from several outputs
 _CSV_COLUMNS = r"(workload,type,(device|variant),size|device,f32 GFLOPS,f64 GFLOPS|device,case,status,reason)"
 
 # Tables end with their legend and warnings. Anything after those is somebody's own writing.
@@ -63,5 +64,6 @@ def _holds_only(path: Path, kind: Kind) -> bool:
         beginning = file.read(_BEGINNING_BYTES)
         for first, further in kind.shapes:
             if re.match(first, beginning):
-                return re.search(further, beginning + file.read()) is not None
+                text = beginning + file.read()
+                return re.search(further, text) is not None and len(re.findall(_LEGEND, text)) < 2
         return not beginning.strip() and not file.read(1)

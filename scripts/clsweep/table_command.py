@@ -42,7 +42,7 @@ def main() -> int:
         "--format",
         type=typed.table_format,
         choices=FORMATS,
-        help="md, tex and txt work too (default: as the name of --out ends, or else text)",
+        help="md, tex and txt work too (default: text)",
     )
     parser.add_argument(
         "--view", type=typed.word, choices=views.VIEWS, default="summary", help="default: summary"
@@ -53,7 +53,9 @@ def main() -> int:
     options = parser.parse_intermixed_args()
     check_output(options.out, filter(None, [*options.files, options.specs]))
     kinds.check_replaceable(options.out, kinds.TABLES)
-    options.format = options.format or _format_of(options.out)
+    if not options.format:
+        _warn_about_suffix(options.out)
+        options.format = "text"
     if options.specs and options.format == "csv" and options.view not in ("summary", "peaks"):
         raise cli.UserError(f"the {options.view} view has no place for --specs in CSV; use --view peaks")
 
@@ -73,9 +75,10 @@ def main() -> int:
     return 0
 
 
-def _format_of(path: Path) -> str:
+def _warn_about_suffix(path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix in (".htm", ".html", ".json", ".pdf", ".xlsx"):
         hint = "`clsweep report` writes a page" if "htm" in suffix else "--format names the others"
         cli.warn(COMMAND, f"there is no {suffix} format, so {path} gets plain text; {hint}")
-    return typed.FORMAT_BY_SUFFIX.get(suffix, "text")
+    elif (named := typed.FORMAT_BY_SUFFIX.get(suffix, "text")) != "text":
+        cli.warn(COMMAND, f"{path} gets plain text; give --format {named} for what its name suggests")

@@ -17,6 +17,7 @@ def test_a_long_case_time_is_spent_but_does_not_fill_the_file(clsweep, min_time)
 
 
 @pytest.mark.alone
-def test_sampling_on_brings_no_timeout(clsweep):
-    run = clsweep.run(*NOISY, "--min-time", "0.001", "--case-time", "30", "--timeout", "2")
+@pytest.mark.parametrize("min_time", ["0.001", "0.1"])
+def test_sampling_on_brings_no_timeout(clsweep, min_time):
+    run = clsweep.run(*NOISY, "--min-time", min_time, "--case-time", "30", "--timeout", "2")
     assert run.statuses() == {"ok"}, run

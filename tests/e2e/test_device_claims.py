@@ -62,11 +62,15 @@ kernel void probe_read(global const uint4* data, global uint* out, uint mask) {
 }"""
 
 
-def test_a_cache_of_128_mib_is_found_and_stays_within_the_plans_reach(clsweep):
+@pytest.mark.parametrize(("max_alloc", "source"), [(1024 * MIB, "measured"), (512 * MIB, "assumed")])
+def test_a_cache_of_128_mib_is_found_and_stays_within_the_plans_reach(clsweep, max_alloc, source):
     probe = fault("replace", at="source", kernel="probe_read", text=CACHE_OF_128_MIB)
-    run = clsweep.run(*select(devices="gpu"), faults=[AS_GPU, *claims(compute_units=8, cache=MIB), probe])
+    run = clsweep.run(
+        *select(devices="gpu"),
+        faults=[AS_GPU, *claims(compute_units=8, cache=MIB, max_alloc=max_alloc), probe],
+    )
     (device,) = run.result["devices"]
-    assert (device["cache_source"], device["cache_bytes"]) == ("measured", 128 * MIB)
+    assert (device["cache_source"], device["cache_bytes"]) == (source, 128 * MIB)
 
 
 # Sets the CPU's rounding mode whenever a work-item asks where it is, which is before it loads anything.

@@ -68,16 +68,16 @@ def test_before_any_load_the_peak_is_that_of_the_highest_clocks(clsweep):
     [
         (
             0x4,
-            "1200 MHz x 16384 cores, at the clock seen under load, which the power cap held down from 3105",
+            "2100 MHz x 16384 cores, at the clock seen under load and at the power cap (the highest is 3105",
             "power cap",
         ),
         (0x8 | 0x40, "3105 MHz x 16384 cores, at the highest clock", "hardware thermal slowdown"),
-        (0x2, "1200 MHz x 16384 cores, at the clock seen under load, down from 3105", "locked"),
+        (0x2, "2100 MHz x 16384 cores, at the clock seen under load (the highest is 3105", "locked"),
     ],
     ids=["capped", "hot", "locked"],
 )
 def test_a_slowed_card_is_not_flattered_in_silence(clsweep, reasons, source, warned):
-    run, peaks = measured(clsweep, card(SM_MHZ=1200, REASONS=reasons))
+    run, peaks = measured(clsweep, card(SM_MHZ=2100, REASONS=reasons))
     (warning,) = about_the_card(run)
     assert source in peaks["source"] and warned in warning
     assert source in " ".join(clsweep("table", OUT).stdout.split())

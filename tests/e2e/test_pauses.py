@@ -148,3 +148,15 @@ def test_under_nohup_a_hangup_ends_nothing(clsweep):
     running.process.send_signal(signal.SIGHUP)
     run = running.finish()
     assert run.status == 0 and run.statuses() == {"ok"}, run
+
+
+@pytest.mark.alone
+def test_a_warm_up_that_a_pause_makes_necessary_again_is_no_timeout(clsweep, tmp_path):
+    sampling = ("--warm-up", "1.5", "--repetitions", "4", "--min-time", "0.1", "--timeout", "3")
+    running = clsweep.start_run(*select(devices="serial"), *sampling)
+    journal = tmp_path / f"{OUT}.journal"
+    wait_until(lambda: journal.exists() and '{"round":{' in journal.read_text(), "the first block")
+    running.process.send_signal(signal.SIGSTOP)
+    wait_until(lambda: is_stopped(running.process.pid), "the run to stop")
+    running.process.send_signal(signal.SIGCONT)
+    assert running.finish().statuses() == {"ok"}

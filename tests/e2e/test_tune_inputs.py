@@ -18,6 +18,11 @@ def test_a_floats_expression_is_worked_out_in_floats_and_a_built_ins_name_is_an_
     assert run.statuses() == {"ok"}
 
 
+def test_a_kernel_with_the_name_of_a_built_in_function(tune):
+    source = elementwise("in[i]").replace("void k", "void dot") + elementwise("1")
+    assert tune(source, *SMALL, "--kernel", "dot").where(status="ok")[0]["workload"] == "dot"
+
+
 def test_literals_and_defines_as_c_programmers_type_them(tune, save, tmp_path):
     save(want=np.full(256, 2**20 + 2 + 1024 + 0.25 + 3 + 1 + 7 + 40))
     (tmp_path / "headers").mkdir()

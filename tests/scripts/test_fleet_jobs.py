@@ -150,8 +150,11 @@ class ScriptedQueue:
             raise answer
         return {job_id: JobState(state, "Resources") for job_id, state in answer.items()}
 
-    def cancel(self, only_pending=False):
-        self.cancelled.append("pending" if only_pending else "all")
+    def cancel(self):
+        self.cancelled.append("all")
+
+    def cancel_if_pending(self, job_ids):
+        self.cancelled.append(job_ids)
 
 
 @pytest.fixture
@@ -194,7 +197,7 @@ def test_a_job_that_starts_as_the_wait_ends_is_left_to_finish(followed):
         {"1": "PENDING", "2": "PENDING"}, {"1": "CANCELLED", "2": "RUNNING"}, {"2": "COMPLETED"}
     )
     assert followed(queue, wait=0) == ["NOT_STARTED", "COMPLETED"]
-    assert queue.cancelled == ["pending"]
+    assert queue.cancelled == [["1", "2"]]
 
 
 def test_ctrl_c_during_a_submission_cancels_that_job_and_submits_no_more(followed):

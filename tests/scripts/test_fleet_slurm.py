@@ -12,6 +12,7 @@ from made_up import GPU, case, document, save
 
 from clsweep.cli import UserError
 from clsweep.fleet import command, follow
+from clsweep.fleet.options import measurement
 
 RUN = document([GPU], [case(GPU, 100)])
 # Each notes its call. sbatch leaves $LEAVES as the result, and squeue goes through `states` to the last.
@@ -144,6 +145,16 @@ def test_no_number_of_reruns_loses_a_finished_run(fleet, tmp_path):
         done = fleet(leaves=document([GPU], [], complete=False))
         assert "c1.json.previous" in done.stderr
         assert json.loads((tmp_path / "out/c1.json.previous").read_text()) == RUN
+
+
+def test_a_list_that_is_given_twice_is_both_lists():
+    twice = measurement(["--workloads", "copy", "--workloads=fma"])
+    assert twice == measurement(["--workloads", "copy,fma"]) != measurement(["--workloads", "fma"])
+
+
+def test_only_overdue_jobs_are_cancelled(fleet):
+    fleet("--wait", "0.01", states=["PENDING|Priority"])
+    assert [call[3:5] for call in calls("scancel")] == [["--state=PENDING", "7"]]
 
 
 def test_a_refused_rerun_leaves_the_folder_as_it_was(fleet, tmp_path):

@@ -79,13 +79,20 @@ def test_a_table_of_the_first_release_is_replaced(run, tmp_path, table):
     assert table(run, "--out", tmp_path / "old.csv") == 0
 
 
-@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.tex"])
+@pytest.mark.parametrize("name", ["txt", "md", "tex"])
 def test_notes_below_a_table_are_kept(run, tmp_path, table, name):
-    table(run, "--out", tmp_path / name)
+    table(run, "--format", name, "--out", tmp_path / name)
     with (tmp_path / name).open("a") as file:
         file.write("\nSo we buy two.\n")
     with pytest.raises(UserError, match="other than a table"):
         table(run, "--out", tmp_path / name)
+
+
+def test_a_document_made_of_several_tables_is_kept(run, tmp_path, table):
+    table(run, "--format", "md", "--out", tmp_path / "a.md")
+    (tmp_path / "a.md").write_text("\nAnd later:\n\n".join(2 * [(tmp_path / "a.md").read_text()]))
+    with pytest.raises(UserError, match="other than a table"):
+        table(run, "--out", tmp_path / "a.md")
 
 
 def test_devices_and_pipes_are_written_to(run, tmp_path):

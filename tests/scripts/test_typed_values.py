@@ -24,11 +24,9 @@ def test_a_format_has_its_short_name(run, typed, name):
     assert parse(["--format", typed]).format == name
 
 
-def test_the_name_of_the_output_gives_the_format_unless_one_is_named(run, tmp_path):
-    output("table", run, "--out", tmp_path / "a.MD")
-    output("table", run, "--out", tmp_path / "b.md", "--format", "csv")
-    assert (tmp_path / "a.MD").read_text().startswith("### Workloads")
-    assert (tmp_path / "b.md").read_text().startswith("workload,type,")
+def test_the_name_of_the_output_changes_no_format_but_gets_a_warning(run, tmp_path):
+    assert "--format markdown" in script("table", run, "--out", tmp_path / "a.MD").stderr
+    assert (tmp_path / "a.MD").read_text() == output("table", run)
 
 
 def test_a_wish_for_html_is_sent_to_report(run, tmp_path):

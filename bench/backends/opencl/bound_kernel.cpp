@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "backends/opencl/description.hpp"
+#include "model/signature.hpp"
 #include "model/text.hpp"
 
 namespace clsweep::opencl {
@@ -40,9 +41,19 @@ void require_types(Session& session, const Job& job) {
   }
 }
 
+// The driver's own spelling of a kernel's name.
+std::string name_in(const cl::Program& program, const std::string& name) {
+  const std::string names = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+  for (const std::string& known : split(names.substr(0, names.find('\0')), ';')) {
+    if (as_written(known) == name) return known;
+  }
+  return name;
+}
+
 cl::Kernel build(Session& session, const Job& job, const Kernel& kernel) {
   try {
-    return {session.program(kernel.source, kernel.build_options), kernel.name.c_str()};
+    const cl::Program& program = session.program(kernel.source, kernel.build_options);
+    return {program, name_in(program, kernel.name).c_str()};
   } catch (const std::exception& failure) {
     require_types(session, job);
     // The prelude's own #error.

@@ -90,7 +90,7 @@ Signature signature_of(Session& session, const std::string& source, std::string 
   }
   const cl::Kernel kernel(program, name.c_str());
   const std::vector<std::string> lines = lines_with_includes(source, options);
-  Signature signature{.kernel = name,
+  Signature signature{.kernel = as_written(name),
                       .dimensions = dimensions_of(session, lines, name, options),
                       .digest = std::hash<std::string>()(fmt::format("{}", fmt::join(lines, "\n")))};
   for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {

@@ -92,15 +92,17 @@ std::optional<uint64_t> Probes::measure_cache() {
   };
   double from_memory = seconds_per_byte(largest);
   std::optional<uint64_t> bend;
-  for (uint64_t bytes = largest / 2; bytes >= 256 * KiB && !bend; bytes /= 2) {
+  for (uint64_t bytes = largest / 2; bytes >= 256 * KiB; bytes /= 2) {
     const double to_beat = 1.2 * seconds_per_byte(bytes);
     // Timed again, since a slow spell during the largest would pass for a bend.
     if (to_beat < from_memory) from_memory = std::min(from_memory, seconds_per_byte(largest));
     if (to_beat >= from_memory) continue;
     bend = 2 * bytes;
-    // Doubling would put memory out of the plan's reach, though two larger sizes have just run at its speed.
-    if (bytes <= info.planned_cache_bytes() && 2 * bytes < largest)
-      bend = std::min(*bend, info.planned_cache_bytes());
+    // Doubling would put memory out of the plan's reach. Two larger sizes have just run at its speed or,
+    // where a buffer cannot be that large, the plan's figure has to be assumed.
+    if (const uint64_t planned = info.planned_cache_bytes(); bytes <= planned && *bend > planned)
+      bend = 2 * bytes < largest ? std::optional(planned) : std::nullopt;
+    break;
   }
   data_ = {};
   return bend;

@@ -109,8 +109,8 @@ class Follower:
 
     def _give_up(self, jobs: Sequence[Job], wait_seconds: float) -> None:
         before = [(job, JobState(job.state, job.reason)) for job in jobs]
-        if any(job.state == "PENDING" for job in jobs):
-            self.queue.cancel(only_pending=True)  # by state, which spares one that starts just now
+        if pending := [job.id for job in jobs if job.state == "PENDING"]:
+            self.queue.cancel_if_pending(pending)  # which spares one that starts just now
         for job in jobs:
             if job.state not in ("PENDING", "COMPLETING"):  # Slurm is ending the latter already
                 self.queue.cancel_job(job.id)

@@ -91,6 +91,19 @@ def _take_from_sbatch(options: Options, name: str, shortest: str) -> str | None:
     return value
 
 
+_LISTS = (
+    "--workloads",
+    "--devices",
+    "--sizes",
+    "--size",
+    "--local",
+    "--types",
+    "--variants",
+    "--params",
+    "--threads",
+)
+
+
 def measurement(run_options: Sequence[str]) -> dict[str, str | float]:
     """The options that decide what is measured, however they were written. A rerun may be given more time."""
     values: dict[str, str | float] = {}
@@ -98,7 +111,8 @@ def measurement(run_options: Sequence[str]) -> dict[str, str | float]:
     for word in run_options:
         if word.startswith("--"):
             name, _, word = word.partition("=")
-        values[name] = word.replace("×", "x")
+        earlier = values.get(name, "") if name in _LISTS else ""  # `run` joins a list that is given twice
+        values[name] = ",".join(filter(None, [str(earlier), word.replace("×", "x")]))
         if name in ("--min-time", "--case-time", "--warm-up"):
             with contextlib.suppress(argparse.ArgumentTypeError):  # such as 10x
                 values[name] = typed.seconds(word)

@@ -136,8 +136,11 @@ class Queue:
         command = ["squeue", "--all", "--noheader", "--states=all", "--format=%i|%T|%r", *self._ours()]
         return {job_id: JobState(state, reason) for job_id, state, reason in _records(call(command), 3)}
 
-    def cancel(self, only_pending: bool = False) -> None:
-        call(["scancel", *self._ours(), *(["--state=PENDING"] if only_pending else [])])
+    def cancel(self) -> None:
+        call(["scancel", *self._ours()])
+
+    def cancel_if_pending(self, job_ids: list[str]) -> None:
+        call(["scancel", *self._ours(), "--state=PENDING", *job_ids])
 
     def cancel_job(self, job_id: str) -> None:
         call(["scancel", job_id])
