@@ -27,6 +27,18 @@ bool is_result(const std::filesystem::path& path, const std::string& head) {
   }
 }
 
+// Numbers in their shortest form with one space between them, and dots for what was not written.
+bool is_grid(std::string head) {
+  std::replace(head.begin(), head.end(), '\n', ' ');
+  std::vector<std::string> cells = split(head, ' ');
+  cells.pop_back();  // it may be cut short
+  return !cells.empty() && std::all_of(cells.begin(), cells.end(), [](const std::string& cell) {
+    const auto number = to_double(cell);
+    return number ? number_text(Type::f64, *number) == cell || number_text(Type::f32, *number) == cell
+                  : contains(std::array{".", "nan", "-nan", "inf", "-inf"}, cell);
+  });
+}
+
 bool is_of_kind(const std::filesystem::path& path, const std::string& head, Output kind) {
   if (kind == Output::result) return is_result(path, head);
   if (kind == Output::benchmark_rows) {
@@ -34,10 +46,8 @@ bool is_of_kind(const std::filesystem::path& path, const std::string& head, Outp
     return starts_with_any(unruled, {"{\"context\":{\"date\"", "name,iterations,", "BenchmarkTime"}) &&
            !is_result(path, head);
   }
-  // A grid holds numbers, and dots for what was not written.
   return starts_with_any(head, {"\x89PNG", "P5", "P6"}) ||
-         (lower(path.extension().string()) == ".txt" &&
-          head.find_first_not_of("0123456789.e+- \nainf") == std::string::npos);
+         (lower(path.extension().string()) == ".txt" && is_grid(head));
 }
 
 }  // namespace

@@ -47,6 +47,32 @@ std::vector<Tokens> bracketed_items(Tokens tokens) {
   return items;
 }
 
+// Where the statement ends that `at` is in, with its `else`.
+size_t statement_end(Tokens tokens, size_t at) {
+  for (int depth = 0; at < tokens.size(); ++at) {
+    depth += tokens[at] == "{" || tokens[at] == "(" ? 1 : tokens[at] == "}" || tokens[at] == ")" ? -1 : 0;
+    const bool goes_on = at + 1 < tokens.size() && tokens[at + 1] == "else";
+    if (depth <= 0 && (tokens[at] == ";" || tokens[at] == "}") && !goes_on) break;
+  }
+  return at;
+}
+
+// Whether `at` is an `if` or a `?` whose condition has only numbers, as macros leave it.
+bool is_decided(Tokens tokens, size_t at) {
+  const auto is_name = [](std::string_view token) {
+    return is_word_letter(token[0]) && std::isdigit(static_cast<unsigned char>(token[0])) == 0;
+  };
+  if (tokens[at] == "if") {
+    const std::vector<Tokens> condition = bracketed_items(tokens.subspan(at + 1));
+    return !condition.empty() && std::none_of(condition[0].begin(), condition[0].end(), is_name);
+  }
+  if (tokens[at] != "?") return false;
+  while (at > 1 && !is_name(tokens[at - 1]) && !contains(std::array{",", ";"}, tokens[at - 1])) --at;
+  // A name ends the search, as in "y = 0 ?", "return 0 ?" or "x > 0 ?".
+  return tokens[at - 1] == "return" || !is_name(tokens[at - 1]) ||
+         (tokens[at] == "=" && tokens[at + 1] != "=");
+}
+
 struct Function {
   std::vector<std::string_view> parameters;
   Tokens body;
@@ -91,11 +117,12 @@ class IdTracer {
     for (const char* name : {"get_global_linear_id", "get_local_linear_id", "get_sub_group_id",
                              "get_sub_group_local_id", "get_work_dim", "asm", "__asm", "__asm__"})
       uses_[name] = {.unknown = true};
-    // "const int Y = 1;" and "enum { X = 0, Y = 1 };"
+    // "const int Y = 1;" and "enum { X, Y = 1 };"
     bool constant = false;
     for (size_t at = 0; at + 3 < tokens.size(); ++at) {
       if (contains(std::array{"const", "constant", "__constant", "enum"}, tokens[at])) constant = true;
       if (tokens[at] == ";" || tokens[at] == ")") constant = false;
+      if (tokens[at] == "enum") note_enumerators(tokens.subspan(at + (tokens[at + 1] == "{" ? 2 : 3)));
       if (tokens[at + 1] != "=") continue;
       const bool fixed = constant && contains(std::array{";", ",", "}"}, tokens[at + 3]);
       values_[tokens[at]].insert(fixed ? tokens[at + 2] : "");
@@ -107,19 +134,36 @@ class IdTracer {
     if (depth > 64 || name.starts_with("__nvvm_read") || name.starts_with("__builtin_amdgcn_work"))
       return {.unknown = true};
     IdUse& use = uses_[name];
+    IdUse perhaps;  // under a condition that may have switched it off
     for (auto [found, end] = functions_.equal_range(name); found != end; ++found) {
       const Function& function = found->second;
+      size_t decided_until = 0;
       for (size_t at = 0; at + 1 < function.body.size(); ++at) {
+        if (at >= decided_until && is_decided(function.body, at))
+          decided_until = statement_end(function.body, at);
         const std::string word = as_written(std::string(function.body[at]));
         const bool is_call = function.body[at + 1] == "(" && is_word_letter(function.body[at][0]);
-        if (is_call || word.ends_with("asm") || word == "__asm__")
-          add_call(use_of(word, depth + 1), function.body.subspan(at + 1), function, use);
+        if (!is_call && !word.ends_with("asm") && word != "__asm__") continue;
+        const IdUse called = use_of(word, depth + 1);
+        add_call(called, function.body.subspan(at + 1), function, at < decided_until ? perhaps : use);
       }
     }
+    use.unknown |= perhaps.unknown || !perhaps.parameters.empty() ||
+                   !std::includes(use.dimensions.begin(), use.dimensions.end(), perhaps.dimensions.begin(),
+                                  perhaps.dimensions.end());
     return use;
   }
 
  private:
+  // The first three, as long as they are given no values.
+  void note_enumerators(Tokens list) {
+    constexpr std::array<std::string_view, 3> numbers = {"0", "1", "2"};
+    for (size_t k = 0; k < numbers.size() && 2 * k + 1 < list.size(); ++k) {
+      if (list[2 * k + 1] == "," || list[2 * k + 1] == "}") values_[list[2 * k]].insert(numbers[k]);
+      if (list[2 * k + 1] != ",") break;
+    }
+  }
+
   void add_call(const IdUse& called, Tokens rest, const Function& caller, IdUse& use) {
     use.unknown |= called.unknown;
     use.dimensions.insert(called.dimensions.begin(), called.dimensions.end());

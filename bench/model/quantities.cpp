@@ -18,6 +18,26 @@ size_t leading_digits(std::string_view text) {
   return std::min(text.find_first_not_of(decimal_digits), text.size());
 }
 
+uint64_t leading_number(const std::string& item) {
+  return to_unsigned(item.substr(0, leading_digits(item))).value_or(0);
+}
+
+// As in 16,384,65,536 or 1,920x1,200: three digits follow fewer, and as a list it is in no order.
+bool may_be_several_numbers(const std::vector<std::string>& items) {
+  const auto rises = [](const std::string& a, const std::string& b) {
+    return leading_number(a) < leading_number(b);
+  };
+  const auto goes_on = [](const std::string& a, const std::string& b) {
+    return a.size() < 3 && to_unsigned(a) && leading_digits(b) == 3;
+  };
+  const auto has_unit = [](const std::string& item) {
+    return item.find_first_not_of("0123456789x") != std::string::npos;
+  };
+  return std::adjacent_find(items.begin(), items.end(), goes_on) != items.end() &&
+         std::none_of(items.begin(), items.end(), has_unit) &&
+         !std::is_sorted(items.begin(), items.end(), rises);
+}
+
 std::optional<double> seconds_in(const std::string& unit) {
   static const std::map<double, std::vector<std::string>> units = {
       {1e-9, {"ns"}},
@@ -108,10 +128,12 @@ std::optional<std::string> check_commas(std::string_view option, std::string_vie
         fmt::format("--{} {}: a comma starts a new item, so it cannot also part thousands; write {}", option,
                     list, one_number ? joined : "each number without commas"));
   }
-  const auto is_power = [](const std::string& item) { return std::has_single_bit(*to_unsigned(item)); };
-  if (!one_number || std::all_of(items.begin(), items.end(), is_power)) return std::nullopt;
-  return fmt::format("--{} {} was read as a list of {} items. If you meant one number, write {}.", option,
-                     fmt::join(items, ","), items.size(), joined);
+  const auto is_power = [](const std::string& item) { return std::has_single_bit(leading_number(item)); };
+  if (std::all_of(items.begin(), items.end(), is_power) || !(one_number || may_be_several_numbers(items)))
+    return std::nullopt;
+  return fmt::format(
+      "--{} {} was read as a list of {} items. If you meant {}.", option, fmt::join(items, ","), items.size(),
+      one_number ? "one number, write " + joined : "larger numbers, write each without commas");
 }
 
 }  // namespace clsweep

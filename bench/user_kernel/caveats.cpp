@@ -65,8 +65,7 @@ std::optional<std::string> coarse_file_note(const Binder& binder, const Array& a
 // What the checks of an ok case cannot vouch for.
 void doubt_answer(const UserKernel& user, const Result& result, std::set<std::string>& warnings) {
   const auto metric = [&](std::string_view kind, const std::string& buffer) {
-    const auto found = result.metrics.find(std::string(kind) + buffer);
-    return found == result.metrics.end() ? 0 : found->second;
+    return metric_of(result, kind, buffer).value_or(0);
   };
   double changed = 0;
   double zeros = 0;

@@ -55,17 +55,21 @@ struct Tolerance {
   }
 };
 
-// `typical` is 0 where the answer has only zeros, and so no size to follow.
-Tolerance tolerance_for(const Criterion& criterion, Type expected_type, double typical) {
+// `sizes.typical` is 0 where the answer has only zeros, and so no size to follow.
+Tolerance tolerance_for(const Criterion& criterion, Type expected_type, const Survey& sizes) {
   const Type type = criterion.start.format.scalar;
   const Precision own = precision_of(type);
-  const double relative = criterion.rtol.value_or(std::max(own.rtol, rounding_of(expected_type, type)));
+  // A kernel that only nudges its values is held to a tenth of the nudge, or any nudge would pass.
+  const double usual = std::min(own.rtol, std::max(sizes.change / 10, 4 * own.epsilon));
+  const double relative = criterion.rtol.value_or(std::max(usual, rounding_of(expected_type, type)));
+  const double typical = sizes.typical;
   if (criterion.atol || !is_float(type)) return {relative, criterion.atol.value_or(0)};
   if (typical == 0) return {relative, own.noise};
   // Subnormal values are coarse, but a kernel that writes zeros for them must still fail.
   const double smallest = criterion.flushes_subnormals ? own.smallest / own.epsilon : own.smallest;
   const double step = std::min(std::max(smallest, precision_of(expected_type).smallest), typical / 4);
-  return {relative, std::max(own.noise * std::min(typical, 1.0), step), typical};
+  return {relative, std::max(own.noise * (criterion.rtol ? std::min(sizes.bulk, 1.0) : sizes.bulk), step),
+          typical};
 }
 
 struct Total {
@@ -104,7 +108,8 @@ Match compare_sums(const Criterion& criterion, const Numbers& got, const Numbers
   const Total theirs = Total::of(other);
   const Precision own = precision_of(got.format.scalar);
   const auto size = static_cast<double>(std::abs(theirs.sum));
-  Tolerance tolerance = tolerance_for(criterion, other.format.scalar, size);
+  Tolerance tolerance =
+      tolerance_for(criterion, other.format.scalar, {.typical = size, .bulk = size, .change = 1});
   if (!criterion.rtol) {
     const double room = std::max(ours.room(own, criterion.rounds_toward_zero),
                                  is_peer ? theirs.room(own, criterion.rounds_toward_zero) : 0);
@@ -121,13 +126,18 @@ struct Differences {
   uint64_t count = 0;
   uint64_t first = UINT64_MAX;
   Number largest = 0;  // value among them, on either side
+  Number widest = 0;
   // Pairs of values that could be rounding noise, and those of them whose signs differ.
   uint64_t small = 0;
   uint64_t opposed = 0;
 
   void merge(const Differences& other) {
-    *this = {count + other.count, std::min(first, other.first), std::max(largest, other.largest),
-             small + other.small, opposed + other.opposed};
+    *this = {count + other.count,
+             std::min(first, other.first),
+             std::max(largest, other.largest),
+             std::max(widest, other.widest),
+             small + other.small,
+             opposed + other.opposed};
   }
 };
 
@@ -146,7 +156,8 @@ Differences differences_of(const Numbers& got, const Numbers& other, const Toler
         ++part.small;
         part.opposed += (ours[k] < 0) != (theirs[k] < 0) ? 1 : 0;
       }
-      if (!tolerance.admits(ours[k], theirs[k])) part.merge({1, first + k, size});
+      if (!tolerance.admits(ours[k], theirs[k]))
+        part.merge({1, first + k, size, std::isinf(size) ? size : std::abs(ours[k] - theirs[k])});
     }
     const std::lock_guard lock(mutex);
     all.merge(part);
@@ -160,37 +171,41 @@ Match compare_values(const Criterion& criterion, const Numbers& got, const Numbe
     return {fmt::format("{} has {} values, not {}.", buffer, got.count, other.count)};
   // What a launch leaves alone says nothing of the size of what it writes.
   Survey sizes = survey(other, &criterion.start);
-  if (const double ours = is_peer ? survey(got, &criterion.start).typical : 0; ours > 0)
-    sizes.typical = sizes.typical > 0 ? std::min(sizes.typical, ours) : ours;
-  if (sizes.typical == 0) sizes.typical = survey(other, nullptr).typical;
-  const Tolerance tolerance = tolerance_for(criterion, other.format.scalar, sizes.typical);
+  const Survey ours = survey(got, &criterion.start);
+  if (is_peer && ours.typical > 0 && (sizes.typical == 0 || ours.typical < sizes.typical)) sizes = ours;
+  if (sizes.typical == 0) sizes = survey(other, nullptr);
+  // An expected file of another type differs from the first contents everywhere, by its rounding.
+  sizes.change = ours.change;
+  const Tolerance tolerance = tolerance_for(criterion, other.format.scalar, sizes);
 
-  // A size that occurs many times is a marker or a mask, not what is left of a computation.
-  constexpr uint64_t most_peaks = 8;
-  const double peak = sizes.largest_count > most_peaks ? std::min(sizes.largest, 1.0) : sizes.largest;
-  const double noise = criterion.atol ? 0 : precision_of(got.format.scalar).noise * peak;
+  // Not above the noise of 1: beside a huge value, what is real cannot be told from noise.
+  const Precision own = precision_of(got.format.scalar);
+  const double noise = criterion.atol ? 0 : own.noise * std::min(sizes.largest, 1.0);
   const Differences found = differences_of(got, other, tolerance, noise);
   if (found.count == 0) return {};
-  const Precision own = precision_of(got.format.scalar);
   if (criterion.flushes_subnormals && !is_peer && found.largest < own.smallest / own.epsilon) {
     throw Unsupported(
         fmt::format("The device may flush subnormal {} values to zero, and much of {} should be that small.",
                     name_of(got.format.scalar), buffer));
   }
 
-  // Where most of an answer should be zero, as in the spectrum of one tone, its typical value is itself
-  // noise. That shows in signs that differ at random, at about the size that rounding gives.
-  const bool may_be_noise = found.largest <= noise && found.largest >= 1e-4 * noise;
-  if (may_be_noise && found.opposed > 0 && 8 * found.opposed >= found.small &&
+  // Where most of an answer should be zero, as in a unit matrix, its typical value is itself noise. That
+  // shows in signs that differ at random, at about the size that rounding gives.
+  const bool is_tiny = found.largest <= noise && found.largest >= 1e-4 * noise;
+  if (is_tiny && found.opposed > 0 && 8 * found.opposed >= found.small &&
       8 * found.opposed <= 7 * found.small)
     return {.noise = found.count};
-  return {fmt::format("{} of {} values are wrong. The first is at index {} of {}: {}.{}", found.count,
-                      got.count, found.first, buffer,
-                      tolerance.mismatch_text(got.load(found.first, 1)[0], other.load(found.first, 1)[0]),
-                      may_be_noise ? fmt::format(" All of them are tiny beside the largest value. If they "
-                                                 "stand for zeros, give --atol {:.0e}.",
-                                                 4 * noise)
-                                   : "")};
+  // Large terms that cancel leave more than the result alone can show.
+  const bool may_be_rounding =
+      is_float(got.format.scalar) &&
+      found.widest <= std::max(10 * own.noise * sizes.largest, std::min(own.noise, sizes.largest / 4));
+  const double rounding = may_be_rounding ? static_cast<double>(found.widest) : 0;
+  return {.difference =
+              fmt::format("{} of {} values are wrong. The first is at index {} of {}: {}.{}", found.count,
+                          got.count, found.first, buffer,
+                          tolerance.mismatch_text(got.load(found.first, 1)[0], other.load(found.first, 1)[0]),
+                          rounding_advice(rounding)),
+          .rounding = rounding};
 }
 
 }  // namespace
@@ -200,6 +215,14 @@ double rounding_of(Type file_type, Type buffer_type) {
   if (epsilon <= precision_of(buffer_type).epsilon) return 0;
   // A float answer was probably computed in the file's type too. An integer was only stored in it.
   return is_float(buffer_type) ? 4 * epsilon : epsilon / 2;
+}
+
+std::string rounding_advice(double difference) {
+  if (difference <= 0) return "";
+  return fmt::format(
+      " No difference is above {:.2g}. If rounding explains that, as where large terms cancel, give --atol "
+      "{:.0e}.",
+      difference, 2 * difference);
 }
 
 Number sum_of(const Numbers& partials) { return Total::of(partials).sum; }

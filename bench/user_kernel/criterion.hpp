@@ -17,7 +17,11 @@ Number sum_of(const Numbers& partials);
 struct Match {
   std::optional<std::string> difference;  // as a sentence
   uint64_t noise = 0;                     // values that pass only as rounding noise around zero
+  double rounding = 0;  // the largest difference, if all are so small that rounding may explain them
 };
+
+// The advice for a difference that may be rounding, with a space in front.
+std::string rounding_advice(double difference);
 
 struct Criterion {
   std::string buffer;

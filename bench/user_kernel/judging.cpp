@@ -23,35 +23,42 @@ std::pair<double, Match> classify(const Judge& judge, const Numbers& got,
                                   std::span<const std::byte> contents) {
   const auto path_of = [&](uint64_t number) { return fmt::format("{}-{}", judge.answers.string(), number); };
   std::optional<uint64_t> unused = judge.recalled;
+  Match nearest;
   for (uint64_t number = 0; !judge.recalled && number < most_stored_answers; ++number) {
     if (!std::filesystem::exists(path_of(number))) {
       unused = unused.value_or(number);
-    } else if (Match match = judge.criterion.against_peer(got, stored_answer(path_of(number), got.format));
-               !match.difference) {
-      return {static_cast<double>(number), match};
+      continue;
     }
+    const Match match = judge.criterion.against_peer(got, stored_answer(path_of(number), got.format));
+    if (!match.difference) return {static_cast<double>(number), match};
+    nearest.rounding = std::max(nearest.rounding, match.rounding);
   }
-  if (!unused) return {-1, {}};
+  if (!unused) return {-1, nearest};
   replace_file(path_of(*unused), {reinterpret_cast<const char*>(contents.data()), contents.size()});
-  return {static_cast<double>(*unused), {}};
+  return {static_cast<double>(*unused), nearest};
 }
 
 // One NaN is like another, so a kernel that computes nothing else would agree with any such kernel. An
 // expected answer may hold many on purpose.
 void require_numbers(const Judge& judge, const Survey& found) {
   const uint64_t lost = found.nans + found.infinities;
-  const bool spoilt = judge.criterion.by_sum ? lost > 0
-                      : judge.expected       ? found.nans > 0 && found.nans == found.count
-                                             : 2 * lost > found.count;
+  const Numbers& start = judge.criterion.start;
+  const uint64_t values = start.format.lanes == 3 ? start.count / 4 * 3 : start.count;
+  // A kernel may mark a few of its buffer's values, and leave the rest. The default contents mean nothing.
+  const bool mostly = 2 * lost > values || (!judge.has_given_contents && 2 * found.nans > found.count);
+  const bool spoilt = judge.criterion.by_sum ? lost > 0 : judge.expected ? found.nans == values : mostly;
   if (!spoilt) return;
   throw WrongOutput(
-      fmt::format("{} of the {} values written to {} are {}, so nothing can be compared. Unless you give "
-                  "them, inputs are "
-                  "random, with floats in [0, 1); give ones that suit the kernel with --arg NAME=FILE.npy.",
+      fmt::format("{} of the {} values written to {} are {}, so nothing can be compared. Give inputs that "
+                  "suit the kernel with "
+                  "--arg NAME=FILE.npy: the default is random, with floats in [0, 1).{}",
                   lost, found.count, judge.criterion.buffer,
                   found.infinities == 0 ? "NaN"
                   : found.nans == 0     ? "infinite"
-                                        : "NaN or infinite"));
+                                        : "NaN or infinite",
+                  judge.expected || judge.criterion.by_sum || found.nans == values
+                      ? ""
+                      : " If they are meant, give the answer with --expect."));
 }
 
 }  // namespace
@@ -75,8 +82,14 @@ Metrics Judge::operator()(std::span<const std::byte> contents, PassedContents& p
     std::tie(metrics[named(answer_metric)], match) = classify(*this, got, contents);
   }
   if (match.difference) throw WrongOutput(*match.difference);
+  if (match.rounding > 0) metrics[named(gap_metric)] = match.rounding;
   if (match.noise > 0) metrics[named(noise_metric)] = static_cast<double>(match.noise);
   return passed[digest] = metrics;
+}
+
+std::optional<double> metric_of(const Result& result, std::string_view metric, const std::string& buffer) {
+  const auto found = result.metrics.find(std::string(metric) + buffer);
+  return found == result.metrics.end() ? std::nullopt : std::optional(found->second);
 }
 
 void settle_disagreements(std::vector<Result>& results) {
@@ -94,6 +107,11 @@ void settle_disagreements(std::vector<Result>& results) {
     std::sort(tally.rbegin(), tally.rend());
     const bool decided = tally[0].first > (tally.size() > 1 ? tally[1].first : 0);
     const std::string buffer = subject.second.substr(answer_metric.size());
+    double gap = 0;
+    for (const auto& [answer, cases] : answers) {
+      for (const Result* result : cases)
+        gap = std::max(gap, metric_of(*result, gap_metric, buffer).value_or(0));
+    }
     for (const auto& [answer, cases] : answers) {
       if (decided && answer == tally[0].second) continue;
       const std::string against = decided
@@ -101,14 +119,15 @@ void settle_disagreements(std::vector<Result>& results) {
                                                     tally[0].first, answers.at(tally[0].second)[0]->spec.name)
                                       : "that of other cases, and no answer is the commonest";
       for (Result* result : cases) {
-        const auto sum = result->metrics.find(std::string(sum_metric) + buffer);
-        const bool summed = sum != result->metrics.end();
-        result->fail(
-            Cause::disagreement,
-            fmt::format("{} differs from {}. Give --expect {}=FILE.npy to tell which is right{}.",
-                        summed ? fmt::format("The sum of {}, {:.9g},", buffer, sum->second) : buffer, against,
-                        buffer,
-                        summed ? "" : fmt::format(", or --reduce {}=sum if it holds partial sums", buffer)));
+        const auto sum = metric_of(*result, sum_metric, buffer);
+        const std::string other_cause =
+            sum       ? "."
+            : gap > 0 ? "." + rounding_advice(gap)
+                      : fmt::format(", or --reduce {}=sum if it holds partial sums.", buffer);
+        result->fail(Cause::disagreement,
+                     fmt::format("{} differs from {}. Give --expect {}=FILE.npy to tell which is right{}",
+                                 sum ? fmt::format("The sum of {}, {:.9g},", buffer, *sum) : buffer, against,
+                                 buffer, other_cause));
       }
     }
   }

@@ -15,8 +15,11 @@ constexpr std::string_view changed_metric = "changed:";  // how many values a la
 constexpr std::string_view zeros_metric = "zeros:";      // how many of those become 0
 constexpr std::string_view noise_metric = "noise:";      // how many pass only as rounding noise
 constexpr std::string_view sum_metric = "sum:";          // of partial results
+constexpr std::string_view gap_metric = "gap:";          // to another answer, if rounding may explain it
 
 using Metrics = std::map<std::string, double>;
+
+std::optional<double> metric_of(const Result& result, std::string_view metric, const std::string& buffer);
 
 // The metrics of contents that have passed, by a digest: most launches give the same bits.
 using PassedContents = std::map<std::string, Metrics>;
@@ -25,6 +28,7 @@ using PassedContents = std::map<std::string, Metrics>;
 struct Judge {
   Criterion criterion;
   std::optional<Numbers> expected;
+  bool has_given_contents = false;
 
   // Without an expected answer, the distinct ones are numbered, in files of this name that outlive a worker.
   std::filesystem::path answers;

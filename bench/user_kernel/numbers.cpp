@@ -27,31 +27,49 @@ class SizeHistogram {
   // The mean of the sizes up to about ten times the lower quartile: of nearly all, if they scatter normally.
   [[nodiscard]] double typical() const {
     constexpr size_t bins_above_quartile = 3;
-    uint64_t total = 0;
-    for (const Bin& bin : bins_) total += bin.count;
     Bin kept;
-    size_t end = bins_.size();
-    for (size_t k = 0; k < end; ++k) {
+    for (size_t k = 0; k < std::min(bin_at(0.25) + 1 + bins_above_quartile, bins_.size()); ++k)
       kept = {kept.count + bins_[k].count, kept.sum + bins_[k].sum};
-      if (4 * kept.count > total) end = std::min(end, k + 1 + bins_above_quartile);
-    }
-    return total == 0 ? 0 : static_cast<double>(kept.sum / static_cast<Number>(kept.count));
+    return kept.mean();
+  }
+
+  // A tail of tiny values leads up to the large ones without a gap. Markers and outliers stand apart.
+  [[nodiscard]] double bulk() const {
+    constexpr size_t widest_gap = 8;
+    const auto reached = [&](double share) {
+      size_t top = bin_at(0.25);
+      for (size_t k = top, end = bin_at(share); k <= end && k <= top + widest_gap; ++k)
+        top = bins_[k].count > 0 ? k : top;
+      return bins_[top].mean();
+    };
+    return std::max(reached(0.5), std::min(reached(0.9), 1.0));
   }
 
  private:
   struct Bin {
     uint64_t count = 0;
     Number sum = 0;
+
+    [[nodiscard]] double mean() const {
+      return count == 0 ? 0 : static_cast<double>(sum / static_cast<Number>(count));
+    }
   };
+
+  // That of the quantile.
+  [[nodiscard]] size_t bin_at(double share) const {
+    uint64_t total = 0;
+    for (const Bin& bin : bins_) total += bin.count;
+    uint64_t below = 0;
+    for (size_t k = 0; k < bins_.size(); ++k) {
+      below += bins_[k].count;
+      if (static_cast<double>(below) > share * static_cast<double>(total)) return k;
+    }
+    return 0;
+  }
+
   std::vector<Bin> bins_ = std::vector<Bin>(2048);
   double last_ = 0;
 };
-
-void note_size(double size, uint64_t count, Survey& found) {
-  if (size > found.largest) found.largest_count = 0;
-  if (size >= found.largest) found.largest_count += count;
-  found.largest = std::max(found.largest, size);
-}
 
 }  // namespace
 
@@ -97,23 +115,28 @@ Survey survey(const Numbers& values, const Numbers* start) {
     SizeHistogram part_sizes;
     for (uint64_t k = 0; k < length; ++k) {
       const double size = std::abs(static_cast<double>(now[k]));
-      if (std::isfinite(size)) note_size(size, 1, part);
+      if (std::isfinite(size)) part.largest = std::max(part.largest, size);
       if (start != nullptr && (now[k] == before[k] || (std::isnan(size) && std::isnan(before[k])))) continue;
       ++part.count;
       part.zeros += size == 0 ? 1 : 0;
       part.nans += std::isnan(size) ? 1 : 0;
       part.infinities += std::isinf(size) ? 1 : 0;
       if (size > 0 && std::isfinite(size)) part_sizes.add(size);
+      const double step = start != nullptr ? std::abs(static_cast<double>(now[k] - before[k])) : size;
+      part.change += step < size ? step / size : 1;
     }
     const std::lock_guard lock(mutex);
     all.count += part.count;
     all.zeros += part.zeros;
     all.nans += part.nans;
     all.infinities += part.infinities;
-    note_size(part.largest, part.largest_count, all);
+    all.largest = std::max(all.largest, part.largest);
+    all.change += part.change;
     sizes.merge(part_sizes);
   });
   all.typical = sizes.typical();
+  all.bulk = sizes.bulk();
+  all.change = all.count > 0 ? all.change / static_cast<double>(all.count) : 1;
   return all;
 }
 

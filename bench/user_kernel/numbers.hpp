@@ -35,9 +35,13 @@ struct Survey {
   // The mean size of those values, without zeros and outliers. 0 if there are none.
   double typical = 0;
 
-  // The largest finite size in the whole buffer, and how often it occurs.
-  double largest = 0;
-  uint64_t largest_count = 0;
+  // The size of the large ones among them, without outliers: the median or, up to 1, the top tenth's least.
+  double bulk = 0;
+
+  // How far those values have moved, as a share of their size.
+  double change = 0;
+
+  double largest = 0;  // finite size in the whole buffer
 };
 
 // Without `start`, every value counts.

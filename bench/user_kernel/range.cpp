@@ -56,7 +56,7 @@ Extent evident_size(const UserKernel& user) {
       }
     }
   }
-  const Extent shape = shapes.empty() ? Extent{MiB} : *shapes.begin();
+  Extent shape = shapes.empty() ? Extent{MiB} : *shapes.begin();
   if (shapes.size() <= 1 && shape.size() == 1 && !several_dimensions) return shape;
   const bool has_one_shape =
       shapes.size() == 1 && several_dimensions && (shape.size() == 2 || shape.size() == 3);

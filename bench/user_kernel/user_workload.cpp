@@ -58,6 +58,7 @@ void add_judge(const Binder& binder, const Parameter& parameter, const std::shar
                             contains(device.flushes_subnormals, format.scalar)},
               .answers = fmt::format("{}/{}-{}-{}-{}", user.scratch, name_of(spec.type),
                                      extent_text(spec.size), name, name_of(format.scalar))};
+  judge.has_given_contents = user.arguments.contains(name);
   if (user.recalled.contains(name)) judge.recalled = user.recalled.at(name);
   if (user.expected.contains(name)) {
     judge.expected = binder.files.answer(user.expected.at(name), format);

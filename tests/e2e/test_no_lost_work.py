@@ -28,6 +28,7 @@ def test_an_output_never_replaces_a_file_of_another_kind(clsweep, tmp_path, comm
         "settings.json": '{"format": 1}\n',
         "prices.csv": "1\n2\n",
     }
+    files["table.txt"] = "1.500000e+00 2.000000e+00\n"
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     (tmp_path / "link.json").symlink_to("other.cl")

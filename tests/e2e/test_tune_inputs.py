@@ -53,6 +53,15 @@ def test_a_value_that_would_be_misread_is_refused(tune, words, named):
     assert run.status == 2 and named in run.stderr
 
 
+@pytest.mark.parametrize(
+    ("definition", "usable"), [("half", True), ("struct { uchar a, b; }", False), ("void", False)]
+)
+def test_a_type_without_arithmetic_is_half_only_if_it_is(tune, definition, usable):
+    source = f"typedef {definition} item;\n" + elementwise("vload_half(i, (global const half*)in)", "item")
+    run = tune(source, *SMALL)
+    assert run.status == 0 if usable else "only scalar and vector types" in run.stderr
+
+
 def test_commas_in_a_shape(tune):
     source = "kernel void k(global int* out) { out[get_global_id(1) * 16 + get_global_id(0)] = 200; }"
     run = tune(source, "--size", "16x16", "--local", "16,16")

@@ -66,6 +66,20 @@ def test_infinities_that_are_expected_or_few_are_an_answer(tune, save):
     assert tune(elementwise("i % 8 ? in[i] : NAN"), *SMALL).statuses() == {"ok"}
 
 
+def test_a_kernel_may_mark_some_of_its_buffer_as_missing(tune, save):
+    readings = np.where(np.arange(256) % 9, 20, -999).astype(np.float32)
+    save(readings=readings, want=np.where(readings < 0, np.nan, readings))
+    source = "kernel void k(global float* t) { if (t[get_global_id(0)] < 0) t[get_global_id(0)] = NAN; }"
+    for more in ((), ("--expect", "t=want.npy")):
+        assert tune(source, *SMALL, "--arg", "t=readings.npy", *more).statuses() == {"ok"}
+
+
+def test_a_difference_that_may_be_rounding_comes_with_the_tolerance_that_admits_it(tune):
+    source = elementwise("WAY ? (1 + in[i] * 1e-5f) - 1 : in[i] * 1e-5f")
+    reason = tune(source, *SMALL, "-DWAY=0,1").where(status="wrong")[0]["reason"]
+    assert tune(source, *SMALL, "-DWAY=0,1", "--atol", reason.split()[-1].rstrip(".")).statuses() == {"ok"}
+
+
 def test_a_sum_that_loses_one_group_of_16384_is_noticed(tune):
     source = """kernel void k(global const float* in, global float* parts) {
       const size_t group = get_group_id(0);
@@ -114,7 +128,7 @@ def test_macros_hide_no_dimension_and_other_kernels_add_none(tune, tmp_path):
     (tmp_path / "ids.h").write_text(
         "#pragma once\n#define ID get_global_id\n#define ROW (1)\nint column(void) { return ID(0); }\n"
     )
-    run = tune(HIDDEN_PLANE, "--kernel", "k", "-DFLAT=0", *SMALL)
+    run = tune(HIDDEN_PLANE, "--kernel", "k", "-DFLAT=0", "-Dfrom=1", *SMALL)
     assert run.status == 2 and "2 dimensions" in run.stderr and "16x16" in run.stderr
     assert "not evident" in tune(HIDDEN_PLANE, "--kernel", "k", "-DFLAT=0").stderr
     run = tune(HIDDEN_PLANE, "--kernel", "k", "-DFLAT=0,1", *SMALL)

@@ -27,7 +27,9 @@ def test_a_list_that_could_be_one_number_stays_a_list_with_a_warning(clsweep):
     run = clsweep.run(*SERIAL, "--sizes", "65,536")
     assert [case["size"] for case in run.cases] == [[65], [536]]
     assert "write 65536" in run.result["run"]["warnings"][0] and "write 65536" in run.stderr
-    assert listed(clsweep, *SERIAL, "--sizes", "128,256,512")[1] == ""
+    assert "without commas" in listed(clsweep, *SERIAL, "--sizes", "16,384,65,536")[1]
+    for plain in ("128,256,512", "32,64,96,192,1000"):
+        assert listed(clsweep, *SERIAL, "--sizes", plain)[1] == ""
 
 
 @pytest.mark.parametrize("typed", ["32\u00d732", "32*32", "2**10", "1<<10", "1_024", "1'024"])

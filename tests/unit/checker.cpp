@@ -173,12 +173,52 @@ TEST(Checker, WhatALaunchLeavesAloneDoesNotHideWhatItWrites) {
   EXPECT_EQ(Checker{Type::f32}.agreements(right, wrong), 0);
 }
 
-TEST(Checker, RoundingNoiseBesideAPeakIsZero) {
-  Values right = wave(256, 2e-5, 1);
-  Values other = wave(256, 2e-5, 2);
-  right[7] = other[7] = 128;
+TEST(Checker, RoundingNoiseBesideAOneIsZero) {
+  Values right = wave(256, 2e-7, 1);
+  Values other = wave(256, 2e-7, 2);
+  right[7] = other[7] = 1;
   EXPECT_EQ(Checker{Type::f32}.agreements(right, other), 2);
   EXPECT_EQ((Checker{.type = Type::f32, .atol = 1e-9}.agreements(right, other)), 0);
+  Values lazy(256, 0);
+  lazy[7] = 1;
+  EXPECT_EQ(Checker{Type::f32}.agreements(right, lazy), 0);
+}
+
+TEST(Checker, BesideAHugeValueNothingIsTakenForNoiseButTheMessageSaysHow) {
+  Values right = wave(256, 1, 1);
+  Values other = wave(256, 1, 2);
+  right[7] = other[7] = 1e8;
+  const Match match =
+      Checker{Type::f32}.criterion(256).against_expected(stored(Type::f32, other), stored(Type::f32, right));
+  EXPECT_NE(match.difference.value_or("").find("give --atol 4e+00"), std::string::npos);
+}
+
+TEST(Checker, ATailIsJudgedAgainstWhatItIsTheTailOf) {
+  for (const Number scale : {1e-12L, 1.0L, 100.0L}) {
+    Values exact;
+    Values cancelled;
+    for (int k = -500; k < 500; ++k) {
+      exact.push_back(scale * std::erfc(-k / 70.0L) / 2);
+      cancelled.push_back(scale * (1 + rounded(Type::f32, std::erf(k / 70.0L))) / 2);
+    }
+    EXPECT_TRUE(Checker{Type::f32}.verifies(cancelled, exact, Type::f64)) << scale;
+  }
+  Values growth;
+  for (int k = -200; k < 200; ++k) growth.push_back(std::exp(k / 10.0L));
+  Values clipped = growth;
+  std::fill_n(clipped.begin(), 150, 0);
+  EXPECT_FALSE(Checker{Type::f32}.verifies(clipped, growth));
+}
+
+TEST(Checker, ASmallStepInPlaceIsJudgedByTheStep) {
+  const auto stepped = [](Number step) {
+    Values values = wave(256, step, 1);
+    for (Number& value : values) value += 0.375;
+    return values;
+  };
+  EXPECT_TRUE(Checker{Type::f32}.verifies(stepped(1e-5), stepped(1e-5), Type::f64));
+  EXPECT_FALSE(Checker{Type::f32}.verifies(stepped(-1e-5), stepped(1e-5), Type::f64));
+  EXPECT_EQ(Checker{Type::f32}.agreements(stepped(2e-5), stepped(1e-5)), 0);
 }
 
 TEST(Checker, GivenTolerancesMeanWhatTheySay) {

@@ -105,8 +105,16 @@ TEST(Dimensions, AreThoseOfTheKernelAndWhatItCalls) {
             (Extent{0, 1}));
   EXPECT_EQ(used("enum { X = 0, Y = 1 };\nkernel void k(global int* o) { o[get_global_id(Y)] = 1; }"),
             Extent{1});
+  EXPECT_EQ(
+      used("enum axis { X, Y };\nkernel void k(global int* o) { o[get_global_id(Y)] = get_local_id(X); }"),
+      (Extent{0, 1}));
+  EXPECT_EQ(used("kernel void k(global int* o, int n) { if (1) o[0] = get_global_id(0); o[n > 0 ? "
+                 "get_global_id(1) : get_global_id(0)] = 1; }"),
+            (Extent{0, 1}));
   for (const char* unknowable :
-       {"for (int d = 0; d < 2; ++d) o[get_global_id(d)] = get_global_id(0);",
+       {"int y = 0 ? get_global_id(1) : 0; o[get_global_id(0)] = y;",
+        "if (1 == 1) { n = 0; } else n = get_global_id(1); o[get_global_id(0)] = n;",
+        "for (int d = 0; d < 2; ++d) o[get_global_id(d)] = get_global_id(0);",
         "o[get_global_linear_id()] = get_global_id(0);", "o[get_global_id(n)] = get_global_id(0);",
         "asm volatile(\"\"); o[get_global_id(0)] = 1;"}) {
     EXPECT_EQ(used(fmt::format("kernel void k(global int* o, int n) {{ {} }}", unknowable)), Extent{})

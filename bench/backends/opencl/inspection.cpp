@@ -23,16 +23,17 @@ bool builds(Session& session, const std::string& source, const std::string& opti
 // Drivers give a typedef's own name, so a kernel is asked what the type is like.
 std::string resolve_typedef(Session& session, const std::string& source, const std::string& options,
                             const std::string& name) {
+  // Its names must not be among the user's macros.
   const std::string probe = fmt::format(R"(
-kernel void probe_type(global uchar* out) {{
-  union {{ {0} value; uchar bytes[sizeof({0})]; }} one, minus_half;
-  one.value = ({0})(1);
-  minus_half.value = ({0})(-1) / ({0})(2);
-  const int size = sizeof({0}) / vec_step({0});
-  out[0] = size;
-  out[1] = vec_step({0});
-  out[2] = one.bytes[0] + one.bytes[size - 1] > 2;
-  out[3] = minus_half.bytes[0] != 0;
+kernel void probe_type(global uchar* probe_out) {{
+  union {{ {0} probe_value; uchar probe_bytes[sizeof({0})]; }} probe_one, probe_minus_half;
+  probe_one.probe_value = ({0})(1);
+  probe_minus_half.probe_value = ({0})(-1) / ({0})(2);
+  const int probe_size = sizeof({0}) / vec_step({0});
+  probe_out[0] = probe_size;
+  probe_out[1] = vec_step({0});
+  probe_out[2] = probe_one.probe_bytes[0] + probe_one.probe_bytes[probe_size - 1] > 2;
+  probe_out[3] = probe_minus_half.probe_bytes[0] != 0;
 }})",
                                         name);
   std::array<cl_uchar, 4> answer{};
@@ -43,15 +44,16 @@ kernel void probe_type(global uchar* out) {{
     Session::enqueue(session.queue, kernel, {.global = {1}});
     session.queue.enqueueReadBuffer(out, CL_TRUE, 0, answer.size(), answer.data());
   } catch (const BuildFailure&) {
-    // Without cl_khr_fp16 a half can only be loaded and stored. Else it is a struct, an image or a sampler.
-    const std::string load = fmt::format(
-        "\nkernel void probe_half(global {}* in, global float* out) {{ *out = vload_half(0, in); }}", name);
-    return builds(session, source + load, options) ? "half" : name;
+    // Without cl_khr_fp16 a half has no arithmetic. A function can be declared again only with the same
+    // types. Anything else is a struct, an image or a sampler.
+    const std::string same = fmt::format(
+        "\nvoid probe_half(global half* probe_in);\nvoid probe_half(global {}* probe_in) {{}}", name);
+    return builds(session, source + same, options) ? "half" : name;
   }
   auto [bytes, lanes, is_float, is_unsigned] = answer;
   // vec_step counts the padding of a vector of 3.
   const std::string fourth =
-      fmt::format("\nkernel void probe_lane(global {}* out) {{ (*out).s3 = 0; }}", name);
+      fmt::format("\nkernel void probe_lane(global {}* probe_out) {{ (*probe_out).s3 = 0; }}", name);
   if (lanes == 4 && !builds(session, source + fourth, options)) lanes = 3;
   const auto scalar = type_with(is_float != 0 ? 'f' : is_unsigned != 0 ? 'u' : 'i', bytes);
   if (!scalar) return name;

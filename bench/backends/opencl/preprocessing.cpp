@@ -65,10 +65,10 @@ std::string text_probe(const std::vector<std::string>& lines) {
   std::string source = "#define CLSWEEP_QUOTED(x) #x\n#define CLSWEEP_EXPANDED(x) CLSWEEP_QUOTED(x)\n";
   for (const char* name : id_functions) source += fmt::format("#undef {}\n", name);
   source += fmt::format(R"(
-void clsweep_copy(global char* to, constant char* from) {{
-  for (int k = 0; k < {} && from[k] != 0; ++k) to[k] = from[k];
+void probe_copy(global char* probe_to, constant char* probe_from) {{
+  for (int probe_at = 0; probe_at < {} && probe_from[probe_at] != 0; ++probe_at) probe_to[probe_at] = probe_from[probe_at];
 }}
-kernel void probe_text(global char* clsweep_out) {{ clsweep_copy(clsweep_out,
+kernel void probe_text(global char* probe_out) {{ probe_copy(probe_out,
 )",
                         most_text_bytes);
   std::string code;
@@ -132,7 +132,9 @@ std::vector<uint64_t> dimensions_of(Session& session, const std::vector<std::str
     is_plain &= value == word || word.starts_with("-cl-") || to_double(value) || vector_type(value);
   }
   const std::vector<uint64_t> evident = is_plain ? dimensions_used(text, kernel) : std::vector<uint64_t>{};
-  return evident.empty() ? dimensions_used(preprocessed(session, lines, options), kernel) : evident;
+  // A macro may switch a further dimension off.
+  const bool is_sure = evident.size() == 1 || (!evident.empty() && options.find("-D") == std::string::npos);
+  return !is_sure ? dimensions_used(preprocessed(session, lines, options), kernel) : evident;
 }
 
 }  // namespace clsweep::opencl
