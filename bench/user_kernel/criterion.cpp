@@ -172,14 +172,17 @@ Match compare_values(const Criterion& criterion, const Numbers& got, const Numbe
   // What a launch leaves alone says nothing of the size of what it writes.
   Survey sizes = survey(other, &criterion.start);
   const Survey ours = survey(got, &criterion.start);
+  // An answer that differs from the first contents only by rounding, as a file of another type does, is no
+  // nudge.
+  const Precision own = precision_of(got.format.scalar);
+  const double change =
+      sizes.change > 16 * own.epsilon ? std::max(sizes.change, ours.count > 0 ? ours.change : 0) : 1;
   if (is_peer && ours.typical > 0 && (sizes.typical == 0 || ours.typical < sizes.typical)) sizes = ours;
   if (sizes.typical == 0) sizes = survey(other, nullptr);
-  // An expected file of another type differs from the first contents everywhere, by its rounding.
-  sizes.change = ours.change;
+  sizes.change = change;
   const Tolerance tolerance = tolerance_for(criterion, other.format.scalar, sizes);
 
   // Not above the noise of 1: beside a huge value, what is real cannot be told from noise.
-  const Precision own = precision_of(got.format.scalar);
   const double noise = criterion.atol ? 0 : own.noise * std::min(sizes.largest, 1.0);
   const Differences found = differences_of(got, other, tolerance, noise);
   if (found.count == 0) return {};

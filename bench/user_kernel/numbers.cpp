@@ -28,8 +28,8 @@ class SizeHistogram {
   [[nodiscard]] double typical() const {
     constexpr size_t bins_above_quartile = 3;
     Bin kept;
-    for (size_t k = 0; k < std::min(bin_at(0.25) + 1 + bins_above_quartile, bins_.size()); ++k)
-      kept = {kept.count + bins_[k].count, kept.sum + bins_[k].sum};
+    const size_t end = std::min(bin_at(0.25) + 1 + bins_above_quartile, bins_.size());
+    for (size_t k = 0; k < end; ++k) kept = {kept.count + bins_[k].count, kept.sum + bins_[k].sum};
     return kept.mean();
   }
 

@@ -219,6 +219,8 @@ TEST(Checker, ASmallStepInPlaceIsJudgedByTheStep) {
   EXPECT_TRUE(Checker{Type::f32}.verifies(stepped(1e-5), stepped(1e-5), Type::f64));
   EXPECT_FALSE(Checker{Type::f32}.verifies(stepped(-1e-5), stepped(1e-5), Type::f64));
   EXPECT_EQ(Checker{Type::f32}.agreements(stepped(2e-5), stepped(1e-5)), 0);
+  // A round trip, which should change nothing, has the usual room.
+  EXPECT_TRUE(Checker{Type::f32}.verifies(stepped(3e-6), stepped(0)));
 }
 
 TEST(Checker, GivenTolerancesMeanWhatTheySay) {
