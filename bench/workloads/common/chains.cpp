@@ -144,8 +144,9 @@ std::vector<Form> chain_forms(const DeviceInfo& device, Type type) {
     return {vector_form(width, pairs ? 3 : 6, {"CONTIGUOUS"}, {8}),
             vector_form(width, 12, {"CONTIGUOUS"}, {8})};
   }
-  const uint64_t packed = type == Type::f16 ? 2 : 1;
-  return {vector_form(packed, 8), vector_form(packed, 4), vector_form(4 * packed, 2)};
+  // GPUs pack halves in pairs, and NVIDIA's compiler fails on half8.
+  if (type == Type::f16) return {vector_form(2, 8), vector_form(2, 4)};
+  return {vector_form(1, 8), vector_form(1, 4), vector_form(4, 2)};
 }
 
 SizeRange chain_sizes(const DeviceInfo& device, Type /*type*/, const Params& /*params*/) {
