@@ -72,6 +72,7 @@ def test_commas_in_a_shape(tune):
 
 
 @pytest.mark.parametrize("name", ["float3", "corner"])
+@pytest.mark.sanitized
 def test_rows_of_three_are_padded(tune, save, name):
     corners = RANDOM.random((64, 3), dtype=np.float32)
     save(corners=corners, want=corners[:, ::-1])

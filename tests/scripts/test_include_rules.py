@@ -52,7 +52,7 @@ def test_only_the_declarations_know_a_workloads_name():
     other_meanings = {
         "reference/simd.hpp": {"fma"},
         "bench/model/vocabulary.hpp": {"upload", "download", "latency", "roofline", "divergence"},
-        "bench/cli/tune_command.cpp": {"sum"},
+        "bench/cli/tune_options.cpp": {"sum"},
     }
     for name, text in SOURCES.items():
         if not name.startswith("bench/workloads/"):
