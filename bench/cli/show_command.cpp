@@ -8,6 +8,7 @@
 #include "platform/files.hpp"
 #include "platform/terminal.hpp"
 #include "runner/inventory.hpp"
+#include "runner/options.hpp"
 #include "runner/worker_link.hpp"
 #include "search/space.hpp"
 #include "workloads/common/registry.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/errors.hpp"
+#include "model/text.hpp"
 #include "store/json.hpp"
 #include "store/migration.hpp"
 #include "store/result_file.hpp"

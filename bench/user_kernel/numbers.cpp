@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 namespace clsweep {
 namespace {

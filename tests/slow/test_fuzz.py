@@ -9,7 +9,8 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = "runner/options model/sizes model/text model/extent model/workload model/device"
-SOURCES += " model/types user_kernel/expression user_kernel/npy"
+SOURCES += " model/types model/quantities model/kernel_text platform/files"
+SOURCES += " user_kernel/expression user_kernel/npy user_kernel/numbers"
 
 
 def test_parsers_refuse_or_accept_but_never_crash(tmp_path):
@@ -28,6 +29,7 @@ def test_parsers_refuse_or_accept_but_never_crash(tmp_path):
         b"\x04mode=pinned",
         b"\x08(size+3)/4",
         b"\x09" + array.getvalue(),
+        b"\x0benum { X, Y }; int f(int d) { return 1 ? get_local_id(d) : 0; } void k() { if (0) f(Y); }",
     ]
     (tmp_path / "corpus").mkdir()
     for number, seed in enumerate(seeds):
