@@ -46,3 +46,14 @@ def save(tmp_path):
             np.save(tmp_path / f"{name}.npy", array)
 
     return save_arrays
+
+
+@pytest.fixture
+def two_platforms(tmp_path):
+    """PoCL and Oclgrind."""
+    vendors = tmp_path / "vendors"
+    vendors.mkdir()
+    (vendors / "pocl.icd").write_text(Path("/etc/OpenCL/vendors/pocl.icd").read_text())
+    (oclgrind,) = Path("/usr/lib").glob("oclgrind/liboclgrind-rt-icd.so")
+    (vendors / "oclgrind.icd").write_text(f"{oclgrind}\n")
+    return {"OCL_ICD_VENDORS": str(vendors)}

@@ -1,7 +1,5 @@
 """Every device is measured once and under its own name, and one that is missing has its cause named."""
 
-from pathlib import Path
-
 import pytest
 from device_claims import claims
 from harness import TWO_DEVICES, fault, select
@@ -14,16 +12,6 @@ ONE_ADDRESS = [*ALIKE, *claims(pci_bus=3)]
 BY_ADDRESS = [*ALIKE, *claims("basic", pci_bus=3), *claims("pthread", pci_bus=4)]
 BY_UUID = [*ONE_ADDRESS, *claims("basic", uuid=1), *claims("pthread", uuid=2)]
 TWO_SIZES = select(sizes="4K,8K")
-
-
-@pytest.fixture
-def with_oclgrind(tmp_path):
-    vendors = tmp_path / "vendors"
-    vendors.mkdir()
-    (vendors / "pocl.icd").write_text(Path("/etc/OpenCL/vendors/pocl.icd").read_text())
-    (oclgrind,) = Path("/usr/lib").glob("oclgrind/liboclgrind-rt-icd.so")
-    (vendors / "oclgrind.icd").write_text(f"{oclgrind}\n")
-    return {"OCL_ICD_VENDORS": str(vendors)}
 
 
 def crash_and_then(tmp_path, change, at, device):
@@ -43,8 +31,8 @@ def test_a_cache_folder_that_cannot_be_made_is_named(clsweep, variable):
         assert "cache folder, /proc/none" in text and f"from {variable}" in text
 
 
-def test_the_cache_folder_is_named_beside_another_driver_and_when_only_builds_fail(clsweep, with_oclgrind):
-    assert "/proc/none" in clsweep("devices", env={**with_oclgrind, "POCL_CACHE_DIR": "/proc/none"}).stdout
+def test_the_cache_folder_is_named_beside_another_driver_and_when_only_builds_fail(clsweep, two_platforms):
+    assert "/proc/none" in clsweep("devices", env={**two_platforms, "POCL_CACHE_DIR": "/proc/none"}).stdout
     run = clsweep.run(*select(), env={"POCL_CACHE_DIR": "/proc"})
     assert run.statuses() == {"error"} and "cannot write to its cache folder" in run.stderr
 
@@ -61,8 +49,8 @@ def test_parts_of_one_card_are_each_measured(clsweep, parts):
     assert {case["device"]: case["status"] for case in run.cases} == {"cl0.0": "ok", "cl0.1": "wrong"}, run
 
 
-def test_one_card_on_two_platforms_is_measured_once(clsweep, with_oclgrind):
-    run = clsweep.run(*select(), env=with_oclgrind, faults=[*ONE_ADDRESS, *claims(uuid=7)])
+def test_one_card_on_two_platforms_is_measured_once(clsweep, two_platforms):
+    run = clsweep.run(*select(), env=two_platforms, faults=[*ONE_ADDRESS, *claims(uuid=7)])
     (device,) = run.result["devices"]
     assert run.statuses() == {"ok"} and not device.get("uuid")
 
@@ -90,8 +78,8 @@ def test_devices_that_change_places_keep_their_names(clsweep, tmp_path):
     assert run.statuses(device="cl0.1") == {"ok"}, run
 
 
-def test_a_platform_that_vanishes_does_not_lend_its_name_to_the_next(clsweep, tmp_path, with_oclgrind):
+def test_a_platform_that_vanishes_does_not_lend_its_name_to_the_next(clsweep, tmp_path, two_platforms):
     faults = crash_and_then(tmp_path, "lose", "platforms", "")
-    run = clsweep.run(*select(sizes="64,128"), "--repetitions", "2", env=with_oclgrind, faults=faults)
+    run = clsweep.run(*select(sizes="64,128"), "--repetitions", "2", env=two_platforms, faults=faults)
     assert run.statuses(device="cl0.0") == {"crashed", "error"}, run
     assert run.statuses(device="cl1.0") == {"ok"}, run

@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import re
-from pathlib import Path
 
 import pytest
 from harness import OUT, TWO_DEVICES, fault, select, strict_json
@@ -23,17 +22,6 @@ def assert_went_on(run, kind):
     assert {"serial", "openmp"} <= {case["device"] for case in run.cases}
     problems = " ".join(run.result["run"]["problems"])
     assert re.search("SIGSEGV|Segmentation" if kind == "crash" else r"\b5 s", problems), problems
-
-
-@pytest.fixture
-def two_platforms(tmp_path):
-    """PoCL and Oclgrind."""
-    vendors = tmp_path / "vendors"
-    vendors.mkdir()
-    (vendors / "pocl.icd").write_text(Path("/etc/OpenCL/vendors/pocl.icd").read_text())
-    (oclgrind,) = Path("/usr/lib").glob("oclgrind/liboclgrind-rt-icd.so")
-    (vendors / "oclgrind.icd").write_text(f"{oclgrind}\n")
-    return {"OCL_ICD_VENDORS": str(vendors)}
 
 
 @pytest.mark.parametrize("kind", ["crash", "hang"])
