@@ -140,7 +140,13 @@ void add_caveats(const UserKernel& user, const Workload& workload, Run& run) {
       if (died && is_short(binder, parameter, array) && result.reason->find(cause) == std::string::npos)
         *result.reason += cause;
     };
-    for_buffers(user, workload, result.spec, run, files, explain);
+    try {
+      for_buffers(user, workload, result.spec, run, files, explain);
+    } catch (const UsageError& gone) {
+      // The results must still be written.
+      warnings.insert(fmt::format("A file changed during the run, so a note on it may be missing: {}.",
+                                  without_paths(gone.what())));
+    }
   }
   run.info.warnings.insert(run.info.warnings.end(), warnings.begin(), warnings.end());
 }

@@ -134,3 +134,14 @@ def test_a_tune_is_not_resumed_with_another_kernel(clsweep, stopped_tune, tmp_pa
     (tmp_path / "mine.cl").write_text(KERNEL.replace("200", "300"))
     run = clsweep(*TUNE, "--resume")
     assert run.status == 2 and "has changed" in run.stderr
+
+
+def test_an_expected_file_that_goes_during_the_run_costs_no_result(clsweep, save, tmp_path):
+    (tmp_path / "mine.cl").write_text(KERNEL)
+    save(want=[200] * 64)
+    words = ("-DODD_AT=0", "--local", "8", "--expect", "out=want.npy", *BRIEF, "--out", OUT)
+    running = clsweep.start("tune", "mine.cl", *words, faults=[fault("delay", value=500, limit=1)])
+    wait_until(running.strikes, "the first launch")
+    (tmp_path / "want.npy").unlink()
+    run = running.finish()
+    assert run.statuses() == {"ok"} and "cannot read 'want.npy'" in run.stdout
