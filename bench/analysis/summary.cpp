@@ -46,8 +46,13 @@ Extent best_local(const Results& results) {
 }  // namespace
 
 double cost_of(const Result& result, double seconds) {
-  const bool by_ops = result.spec.group == Group::compute && result.ops > 0;
-  return seconds / static_cast<double>(by_ops ? result.ops : count_of(result.spec.size));
+  const Case& spec = result.spec;
+  if (const auto loads = result.metrics.find("loads"); loads != result.metrics.end())
+    return seconds / loads->second;
+  uint64_t work = 0;
+  if (spec.group == Group::compute || spec.group == Group::hierarchy) work = result.ops;
+  if (spec.group == Group::hierarchy && work == 0) work = result.bytes;
+  return seconds / static_cast<double>(work > 0 ? work : count_of(spec.size));
 }
 
 std::vector<Peaks> peaks_of(const Run& run) {

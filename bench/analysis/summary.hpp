@@ -24,7 +24,8 @@ struct SummaryRow {
 std::vector<Peaks> peaks_of(const Run& run);
 std::vector<SummaryRow> summary_rows(const Run& run);
 
-// Seconds for each unit of work: operations where launches may differ in length, else elements.
+// Seconds for each unit of work: loads, operations or bytes where launches may differ in length, else
+// elements.
 double cost_of(const Result& result, double seconds);
 
 // The ok results, grouped by `key` in order of first appearance.

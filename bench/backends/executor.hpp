@@ -20,6 +20,9 @@ class Launcher {
   virtual void reset() = 0;
   virtual Timing launch(uint64_t count) = 0;
 
+  // Runs the job's primer.
+  virtual void prime() = 0;
+
   // Shows the visitor all of an output, in order.
   virtual void read(const Array& array, const PieceVisitor& visit) = 0;
 

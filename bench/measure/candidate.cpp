@@ -19,7 +19,8 @@ Candidate::Candidate(const Context& context, const Case& spec, Form form, const 
   // A display's watchdog kills long launches, so the steps grow from a few, each time by no more than the
   // last launch shows to be safe.
   // A CPU needs no long launch to reach its peak, and shorter ones leave time for more blocks.
-  const double longest_launch_seconds = context.device.is_cpu() ? 0.03 : 0.06;
+  const double longest_launch_seconds =
+      context.workload.longest_launch_seconds.value_or(context.device.is_cpu() ? 0.03 : 0.06);
   for (form_.steps = std::max<uint64_t>(wanted / 256, 2);;) {
     build(spec, offset);
     if (form_.steps == wanted) return;

@@ -73,6 +73,8 @@ Result result_of(const FinalCheck& check, std::vector<Block> blocks, bool trust_
   medians.span_seconds = std::max(blocks.back().at_seconds - blocks.front().at_seconds, 0.0);
   result.seconds = estimate(times_of(samples, *result.timer));
   result.wall_seconds = median_of(times_of(samples, Timer::wall));
+  if (result.spec.role == Role::load_latency)
+    result.metrics["ns_per_load"] = 1e9 * result.seconds->median / result.metrics["loads"];
   if (check.has_regime) {
     result.regime =
         regime_of(*result.wall_seconds, check.overhead.typical, result.working_set_bytes, device.cache_bytes);

@@ -71,7 +71,8 @@ Preparation Fixture::prepare(Choice choice) {
       sampling.launches_per_sample > 0 ? sampling.launches_per_sample : static_cast<uint64_t>(fill_a_sample);
   first_overhead_ = context_.executor.overhead(job);
 
-  return {.work = fmt::format("{}; {}; {}", choice.form.name(), extent_text(choice.form.local), result_.ops),
+  return {.work = fmt::format("{}; {}; {}", choice.form.name(), extent_text(choice.form.local),
+                              result_.spec.group == Group::hierarchy ? choice.form.steps : result_.ops),
           .choice = choice,
           .launch_seconds = launch_seconds_,
           .sample_seconds =
@@ -150,6 +151,7 @@ Block Fixture::sample(uint64_t samples) {
   const double asked = ++blocks_ > 1 ? 0 : context_.sampling.warm_up_seconds;
   if (blocks_ == 1 && context_.sampling.warm_up_launches > 0)
     candidate_->launch(context_.sampling.warm_up_launches);
+  if (!result_.spec.cold()) candidate_->launcher().prime();
   warm_up(asked, warms ? block_warm_up_seconds : 0, warms ? 1 : 0);
 
   const auto take = [&](uint64_t launches) { return take_sample(launches); };
@@ -174,11 +176,14 @@ FinalCheck Fixture::check() {
   const bool on_device = !context_.device.is_host();
   checked_launch(true);
   result_.check = job.check;
+  if (const std::string& caveat = context_.workload.caveat;
+      !caveat.empty() && !result_.has_note(Note::Code::caveat))
+    result_.notes.push_back({Note::Code::caveat, caveat});
   result_.timer = on_device ? job.timer : Timer::wall;
   FinalCheck found{.result = result_, .checked = checked_, .overhead = context_.executor.overhead(job)};
   // Beside other programs an empty launch can take milliseconds, which would make any case look launch-bound.
   if (first_overhead_.typical < found.overhead.typical) found.overhead = first_overhead_;
-  found.has_regime = !job.has_copies() && context_.workload.steps == 0 && job.bytes > 0;
+  found.has_regime = job.working_set || (!job.has_copies() && context_.workload.steps == 0 && job.bytes > 0);
   return found;
 }
 

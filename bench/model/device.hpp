@@ -61,6 +61,9 @@ struct DeviceInfo {
   bool fp64 = false;
   bool fp16 = false;
   bool int64 = true;
+  bool packed_dot = false;          // the driver has a function for dot products of four packed bytes
+  Extent max_image_size;            // of a 2D image; empty if the device has no images
+  uint64_t compute_capability = 0;  // NVIDIA's generation, 90 for 9.0; 0 for other makes
 
   // The float types in which the driver declares less than IEEE 754's defaults.
   std::vector<Type> rounds_toward_zero;

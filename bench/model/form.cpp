@@ -5,6 +5,7 @@
 namespace clsweep {
 
 std::string Form::name() const {
+  if (!label.empty()) return label;
   if (!tuned) return "plain";
   std::string text = "tuned";
   if (count("WIDTH") > 1) text += fmt::format(", width {}", count("WIDTH"));

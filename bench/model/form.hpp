@@ -20,6 +20,9 @@ struct Form {
   // How often a launch repeats its arithmetic, for workloads that declare steps. 0: not chosen yet.
   uint64_t steps = 0;
 
+  // Where it has one, its name: an instruction, say.
+  std::string label;
+
   [[nodiscard]] bool has(const std::string& name) const { return values.contains(name); }
   [[nodiscard]] uint64_t count(const std::string& name) const { return has(name) ? values.at(name) : 1; }
 

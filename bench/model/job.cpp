@@ -24,6 +24,7 @@ const Copy* Job::copy_of(const Array& array) const {
 }
 
 uint64_t Job::working_set_bytes() const {
+  if (working_set) return *working_set;
   uint64_t total = 0;
   for (const Array* array : arrays()) total += array->data_bytes();
   return total;

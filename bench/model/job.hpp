@@ -25,6 +25,9 @@ struct Array {
   uint64_t front_guard_bytes = 0;
   uint64_t back_guard_bytes = 0;
 
+  // If not 0, a kernel gets it as a 2D image with rows of so many pixels, each of four elements.
+  uint64_t image_width = 0;
+
   // The contents before a checked launch. Without it, poison.
   Generator initial;
 
@@ -79,6 +82,10 @@ struct Kernel {
   Extent global;
   Extent local;
   Extent offset;
+
+  // For instructions that NVIDIA's OpenCL compiler does not target. They stand in PTX comments that begin
+  // with `//>`, and come to life when the program is loaded again for this target.
+  std::string ptx_target;
 };
 
 // Runs items [begin, end). `arrays` has a pointer to the elements of each Array argument, in order.
@@ -100,6 +107,7 @@ struct Copy {
   Direction direction = Direction::up;
   Memory memory = Memory::pageable;
   bool blocking = true;
+  bool second_queue = false;  // it runs beside the other steps, not after them
 };
 
 using Step = std::variant<Kernel, HostLoop, Copy>;
@@ -128,6 +136,13 @@ struct Job {
   Check check = Check::verified;
   Timer timer = Timer::event;  // events time one kernel; anything else needs the wall clock
   uint64_t queue_depth = 1;    // launches that are enqueued before one wait
+
+  // Where the job is about one array's size, its bytes. Otherwise all arrays make the working set.
+  std::optional<uint64_t> working_set;
+
+  // A kernel or host loop that runs, untimed, before each block of samples: it fills the caches where a few
+  // launches would not.
+  std::optional<Step> primer;
 
   // Runs after each check of the arrays, and may throw WrongOutput too.
   std::function<Findings()> conclude;

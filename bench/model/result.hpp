@@ -31,14 +31,15 @@ struct Note {
     samples_replaced,
     cut_short,
     coarse_answer,
+    caveat,
     other
   };
   Code code = Code::other;
   std::string text;
 };
 constexpr auto names(Note::Code /*tag*/) {
-  return std::array{"wall_clock",    "form_left_out", "search_disturbed", "samples_replaced", "cut_short",
-                    "coarse_answer", "other"};
+  return std::array{"wall_clock", "form_left_out", "search_disturbed", "samples_replaced",
+                    "cut_short",  "coarse_answer", "caveat",           "other"};
 }
 
 // The form in which a case is measured, and how it was found.

@@ -27,14 +27,14 @@ auto with_storage(Type type, const Body& body) {
 
 std::optional<Type> type_with(char kind, uint64_t bytes) {
   for (const TypeInfo& info : type_table) {
-    if (info.kind == kind && info.bytes == bytes) return from_name<Type>(info.name);
+    if (info.kind == kind && kind != matrix_float && info.bytes == bytes) return from_name<Type>(info.name);
   }
   return std::nullopt;
 }
 
 std::optional<VectorType> vector_type(std::string_view opencl_name) {
   for (const TypeInfo& info : type_table) {
-    if (!opencl_name.starts_with(info.opencl_name)) continue;
+    if (info.kind == matrix_float || !opencl_name.starts_with(info.opencl_name)) continue;
     const std::string_view lanes = opencl_name.substr(std::strlen(info.opencl_name));
     if (contains(std::array{"", "2", "3", "4", "8", "16"}, lanes)) {
       return VectorType{*from_name<Type>(info.name), to_unsigned(lanes).value_or(1)};

@@ -8,16 +8,19 @@
 
 namespace clsweep {
 
-enum class Type { i32, f32, f64, f16, i8, i16, i64, u8, u16, u32, u64 };
+enum class Type { i32, f32, f64, f16, i8, i16, i64, u8, u16, u32, u64, bf16, tf32, fp8 };
+
+// The kind of the floats that only matrix units read. No array holds them, and OpenCL C has no name for them.
+constexpr char matrix_float = '*';
 
 struct TypeInfo {
   const char* name;
   const char* opencl_name;
-  char kind;  // as in NumPy: f for floats, i for signed and u for unsigned integers
+  char kind;  // as in NumPy: f for floats, i for signed and u for unsigned integers; or matrix_float
   uint64_t bytes;
 };
 
-constexpr std::array<TypeInfo, 11> type_table = {{{"i32", "int", 'i', 4},
+constexpr std::array<TypeInfo, 14> type_table = {{{"i32", "int", 'i', 4},
                                                   {"f32", "float", 'f', 4},
                                                   {"f64", "double", 'f', 8},
                                                   {"f16", "half", 'f', 2},
@@ -27,11 +30,14 @@ constexpr std::array<TypeInfo, 11> type_table = {{{"i32", "int", 'i', 4},
                                                   {"u8", "uchar", 'u', 1},
                                                   {"u16", "ushort", 'u', 2},
                                                   {"u32", "uint", 'u', 4},
-                                                  {"u64", "ulong", 'u', 8}}};
+                                                  {"u64", "ulong", 'u', 8},
+                                                  {"bf16", "bfloat16", matrix_float, 2},
+                                                  {"tf32", "tensorfloat32", matrix_float, 4},
+                                                  {"fp8", "e4m3", matrix_float, 1}}};
 
 constexpr const TypeInfo& info_of(Type type) { return type_table[static_cast<size_t>(type)]; }
 constexpr uint64_t size_of(Type type) { return info_of(type).bytes; }
-constexpr bool is_float(Type type) { return info_of(type).kind == 'f'; }
+constexpr bool is_float(Type type) { return info_of(type).kind == 'f' || info_of(type).kind == matrix_float; }
 
 constexpr auto names(Type /*tag*/) {
   std::array<const char*, type_table.size()> all{};

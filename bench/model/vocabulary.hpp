@@ -10,7 +10,7 @@
 namespace clsweep {
 
 enum class Variant { plain, tuned };
-enum class Group { basic, memory, compute, transfer, user };
+enum class Group { basic, memory, hierarchy, compute, transfer, user };
 enum class Kind { gpu, accelerator, cpu_opencl, openmp, serial };
 enum class Status { ok, skipped, wrong, error, crashed, timeout };
 enum class Check { verified, sampled, consistent };
@@ -23,13 +23,20 @@ enum class Role {
   arithmetic,  // the arithmetic peak of its type
   upload,
   download,
-  latency,     // of a launch that is waited for
-  roofline,    // a point of the roofline, at its `intensity`
-  divergence,  // one side of the cost of divergence, by its `branch`
+  latency,          // of a launch that is waited for
+  roofline,         // a point of the roofline, at its `intensity`
+  divergence,       // one side of the cost of divergence, by its `branch`
+  matrix_units,     // the peak of the matrix units in its type
+  packed_dot,       // the peak of packed 8-bit dot products
+  load_latency,     // the time of a dependent load, at its size
+  cache_bandwidth,  // the rate at which an array of its size can be read again and again
+  both_ways,        // copies up and down at once
 };
 
 constexpr auto names(Variant /*tag*/) { return std::array{"plain", "tuned"}; }
-constexpr auto names(Group /*tag*/) { return std::array{"basic", "memory", "compute", "transfer", "user"}; }
+constexpr auto names(Group /*tag*/) {
+  return std::array{"basic", "memory", "hierarchy", "compute", "transfer", "user"};
+}
 constexpr auto names(Kind /*tag*/) {
   return std::array{"gpu", "accelerator", "cpu-opencl", "openmp", "serial"};
 }
@@ -40,7 +47,9 @@ constexpr auto names(Check /*tag*/) { return std::array{"verified", "sampled", "
 constexpr auto names(Timer /*tag*/) { return std::array{"event", "wall"}; }
 constexpr auto names(Regime /*tag*/) { return std::array{"launch", "cache", "memory"}; }
 constexpr auto names(Role /*tag*/) {
-  return std::array{"memory", "arithmetic", "upload", "download", "latency", "roofline", "divergence"};
+  return std::array{"memory",     "arithmetic",   "upload",          "download",
+                    "latency",    "roofline",     "divergence",      "matrix_units",
+                    "packed_dot", "load_latency", "cache_bandwidth", "both_ways"};
 }
 
 template <class E>

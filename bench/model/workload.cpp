@@ -17,6 +17,7 @@ uint64_t Request::threads() const {
 
 std::vector<Variant> Workload::variants() const {
   if (!forms) return {Variant::plain};
+  if (!has_plain_form) return {Variant::tuned};
   return {Variant::plain, Variant::tuned};
 }
 

@@ -49,6 +49,7 @@ struct Coverage {
   bool tuned_only = false;
   std::vector<Type> types;        // none: the workload's first
   std::vector<Type> tuned_types;  // none: the same
+  std::vector<Type> named_types;  // further ones, for a run that names the workload
   Params params;                  // axes that the default run holds at one value
 };
 
@@ -63,6 +64,9 @@ struct Workload {
 
   // For a workload that counts its copies: the one that does the same work without them.
   std::optional<std::string> twin;
+
+  // What a reader of its figures must know. Every measured case carries it as a note.
+  std::string caveat;
 
   Coverage coverage;
   std::vector<Type> types = {Type::f32, Type::f64, Type::i32};  // the first is the default
@@ -80,10 +84,17 @@ struct Workload {
   // How often a launch repeats its arithmetic. Slow devices get a fraction.
   uint64_t steps = 0;
 
+  // The steps are cut to keep a launch below this. Without it: 0.03 s on a CPU, else 0.06 s.
+  std::optional<double> longest_launch_seconds;
+
   std::vector<Axis> axes;
 
   // Without it: arrays that only memory can hold.
   std::function<SizeRange(const DeviceInfo&, Type, const Params&)> sizes;
+
+  // For a workload that is all about size: the sizes that a run which names it measures, in place of its own
+  // and the common size. Devices share those that they have in common.
+  std::function<std::vector<uint64_t>(const DeviceInfo&, Type, Variant)> curve;
 
   // Whether the combination means anything. Without it: always.
   std::function<bool(const DeviceInfo&, const Params&)> offered;
@@ -99,6 +110,7 @@ struct Workload {
 
   // The forms that the search tries besides the plain form. Without it the workload is plain only.
   std::function<std::vector<Form>(const DeviceInfo&, Type)> forms;
+  bool has_plain_form = true;
 
   std::function<Job(const Workload&, const Request&)> job;
 

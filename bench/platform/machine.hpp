@@ -65,6 +65,9 @@ void* library_function(const char* library, const char* name);
 
 void prefer_huge_pages(void* memory, size_t bytes);
 
+// Asks for leave to use AMX's tile registers. False where the CPU or the system has none.
+bool allow_tile_registers();
+
 void die_with_parent();
 
 }  // namespace clsweep::machine

@@ -44,7 +44,8 @@ std::vector<std::string> parse_workloads(std::string_view list, const Workloads&
     try {
       if (!is_group) add_once(chosen, find_workload(workloads, item).name);
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}, or the groups basic, memory, compute, transfer, all", error.what()));
+      throw UsageError(
+          fmt::format("{}, or the groups basic, memory, hierarchy, compute, transfer, all", error.what()));
     }
   }
   return chosen;

@@ -132,6 +132,9 @@ class Planner {
     const VectorType element =
         workload_.element_for ? workload_.element_for(base.params) : VectorType{base.type};
     for (const Size& size : selection_.sizes) all.push_back(size.elements(element));
+    if (all.empty() && scope_.own_curve) {
+      for (const uint64_t size : workload_.curve(device_, base.type, base.variant)) all.push_back({size});
+    }
     if (!all.empty()) {
       all = shaped(std::move(all));
       return {{all.back()}, all, all.back()};
@@ -172,7 +175,10 @@ class Planner {
     };
     if (base.variant == Variant::tuned) {
       const Sizes at = sizes(base, false);
-      return {grid(Priority::headline, selection_.variants.empty() ? at.headline : at.all, {{}})};
+      if (!selection_.variants.empty()) return {grid(Priority::headline, at.all, {{}})};
+      const bool every_size = scope_.own_curve || !workload_.has_plain_form;
+      return {grid(Priority::headline, at.headline, {{}}),
+              grid(Priority::size_curve, every_size ? at.all : std::vector<Extent>{}, {{}})};
     }
 
     const Extent required = workload_.required_local ? workload_.required_local(base.params) : Extent{};

@@ -33,9 +33,13 @@ std::vector<Kernel> programs_for(const Campaign& campaign, const DeviceInfo& dev
       forms = form_space(workload, device, spec.type, campaign.options.sampling.short_search);
     for (Form& form : forms) {
       form.steps = workload.steps;
-      const Job job = workload.job(workload, {spec, device, form});
-      for (const Kernel* kernel : job.kernels())
-        programs.try_emplace({kernel->source, kernel->build_options}, *kernel);
+      try {
+        const Job job = workload.job(workload, {spec, device, form});
+        for (const Kernel* kernel : job.kernels())
+          programs.try_emplace({kernel->source, kernel->build_options}, *kernel);
+      } catch (const CaseFailure&) {
+        continue;  // its case will say why
+      }
     }
   }
   std::vector<Kernel> list(programs.size());

@@ -12,7 +12,7 @@ CLSWEEP_FIELDS(Signature, kernel, parameters, required_local, dimensions, digest
 CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reductions, macros, build_options, pad,
                rtol, atol, bytes_per_element, ops_per_element, dimensions, folder_link, scratch, recalled,
                signatures)
-CLSWEEP_FIELDS(Kernel, source, build_options)
+CLSWEEP_FIELDS(Kernel, source, build_options, ptx_target)
 CLSWEEP_FIELDS(Preparation, work, choice, launch_seconds, sample_seconds, check_seconds)
 
 template <class F>

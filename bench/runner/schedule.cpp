@@ -101,7 +101,9 @@ Footprint footprint_of(const Campaign& campaign, const Side& side) {
     const Case& spec = campaign.plan[index];
     const DeviceInfo& device = campaign.run.device(spec.device);
     const Workload& workload = find_workload(campaign.workloads, spec.workload);
-    Form form{.local = spec.local, .steps = workload.steps};
+    Form form =
+        workload.has_plain_form ? Form{.local = spec.local} : workload.forms(device, spec.type).front();
+    form.steps = workload.steps;
     if (form.local.empty() && workload.needs_shape(device))
       form.local = default_shape(device, workload.dimensions);
     try {

@@ -3,10 +3,10 @@
 namespace clsweep {
 namespace {
 
-Scope when_named(const Workload& workload) {
+Scope base_scope(const Workload& workload) {
   const Coverage& coverage = workload.coverage;
-  const bool has_curve =
-      workload.dimensions == 1 && workload.accesses > 0 && workload.group != Group::compute;
+  const bool has_curve = workload.dimensions == 1 && workload.accesses > 0 &&
+                         workload.group != Group::compute && workload.group != Group::hierarchy;
   Scope scope{.workload = &workload,
               .plain = !coverage.tuned_only,
               .local_sweep = workload.group == Group::basic || workload.group == Group::user,
@@ -16,9 +16,19 @@ Scope when_named(const Workload& workload) {
   return scope;
 }
 
+Scope when_named(const Workload& workload) {
+  Scope scope = base_scope(workload);
+  for (const Type type : workload.coverage.named_types) {
+    scope.types.push_back(type);
+    scope.tuned_types.push_back(type);
+  }
+  scope.own_curve = workload.curve != nullptr;
+  return scope;
+}
+
 // Beyond the basic group, the default run wants only the peaks and what the offloading advice needs.
 Scope by_default(const Workload& workload) {
-  Scope scope = when_named(workload);
+  Scope scope = base_scope(workload);
   if (!workload.coverage.dense_curve) scope.curve_step = 0;
   if (workload.group != Group::basic && workload.forms) scope.plain = false;
   scope.params = workload.coverage.params;

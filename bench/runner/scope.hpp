@@ -9,6 +9,7 @@ struct Scope {
   const Workload* workload = nullptr;
   bool plain = true;
   uint64_t curve_step = 0;  // the factor between sizes of the size curve; 0: no curve
+  bool own_curve = false;   // the workload lists its sizes
   bool local_sweep = false;
   std::vector<Type> types;
   std::vector<Type> tuned_types;

@@ -16,11 +16,13 @@ struct Entry {
   std::unique_ptr<Candidate> candidate;
   uint64_t batch = 1;
 
-  // Wall time, which no driver can misreport; per operation where forms may run different steps.
+  // Wall time, which no driver can misreport; for each unit of work where forms may do different amounts.
   double cost(bool adapt_batch = false) {
     const double seconds = candidate->launch(batch).wall();
     if (adapt_batch) batch = static_cast<uint64_t>(std::min(least_batch_seconds / seconds, 1e3)) + 1;
-    return candidate->form().steps > 0 ? seconds / static_cast<double>(candidate->job().ops) : seconds;
+    const Job& job = candidate->job();
+    const uint64_t work = job.ops > 0 ? job.ops : std::max<uint64_t>(job.bytes, 1);
+    return candidate->form().steps > 0 || job.working_set ? seconds / static_cast<double>(work) : seconds;
   }
 };
 

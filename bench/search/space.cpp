@@ -12,6 +12,9 @@ std::vector<Extent> local_sizes(const Workload& workload, const DeviceInfo& devi
   if (!form.local.empty()) locals = {form.local};
   std::erase_if(locals, [&](const Extent& local) { return !device.admits(local); });
   if (locals.empty()) locals = {default_shape(device, 1)};
+  for (Extent& local : locals) {
+    if (form.local.empty()) local = reshaped(local, workload.dimensions);
+  }
   return locals;
 }
 
@@ -72,7 +75,7 @@ std::vector<Form> form_space(const Workload& workload, const DeviceInfo& device,
   std::vector<Form> forms = workload.forms(device, type);
   if (quick && forms.size() > 2) forms.resize(2);
   // One chain at a time is far too slow for a CPU to be worth compiling.
-  if (workload.steps == 0 || !device.is_cpu()) forms.emplace_back();
+  if (workload.has_plain_form && (workload.steps == 0 || !device.is_cpu())) forms.emplace_back();
 
   std::vector<Form> space;
   for (const Form& form : forms) {

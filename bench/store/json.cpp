@@ -12,8 +12,9 @@ CLSWEEP_FIELDS(TheoreticalPeaks, gb_per_s, gflops_f32, source)
 CLSWEEP_FIELDS(DeviceInfo, id, kind, name, board_name, vendor, driver, version, platform, pci_address, uuid,
                lookalikes, unusable, compute_units, clock_mhz, memory_bytes, max_alloc_bytes,
                local_memory_bytes, constant_memory_bytes, max_work_group_size, max_work_item_sizes, fp64,
-               fp16, int64, rounds_toward_zero, flushes_subnormals, unified_memory, caches, cache_bytes,
-               cache_source, driver_cache_bytes, theoretical, conditions)
+               fp16, int64, packed_dot, max_image_size, compute_capability, rounds_toward_zero,
+               flushes_subnormals, unified_memory, caches, cache_bytes, cache_source, driver_cache_bytes,
+               theoretical, conditions)
 CLSWEEP_FIELDS(Estimate, median, min, low, high, samples)
 CLSWEEP_FIELDS(BlockTimes, rounds, seconds, wall_seconds, span_seconds)
 CLSWEEP_FIELDS(TunedForm, name, kernel, build_options, global, candidates)

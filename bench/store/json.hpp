@@ -119,6 +119,7 @@ void fields(const F& field, Choice& choice) {
   field("values", choice.form.values);
   field("local", choice.form.local);
   field("steps", choice.form.steps);
+  field("label", choice.form.label);
   field("candidates", choice.candidates);
   field("notes", choice.notes);
 }

@@ -95,6 +95,7 @@ class Pretender final : public Executor {
   struct Launches final : Launcher {
     Launches(Pretender& of, const Job& job)
         : owner(of), seconds(of.seconds_per_op_ * static_cast<double>(job.ops)) {}
+    void prime() override {}
     void reset() override {}
     void read(const Array& /*array*/, const PieceVisitor& /*visit*/) override {}
     Timing launch(uint64_t count) override {

@@ -113,15 +113,23 @@ class HostWorkspace final : public Workspace {
     }
 
     Timing launch(uint64_t count) override {
-      std::vector<void*> pointers;
-      for (const Array* array : job_.arrays()) pointers.push_back(&storage(*array)[array->front_guard_bytes]);
-      return run_loops<Team>(all_of_type<HostLoop>(job_.steps), pointers, count);
+      return run_loops<Team>(all_of_type<HostLoop>(job_.steps), pointers(), count);
+    }
+
+    void prime() override {
+      if (job_.primer) run_loops<Team>({&std::get<HostLoop>(*job_.primer)}, pointers(), 1);
     }
 
     void read(const Array& array, const PieceVisitor& visit) override { visit(0, storage(array)); }
 
    private:
     std::span<std::byte> storage(const Array& array) { return workspace_.storage(array, job_); }
+
+    std::vector<void*> pointers() {
+      std::vector<void*> elements;
+      for (const Array* array : job_.arrays()) elements.push_back(&storage(*array)[array->front_guard_bytes]);
+      return elements;
+    }
 
     HostWorkspace& workspace_;
     const Job& job_;

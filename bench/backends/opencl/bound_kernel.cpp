@@ -52,7 +52,7 @@ std::string name_in(const cl::Program& program, const std::string& name) {
 
 cl::Kernel build(Session& session, const Job& job, const Kernel& kernel) {
   try {
-    const cl::Program& program = session.program(kernel.source, kernel.build_options);
+    const cl::Program& program = session.program(kernel);
     return {program, name_in(program, kernel.name).c_str()};
   } catch (const std::exception& failure) {
     require_types(session, job);

@@ -16,6 +16,8 @@ constexpr cl_device_info topology_amd = 0x4037;
 constexpr cl_device_info half_fp_config_khr = 0x1033;
 constexpr cl_device_info uuid_khr = 0x106A;
 constexpr cl_device_info pci_bus_info_khr = 0x410F;
+constexpr cl_device_info capability_major_nv = 0x4000;
+constexpr cl_device_info capability_minor_nv = 0x4001;
 constexpr cl_device_info pci_bus_nv = 0x4008;
 constexpr cl_device_info pci_slot_nv = 0x4009;
 constexpr cl_device_info pci_domain_nv = 0x400A;
@@ -136,12 +138,21 @@ DeviceInfo describe_device(const cl::Device& device, const std::string& id, cons
       .fp64 = contains(extensions, "cl_khr_fp64"),
       .fp16 = contains(extensions, "cl_khr_fp16"),
       .int64 = text(CL_DEVICE_PROFILE) != "EMBEDDED_PROFILE" || contains(extensions, "cles_khr_int64"),
+      .packed_dot = contains(extensions, "cl_khr_integer_dot_product"),
       .unified_memory = value_of<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
       .cache_bytes = value_of<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE)};
   if (info.name.empty()) info.name = "unnamed device";
   if (const std::string board = text(board_name_amd); !board.empty()) info.board_name = board;
   info.driver_cache_bytes = info.cache_bytes;
   add_arithmetic(device, info);
+  if (value_of<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE) {
+    info.max_image_size = {value_of<size_t>(device, CL_DEVICE_IMAGE2D_MAX_WIDTH),
+                           value_of<size_t>(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT)};
+  }
+  if (contains(extensions, "cl_nv_device_attribute_query")) {
+    info.compute_capability = uint64_t{10} * value_of<cl_uint>(device, capability_major_nv) +
+                              value_of<cl_uint>(device, capability_minor_nv);
+  }
   return info;
 }
 

@@ -28,6 +28,9 @@ class GuardedLauncher final : public Launcher {
   Timing launch(uint64_t count) override {
     return guarded([&] { return inner_->launch(count); }, context_);
   }
+  void prime() override {
+    guarded([&] { inner_->prime(); }, context_);
+  }
   void read(const Array& array, const PieceVisitor& visit) override {
     guarded([&] { inner_->read(array, visit); }, context_);
   }
@@ -99,7 +102,7 @@ void build_programs(const DeviceInfo& device, const std::vector<Kernel>& program
     Session session(device);
     for (const Kernel& kernel : programs) {
       try {
-        session.program(kernel.source, kernel.build_options);
+        session.program(kernel);
       } catch (const BuildFailure&) {
         continue;  // its case will say why
       }

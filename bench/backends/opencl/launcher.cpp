@@ -41,6 +41,7 @@ class StepLauncher final : public Launcher {
   StepLauncher(Session& session, Buffers& buffers, const Job& job)
       : session_(session), queue_(session.plain_queue), buffers_(buffers), job_(job), arrays_(job.arrays()) {
     for (const Kernel* step : job.kernels()) kernels_.emplace_back(session, buffers, job, *step);
+    if (job.primer) primer_.emplace(session, buffers, job, std::get<Kernel>(*job.primer));
     const auto* first = std::get_if<Copy>(&job.steps.front());
     if (first != nullptr && first->memory == Copy::Memory::mapped) map_ = first;
   }
@@ -79,6 +80,13 @@ class StepLauncher final : public Launcher {
       throw;
     }
     return timing;
+  }
+
+  void prime() override {
+    if (!primer_) return;
+    primer_->bind_arguments();
+    primer_->enqueue();
+    queue_.finish();
   }
 
   void read(const Array& array, const PieceVisitor& visit) override {
@@ -158,6 +166,7 @@ class StepLauncher final : public Launcher {
   const Job& job_;
   std::vector<const Array*> arrays_;
   std::vector<BoundKernel> kernels_;
+  std::optional<BoundKernel> primer_;
   const Copy* map_ = nullptr;  // a map is its job's only step
   bool checking_ = false;      // the next launch is a checked one
 };

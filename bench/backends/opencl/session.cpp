@@ -34,6 +34,19 @@ cl::CommandQueue profiling_queue(const cl::Context& context, const cl::Device& d
   }
 }
 
+// NVIDIA's program binaries are PTX text, which names its target in one line.
+std::string retargeted(const cl::Program& program, const std::string& target) {
+  const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+  std::string ptx(binary.begin(), binary.end());
+  constexpr std::string_view directive = "\n.target ";
+  const size_t line = ptx.find(directive);
+  if (line == std::string::npos) throw BuildFailure("The driver's binary is not PTX text.");
+  const size_t name = line + directive.size();
+  ptx.replace(name, ptx.find_first_of(", \n", name) - name, target);
+  replace_all(ptx, "//>", "");
+  return ptx;
+}
+
 }  // namespace
 
 Session::Session(const DeviceInfo& described)
@@ -44,9 +57,22 @@ Session::Session(const DeviceInfo& described)
       plain_queue(context, device) {}
 
 const cl::Program& Session::program(const std::string& source, const std::string& options) {
-  Build& build = builds_[{source, options}];
+  return built(builds_[{source, options, ""}], options, [&] { return cl::Program(context, source); });
+}
+
+const cl::Program& Session::program(const Kernel& kernel) {
+  const cl::Program& compiled = program(kernel.source, kernel.build_options);
+  if (kernel.ptx_target.empty()) return compiled;
+  return built(builds_[{kernel.source, kernel.build_options, kernel.ptx_target}], "", [&] {
+    const std::string ptx = retargeted(compiled, kernel.ptx_target);
+    return cl::Program(context, {device}, cl::Program::Binaries{{ptx.begin(), ptx.end()}});
+  });
+}
+
+const cl::Program& Session::built(Build& build, const std::string& options,
+                                  const std::function<cl::Program()>& make) {
   if (build.program() == nullptr) {
-    build.program = cl::Program(context, source);
+    build.program = make();
     const cl_int status = clBuildProgram(build.program(), 1, &device(), options.c_str(), nullptr, nullptr);
     if (status != CL_SUCCESS) {
       const std::string log = trim(build.program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));

@@ -16,6 +16,7 @@ class Session {
 
   // Builds each source and options once.
   const cl::Program& program(const std::string& source, const std::string& options);
+  const cl::Program& program(const Kernel& kernel);
 
   // Enqueues the kernel over its range.
   static void enqueue(const cl::CommandQueue& on, const cl::Kernel& kernel, const Kernel& range,
@@ -42,7 +43,10 @@ class Session {
     cl::Program program;
     std::optional<std::string> failure;
   };
-  std::map<std::pair<std::string, std::string>, Build> builds_;
+  const cl::Program& built(Build& build, const std::string& options,
+                           const std::function<cl::Program()>& make);
+
+  std::map<std::tuple<std::string, std::string, std::string>, Build> builds_;
 };
 
 }  // namespace clsweep::opencl
