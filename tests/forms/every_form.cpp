@@ -24,7 +24,7 @@ DeviceInfo first_device() {
 
 // With a local size that is not a power of two, unless the form has its own.
 std::vector<Form> forms_of(const Workload& workload, DeviceInfo device, Type type) {
-  std::vector<Form> forms = {{}};
+  std::vector<Form> forms(workload.has_plain_form ? 1 : 0);
   for (const Kind kind : {Kind::gpu, Kind::cpu_opencl}) {
     device.kind = kind;
     if (!workload.forms) break;
@@ -38,20 +38,19 @@ std::vector<Form> forms_of(const Workload& workload, DeviceInfo device, Type typ
 }
 
 // Prints a line for each form: ok or skipped, the case, its build options, and its bytes and operations.
-void check(const Workload& workload, Type type, uint64_t size, const DeviceInfo& device, Executor& executor) {
-  const Case spec{.workload = workload.name,
-                  .type = type,
-                  .size = reshaped({workload.accesses == 0 ? 1 : size}, workload.dimensions),
-                  .params = combinations(workload.axes).front()};
+void check(const Workload& workload, const Case& spec, const DeviceInfo& device, Executor& executor) {
   const auto workspace = executor.new_workspace();
-  for (Form form : forms_of(workload, device, type)) {
-    // Enough steps for one pass of the longest unrolled loop, and two left over.
-    if (workload.steps > 0) form.steps = 130;
-    const Job job = workload.job(workload, {spec, device, form});
-    if (job.kernels().empty()) continue;
-    const std::string name = fmt::format("{} {}", workload.name, job.kernels()[0]->build_options);
+  for (Form form : forms_of(workload, device, spec.type)) {
+    // Enough steps for one pass of the longest unrolled loop, and two left over. Where a workload has few,
+    // each is much work.
+    if (workload.steps > 0) form.steps = workload.steps >= 8 * KiB ? 130 : workload.steps / 64;
+    std::string name = fmt::format("{} {}", workload.name, params_text(spec.params));
     try {
+      const Job job = workload.job(workload, {spec, device, form});
+      if (job.kernels().empty()) continue;
+      name += " " + job.kernels()[0]->build_options;
       const auto launcher = workspace->prepare(job);
+      launcher->prime();
       launcher->reset();
       launcher->launch(1);
       fmt::print("ok\t{}\t{}\t{}\n", name, job.bytes, verify_outputs(job, *launcher).ops.value_or(job.ops));
@@ -61,6 +60,25 @@ void check(const Workload& workload, Type type, uint64_t size, const DeviceInfo&
       fmt::print("failed\t{}\t{}\n", name, printable(error.what()));
     }
     std::fflush(stdout);
+  }
+}
+
+void check(const Workload& workload, Type type, uint64_t size, DeviceInfo device, Executor& executor) {
+  Case spec{.workload = workload.name,
+            .type = type,
+            .size = reshaped({workload.accesses == 0 ? 1 : size}, workload.dimensions)};
+  std::vector<Params> all = combinations(workload.axes);
+  // Only in this group do parameters choose among kernels, or paths through them.
+  if (workload.group != Group::hierarchy) all.resize(1);
+  for (const Params& params : all) {
+    spec.params = params;
+    if (workload.role != Role::matrix_units) check(workload, spec, device, executor);
+  }
+  // An NVIDIA card also runs the matrix instructions of older generations.
+  const uint64_t newest = workload.role == Role::matrix_units ? device.compute_capability : 0;
+  for (const uint64_t generation : {70, 75, 80, 89, 90}) {
+    device.compute_capability = generation;
+    if (generation <= newest) check(workload, spec, device, executor);
   }
 }
 
@@ -75,7 +93,8 @@ int main(int argc, char** argv) try {
   for (const Workload& workload : built_in_workloads()) {
     if (words.size() > 2 && words[2] != workload.name) continue;
     for (const Type type : workload.types) {
-      if (type == Type::f16 && !device.fp16) continue;  // Oclgrind cannot execute half
+      if (type == Type::f16 && !device.fp16 && device.compute_capability == 0)
+        continue;  // Oclgrind cannot execute half
       check(workload, type, to_unsigned(words.at(0)).value_or(1), device, *executor);
       if (words.at(1) == "first-type") break;
     }
