@@ -8,7 +8,7 @@ namespace {
 Job atomic_job(const Workload& workload, const Request& request) {
   const std::string& space = request.spec.params.at("space");
   const std::string& target = request.spec.params.at("target");
-  const uint64_t n = request.count();
+  const uint64_t n = slow_work_items(request);
   const uint64_t steps = request.form.steps;
   const uint64_t local = count_of(request.form.local);
   const reference::Counters counters{{request.seed, 0},

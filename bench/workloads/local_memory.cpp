@@ -9,7 +9,7 @@ namespace {
 
 Job local_memory_job(const Workload& workload, const Request& request) {
   using reference::BankedSums;
-  const uint64_t n = request.count();
+  const uint64_t n = slow_work_items(request);
   const uint64_t steps = request.form.steps;
   const auto conflict = static_cast<uint32_t>(to_unsigned(request.spec.params.at("conflict")).value_or(1));
   const auto answer = [conflict, sums = BankedSums({request.seed, 0}, steps)](uint64_t i) {

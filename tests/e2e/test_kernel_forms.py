@@ -37,12 +37,30 @@ def executed(counts, instruction):
     return sum(map(int, re.findall(rf"(\d+) - (?:call )?(?:{instruction})", counts)))
 
 
+def assert_hierarchy_counts(counts, workload, form, declared_bytes, declared_ops):
+    """The word that a work-group writes to prove its reads does not count."""
+    loaded = global_bytes(counts, "load")
+    if workload == "chase":
+        # Its figure is the time of a load: 130 steps of 8, and one more load for the place to start.
+        assert (loaded, declared_bytes) == (4 * (130 * 8 + 1), 0), form
+    elif workload == "local_memory":
+        assert re.findall(r"- load local \((\d+) bytes\)", counts) == [str(declared_bytes)], form
+    elif workload == "atomic":
+        assert executed(counts, r"_Z10atomic_add") == declared_ops > 0, form
+    else:
+        assert loaded == declared_bytes > 0, form
+
+
 def test_declared_bytes_and_operations_are_those_executed():
     text = oclgrind("--inst-counts", EVERY_FORM, str(ELEMENTS), "all-types")
     launches = re.findall(r"(.*?)^ok\t(\w+) (.*?)\t(\d+)\t(\d+)$", text, re.DOTALL | re.MULTILINE)
     assert len(launches) > 200
     for counts, workload, options, declared_bytes, declared_ops in launches:
         form = f"{workload} {options}"
+        if workload in ("chase", "reread", "stride", "local_memory", "atomic"):
+            launch = counts.rpartition("Instructions executed")[2]  # without the primer's
+            assert_hierarchy_counts(launch, workload, form, int(declared_bytes), int(declared_ops))
+            continue
         reduces = workload in ("dot", "read", "sum")
         # As in STREAM, partial sums do not count; nor does the one word that proves an empty launch.
         moved = global_bytes(counts, "load") + (0 if reduces else global_bytes(counts, "store"))

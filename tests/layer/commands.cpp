@@ -11,8 +11,10 @@
 namespace fault_layer {
 namespace {
 
-std::set<cl_mem> write_only_buffers;
-std::map<cl_kernel, std::map<cl_uint, cl_mem>> outputs_of_kernel;
+std::map<cl_mem, cl_mem_flags> flags_of_buffer;
+
+// By argument: first those that a kernel only writes, then those that it reads too.
+std::map<cl_kernel, std::map<std::pair<bool, cl_uint>, cl_mem>> outputs_of_kernel;
 std::map<cl_event, const Rule*> false_clocks;
 cl_kernel last_command_kernel = nullptr;  // Null when the last command was not a launch.
 
@@ -54,8 +56,7 @@ cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, size_t 
     return nullptr;
   }
   cl_mem buffer = driver->clCreateBuffer(context, flags, bytes, host, status);
-  write_only_buffers.erase(buffer);  // The handle may have been another buffer's.
-  if (buffer && (flags & CL_MEM_WRITE_ONLY)) write_only_buffers.insert(buffer);
+  flags_of_buffer[buffer] = flags;
   return buffer;
 }
 
@@ -66,10 +67,12 @@ cl_kernel CL_API_CALL create_kernel(cl_program program, const char* name, cl_int
 }
 
 cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-  outputs_of_kernel[kernel].erase(index);
+  for (const bool reads : {false, true}) outputs_of_kernel[kernel].erase({reads, index});
   if (value && size == sizeof(cl_mem)) {
     cl_mem buffer = *static_cast<const cl_mem*>(value);
-    if (write_only_buffers.contains(buffer)) outputs_of_kernel[kernel][index] = buffer;
+    const cl_mem_flags flags = flags_of_buffer.contains(buffer) ? flags_of_buffer[buffer] : 0;
+    if (flags & (CL_MEM_WRITE_ONLY | CL_MEM_READ_WRITE))
+      outputs_of_kernel[kernel][{(flags & CL_MEM_READ_WRITE) != 0, index}] = buffer;
   }
   return driver->clSetKernelArg(kernel, index, size, value);
 }

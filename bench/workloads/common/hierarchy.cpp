@@ -1,11 +1,23 @@
 #include "workloads/common/hierarchy.hpp"
 
+#include <fmt/format.h>
+
 namespace clsweep {
 
 uint64_t words_in_lines(const Request& request, uint64_t line_words) {
   if (request.count() > uint64_t{1} << 32)
     throw Unsupported("Its indices have 32 bits, so its array can have at most 4G elements.");
   return std::max<uint64_t>(std::min<uint64_t>(request.count(), UINT32_MAX) / line_words, 1) * line_words;
+}
+
+uint64_t slow_work_items(const Request& request) {
+  const uint64_t most = request.device.is_cpu() ? 4 * MiB : 64 * MiB;
+  if (request.count() > most) {
+    throw Unsupported(fmt::format(
+        "Its size is the number of work-items. So that launches stay short, this device gets at most {}.",
+        short_extent_text({most})));
+  }
+  return request.count();
 }
 
 Array random_words(std::string name, uint64_t length, uint64_t seed) {

@@ -11,6 +11,10 @@ constexpr double hierarchy_launch_seconds = 0.012;
 // The request's elements in whole lines, at least one. Throws if 32 bits cannot index them.
 uint64_t words_in_lines(const Request& request, uint64_t line_words);
 
+// The request's elements as work-items, each of which repeats something slow. Throws if that would take
+// minutes.
+uint64_t slow_work_items(const Request& request);
+
 Array random_words(std::string name, uint64_t length, uint64_t seed);
 
 // The sequence element(0), element(1), ... for elements that take too long or branch too much to vectorise.
