@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <set>
 
 #include "model/errors.hpp"
@@ -149,8 +150,11 @@ class Planner {
     for (uint64_t size = 256; has_curve && !selection_.quick && size <= peak; size *= scope_.curve_step) {
       all.push_back({size});
     }
-    if (sweeps) all.push_back({peak});
-    return {headline, shaped(std::move(all)), reshaped({peak}, workload_.dimensions)};
+    const uint64_t most_swept =
+        scope_.cpu_sweep_bytes / std::max<uint64_t>(workload_.accesses * element.bytes(), 1);
+    const uint64_t swept = device_.is_cpu() && peak > most_swept ? std::bit_floor(most_swept) : peak;
+    if (sweeps) all.push_back({swept});
+    return {headline, shaped(std::move(all)), reshaped({swept}, workload_.dimensions)};
   }
 
   [[nodiscard]] Extent automatic() const {

@@ -31,6 +31,8 @@ Scope by_default(const Workload& workload) {
   Scope scope = base_scope(workload);
   if (!workload.coverage.dense_curve) scope.curve_step = 0;
   if (workload.group != Group::basic && workload.forms) scope.plain = false;
+  // Past a server's huge cache, these sweeps would take a quarter of the run.
+  scope.cpu_sweep_bytes = 256 * MiB;
   scope.params = workload.coverage.params;
   return scope;
 }

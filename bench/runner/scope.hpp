@@ -11,6 +11,7 @@ struct Scope {
   uint64_t curve_step = 0;  // the factor between sizes of the size curve; 0: no curve
   bool own_curve = false;   // the workload lists its sizes
   bool local_sweep = false;
+  uint64_t cpu_sweep_bytes = UINT64_MAX;  // the largest working set for that sweep on a CPU
   std::vector<Type> types;
   std::vector<Type> tuned_types;
   Params params;  // axes held at one value

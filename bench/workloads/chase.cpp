@@ -1,7 +1,6 @@
 #include "reference/chase.hpp"
 
-#include <memory>
-#include <mutex>
+#include <future>
 
 #include "workloads/common/hierarchy.hpp"
 
@@ -11,43 +10,24 @@ namespace {
 using reference::Chain;
 using reference::Walk;
 
-// Where each walker is after one launch, and after two: the last check follows two.
-class Walks {
- public:
-  Walks(const Chain& chain, uint64_t walkers, uint64_t steps)
-      : chain_(chain), steps_(steps), walks_(walkers) {}
+// Where the walk is after one launch, and after two. It is worked out at the first check.
+std::shared_future<std::array<Walk, 2>> walks_of(const Chain& chain, uint64_t steps) {
+  return std::async(std::launch::deferred, [=] {
+    const auto next = [&](uint32_t at) { return chain.next(at); };
+    const Walk first = reference::walk(0, steps, next);
+    return std::array{first, reference::walk(first.at, steps, next)};
+  });
+}
 
-  const Walk& after(size_t launch, uint64_t walker) {
-    std::call_once(once_, [&] {
-      const auto next = [&](uint32_t at) { return chain_.next(at); };
-#pragma omp parallel for if (walks_.size() > 1)
-      for (size_t k = 0; k < walks_.size(); ++k) {
-        walks_[k][0] = reference::walk(chain_.start(k, walks_.size()), steps_, next);
-        // Only a device is launched twice, and it has one walker.
-        walks_[k][1] = k == 0 ? reference::walk(walks_[k][0].at, steps_, next) : walks_[k][0];
-      }
-    });
-    return walks_[walker][launch];
-  }
-
- private:
-  Chain chain_;
-  uint64_t steps_;
-  std::vector<std::array<Walk, 2>> walks_;
-  std::once_flag once_;
-};
-
-HostLoop host_walkers(uint64_t walkers, uint64_t steps) {
-  const auto body = [steps](std::span<void* const> arrays, uint64_t begin, uint64_t end) {
+HostLoop host_walk(uint64_t steps) {
+  const auto body = [steps](std::span<void* const> arrays, uint64_t /*begin*/, uint64_t /*end*/) {
     const auto* chain = static_cast<const uint32_t*>(arrays[0]);
-    for (uint64_t k = begin; k < end; ++k) {
-      uint32_t& place = static_cast<uint32_t*>(arrays[1])[k];
-      const Walk done = reference::walk(place, steps, [chain](uint32_t at) { return chain[at]; });
-      place = done.at;
-      static_cast<uint32_t*>(arrays[2])[k] = done.sum;
-    }
+    uint32_t& place = *static_cast<uint32_t*>(arrays[1]);
+    const Walk done = reference::walk(place, steps, [chain](uint32_t at) { return chain[at]; });
+    place = done.at;
+    *static_cast<uint32_t*>(arrays[2]) = done.sum;
   };
-  return {.body = body, .items = walkers, .grain = 1, .threads = walkers};
+  return {.body = body, .items = 1};
 }
 
 Step primer_of(const Job& job, const Request& request, uint64_t lines, uint64_t line_words) {
@@ -57,7 +37,7 @@ Step primer_of(const Job& job, const Request& request, uint64_t lines, uint64_t 
       for (uint64_t line = begin; line < end; ++line)
         [[maybe_unused]] const uint32_t word = chain[line * line_words];
     };
-    return HostLoop{.body = body, .items = lines, .threads = request.threads()};
+    return HostLoop{.body = body, .items = lines};
   }
   Kernel kernel = *job.kernels().front();
   kernel.name += "_primer";
@@ -70,24 +50,24 @@ Job chase_job(const Workload& workload, const Request& request) {
   const uint64_t words = words_in_lines(request, line_words);
   const auto lines = static_cast<uint32_t>(words / line_words);
   const uint64_t steps = request.form.steps;
-  const uint64_t walkers = request.threads();
   const Chain chain(lines, line_words, request.seed);
 
-  const auto walks = std::make_shared<Walks>(chain, walkers, steps);
+  const auto walks = walks_of(chain, steps);
   const auto output = [&](std::string name, uint32_t Walk::*part) {
+    // A device's last check follows two launches.
     std::vector<Generator> answers;
     for (size_t launch = 0; launch < (request.device.is_host() ? 1U : 2U); ++launch)
-      answers.push_back(words_of([=](uint64_t k) { return walks->after(launch, k).*part; }));
-    return output_array(std::move(name), Type::u32, walkers, std::move(answers));
+      answers.push_back(words_of([=](uint64_t /*i*/) { return walks.get()[launch].*part; }));
+    return output_array(std::move(name), Type::u32, 1, std::move(answers));
   };
   Array place = output("place", &Walk::at);
   place.access = Access::read_write;
-  place.initial = words_of([=](uint64_t k) { return chain.start(k, walkers); });
+  place.initial = words_of([](uint64_t /*i*/) { return 0U; });
   const Generator contents = [chain](void* out, uint64_t first, uint64_t count) {
     for (uint64_t k = 0; k < count; ++k) static_cast<uint32_t*>(out)[k] = chain.word(first + k);
   };
 
-  Job job = begin_job(workload, request, host_walkers(walkers, steps));
+  Job job = begin_job(workload, request, host_walk(steps));
   if (auto* kernel = std::get_if<Kernel>(&job.steps.front())) kernel->global = kernel->local = {1};
   job.arguments = {input_array("chain", Type::u32, words, contents),
                    place,
@@ -128,6 +108,9 @@ Workload declare_chase() {
           .longest_launch_seconds = hierarchy_launch_seconds,
           .sizes = one_array_in_memory,
           .curve = chase_sizes,
+          // A chain is one thread's work.
+          .offered = [](const DeviceInfo& device,
+                        const Params& /*params*/) { return device.kind != Kind::openmp; },
           .job = chase_job};
 }
 

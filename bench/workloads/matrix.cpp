@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <memory>
-#include <mutex>
+#include <future>
 
 #include "reference/amx.hpp"
 #include "workloads/common/building.hpp"
@@ -49,24 +48,22 @@ Array operands_array(const MatrixInstruction& instruction, uint64_t seed) {
 }
 
 Generator right_sums(const MatrixInstruction& instruction, uint64_t seed, uint64_t steps) {
-  struct Lazy {
-    std::once_flag once;
-    std::vector<std::byte> tiles;
+  const uint64_t width = size_of(instruction.sum_type());
+  const uint64_t sums = instruction.shape.sums();
+  const auto work_out = [=] {
+    std::vector<std::byte> tiles(kinds * sums * width);
+    for (uint64_t at = 0; at < kinds * sums; ++at) {
+      store_number(instruction.sum_type(), tiles, at,
+                   operands_of(instruction, seed, at / sums).sum(static_cast<uint32_t>(at % sums), steps));
+    }
+    return tiles;
   };
-  return [=, lazy = std::make_shared<Lazy>()](void* out, uint64_t first, uint64_t count) {
-    const uint64_t width = size_of(instruction.sum_type());
-    const uint64_t sums = instruction.shape.sums();
-    std::call_once(lazy->once, [&] {
-      lazy->tiles.resize(kinds * sums * width);
-      for (uint64_t at = 0; at < kinds * sums; ++at) {
-        store_number(instruction.sum_type(), lazy->tiles, at,
-                     operands_of(instruction, seed, at / sums).sum(static_cast<uint32_t>(at % sums), steps));
-      }
-    });
+  return [=, tiles = std::async(std::launch::deferred, work_out).share()](void* out, uint64_t first,
+                                                                          uint64_t count) {
     for (uint64_t done = 0, piece = 0; done < count; done += piece) {
       const uint64_t at = (first + done) % (kinds * sums);
       piece = std::min(kinds * sums - at, count - done);
-      std::memcpy(static_cast<std::byte*>(out) + done * width, &lazy->tiles[at * width], piece * width);
+      std::memcpy(static_cast<std::byte*>(out) + done * width, &tiles.get()[at * width], piece * width);
     }
   };
 }

@@ -29,17 +29,6 @@ TEST(Chase, HasNoStrideForAPrefetcher) {
   EXPECT_GT(strides.size(), 950U);
 }
 
-TEST(Chase, SpacesItsWalkersEvenly) {
-  constexpr uint32_t lines = 3 << 14;
-  const reference::Chain chain(lines, 32, 5);
-  for (uint64_t walker = 0; walker < 6; ++walker) {
-    double distance = 0;
-    for (uint32_t at = chain.start(walker, 7); at != chain.start(walker + 1, 7); at = chain.next(at))
-      ++distance;
-    EXPECT_NEAR(distance, lines / 7.0, 0.05 * lines / 7);
-  }
-}
-
 TEST(Chase, ShowsItsStepsInAShortCycle) {
   const reference::Chain chain(1, 16, 1);
   const auto next = [&](uint32_t at) { return chain.next(at); };

@@ -42,6 +42,18 @@ TEST(Plan, DefaultIsSparseAndReachesMemory) {
   EXPECT_EQ(plan({{"quick", ""}, {"devices", "serial"}}).size(), 4U);
 }
 
+TEST(Plan, DefaultSweepsAHugeCacheAtAModestSize) {
+  DeviceInfo server = samples::device("cl0.0", Kind::cpu_opencl);
+  server.cache_bytes = 300 * MiB;
+  const std::string modest = "fill/i32/plain/cl0.0/size:67108864/local:";
+  const std::string full = "fill/i32/plain/cl0.0/size:335544320/local:";
+  const auto names = names_in(plan({}, {server}));
+  EXPECT_TRUE(names.contains(modest + "512") && names.contains(modest + "auto") &&
+              names.contains(full + "auto"));
+  EXPECT_FALSE(names.contains(full + "512"));
+  EXPECT_TRUE(names_in(plan({{"workloads", "fill"}}, {server})).contains(full + "512"));
+}
+
 using SizesByExecutor = std::map<std::string, std::set<uint64_t>>;
 
 uint64_t largest_shared(const SizesByExecutor& sizes) {
