@@ -34,6 +34,16 @@ struct Baseline {
 #endif
   }
 
+  // sum += x * y, likewise.
+  template <class V, class T>
+  static void multiply_add(V& sum, T x, const V& y) {
+#if defined(__FP_FAST_FMAF)
+    for (size_t lane = 0; lane < bytes / sizeof x; ++lane) sum[lane] = std::fma(x, y[lane], sum[lane]);
+#else
+    sum += x * y;
+#endif
+  }
+
   // Copies one vector to an aligned address, past the cache where the CPU can.
   static void stream(void* to, const void* from) {
 #if defined(__x86_64__)
@@ -58,6 +68,12 @@ struct Avx2 {
   using Doubles = VectorOf<double, bytes>::type;
   [[CLSWEEP_AVX2]] static void square_add(Floats& x, const Floats& c) { x = _mm256_fmadd_ps(x, x, c); }
   [[CLSWEEP_AVX2]] static void square_add(Doubles& x, const Doubles& c) { x = _mm256_fmadd_pd(x, x, c); }
+  [[CLSWEEP_AVX2]] static void multiply_add(Floats& sum, float x, const Floats& y) {
+    sum = _mm256_fmadd_ps(_mm256_set1_ps(x), y, sum);
+  }
+  [[CLSWEEP_AVX2]] static void multiply_add(Doubles& sum, double x, const Doubles& y) {
+    sum = _mm256_fmadd_pd(_mm256_set1_pd(x), y, sum);
+  }
   [[CLSWEEP_AVX2]] static void stream(void* to, const void* from) {
     _mm256_stream_si256(static_cast<__m256i*>(to), _mm256_loadu_si256(static_cast<const __m256i*>(from)));
   }
@@ -73,6 +89,12 @@ struct Avx512 {
   using Doubles = VectorOf<double, bytes>::type;
   [[CLSWEEP_AVX512]] static void square_add(Floats& x, const Floats& c) { x = _mm512_fmadd_ps(x, x, c); }
   [[CLSWEEP_AVX512]] static void square_add(Doubles& x, const Doubles& c) { x = _mm512_fmadd_pd(x, x, c); }
+  [[CLSWEEP_AVX512]] static void multiply_add(Floats& sum, float x, const Floats& y) {
+    sum = _mm512_fmadd_ps(_mm512_set1_ps(x), y, sum);
+  }
+  [[CLSWEEP_AVX512]] static void multiply_add(Doubles& sum, double x, const Doubles& y) {
+    sum = _mm512_fmadd_pd(_mm512_set1_pd(x), y, sum);
+  }
   [[CLSWEEP_AVX512]] static void stream(void* to, const void* from) {
     _mm512_stream_si512(static_cast<__m512i*>(to), _mm512_loadu_si512(from));
   }

@@ -1,5 +1,7 @@
 #include "analysis/summary.hpp"
 
+#include "workloads/common/registry.hpp"
+
 namespace clsweep {
 namespace {
 
@@ -49,9 +51,14 @@ double cost_of(const Result& result, double seconds) {
   const Case& spec = result.spec;
   if (const auto loads = result.metrics.find("loads"); loads != result.metrics.end())
     return seconds / loads->second;
+  // A workload with its copies stands against its twin, so its work is counted as the twin's is.
+  Group group = spec.group;
+  for (const Workload& workload : built_in_workloads()) {
+    if (spec.twin == workload.name) group = workload.group;
+  }
   uint64_t work = 0;
-  if (spec.group == Group::compute || spec.group == Group::hierarchy) work = result.ops;
-  if (spec.group == Group::hierarchy && work == 0) work = result.bytes;
+  if (group == Group::compute || group == Group::hierarchy) work = result.ops;
+  if (group == Group::hierarchy && work == 0) work = result.bytes;
   return seconds / static_cast<double>(work > 0 ? work : count_of(spec.size));
 }
 

@@ -18,6 +18,14 @@ std::vector<Extent> local_sizes(const Workload& workload, const DeviceInfo& devi
   return locals;
 }
 
+bool plain_form_competes(const Workload& workload, const DeviceInfo& device, Type type) {
+  // One chain at a time is far too slow for a CPU to be worth compiling.
+  if (!workload.has_plain_form || (workload.steps > 0 && device.is_cpu())) return false;
+  // So is a form whose curve stops early.
+  const auto sizes = [&](Variant variant) { return workload.curve(device, type, variant); };
+  return !workload.curve || sizes(Variant::plain).size() >= sizes(Variant::tuned).size();
+}
+
 }  // namespace
 
 std::vector<Params> combinations(const std::vector<Axis>& axes) {
@@ -74,8 +82,7 @@ std::vector<Extent> all_local_sizes(const DeviceInfo& device, size_t dimensions)
 std::vector<Form> form_space(const Workload& workload, const DeviceInfo& device, Type type, bool quick) {
   std::vector<Form> forms = workload.forms(device, type);
   if (quick && forms.size() > 2) forms.resize(2);
-  // One chain at a time is far too slow for a CPU to be worth compiling.
-  if (workload.has_plain_form && (workload.steps == 0 || !device.is_cpu())) forms.emplace_back();
+  if (plain_form_competes(workload, device, type)) forms.emplace_back();
 
   std::vector<Form> space;
   for (const Form& form : forms) {

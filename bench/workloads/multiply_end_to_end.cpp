@@ -1,22 +1,7 @@
-#include "workloads/common/registry.hpp"
-#include "workloads/common/transfers.hpp"
+#include "workloads/common/end_to_end.hpp"
 
 namespace clsweep {
 namespace {
-
-Job end_to_end_job(const Workload& self, const Request& request) {
-  const Workload& twin = find_workload(built_in_workloads(), *self.twin);
-  Job job = twin.job(twin, request);
-  job.timer = Timer::wall;
-  auto uploads = 0;
-  for (const Array* array : job.arrays()) {
-    const bool down = array->is_output();
-    Copy copy = copy_step(*array, down ? Copy::Direction::down : Copy::Direction::up, request.spec.params);
-    copy.blocking = false;
-    job.steps.insert(down ? job.steps.end() : job.steps.begin() + uploads++, copy);
-  }
-  return job;
-}
 
 // The copies are slow, and show their rate at a smaller size than the kernel does.
 SizeRange end_to_end_sizes(const DeviceInfo& device, Type type, const Params& /*params*/) {
