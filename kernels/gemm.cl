@@ -15,35 +15,6 @@ kernel void gemm(global const T* a, global const T* b, global T* c, ulong width,
 #define VECTORS (COLUMNS / WIDTH)
 #define UNROLLED(i, n) _Pragma("unroll") for (uint i = 0; i < (n); ++i)
 
-#ifdef LONG_INDEX  // c has more than 2^31 elements
-typedef size_t Index;
-#else
-typedef uint Index;
-#endif
-
-typedef union {
-  V vector;
-  T lanes[WIDTH];
-} Lanes;
-
-// A vector from any place in a matrix of `rows` by `columns`, with zeros for what lies outside it.
-V load_clipped(global const T* matrix, Index row, Index column, Index rows, Index columns) {
-  if (row < rows && column + WIDTH <= columns) return JOIN(vload, WIDTH)(0, matrix + row * columns + column);
-  Lanes part;
-  UNROLLED(i, WIDTH) part.lanes[i] = row < rows && column + i < columns ? matrix[row * columns + column + i] : 0;
-  return part.vector;
-}
-
-void store_clipped(V value, global T* matrix, Index row, Index column, Index rows, Index columns) {
-  if (row >= rows) return;
-  if (column + WIDTH <= columns) {
-    JOIN(vstore, WIDTH)(value, 0, matrix + row * columns + column);
-    return;
-  }
-  const Lanes part = {value};
-  UNROLLED(i, WIDTH) if (column + i < columns) matrix[row * columns + column + i] = part.lanes[i];
-}
-
 #ifdef DEPTH
 #include "gemm_gpu.cl"
 #else

@@ -14,8 +14,11 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(V))) void gem
     const size_t depth = min((size_t)most_depth, (size_t)inner - first);
     for (size_t k = 0; k < depth; ++k) {
       local V* to = panels + k * VECTORS;
-      for (size_t x = left; x < right; x += COLUMNS, to += depth * VECTORS)
-        UNROLLED(j, VECTORS) to[j] = load_clipped(b, first + k, x + j * WIDTH, inner, width);
+      size_t x = left;
+      for (; x + COLUMNS <= right; x += COLUMNS, to += depth * VECTORS)
+        UNROLLED(j, VECTORS) to[j] = JOIN(vload, WIDTH)(j, b + (first + k) * width + x);
+      for (uint j = 0; x < right && j < COLUMNS; ++j)
+        ((local T*)to)[j] = x + j < right ? b[(first + k) * width + x + j] : 0;
     }
 
     local V* patch = unfinished;
@@ -30,11 +33,18 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(V))) void gem
 #pragma unroll 2
         for (size_t k = 0; k < depth; ++k, panel += VECTORS)
           UNROLLED(at, ROWS * VECTORS) sums[at] += strip[at / VECTORS][k] * panel[at % VECTORS];
+
+        const bool finished = first + depth == inner;
+        global T* const corner = c + y * width + x;
+        if (finished && y + ROWS <= bottom && x + COLUMNS <= right) {
+          UNROLLED(at, ROWS * VECTORS) JOIN(vstore, WIDTH)(sums[at], at % VECTORS, corner + at / VECTORS * width);
+          continue;
+        }
         UNROLLED(at, ROWS * VECTORS) patch[at] = sums[at];
-        if (first + depth < inner) continue;
-#pragma unroll 1
-        for (uint at = 0; at < ROWS * VECTORS; ++at)
-          store_clipped(patch[at], c, y + at / VECTORS, x + at % VECTORS * WIDTH, height, width);
+        for (uint i = 0; finished && i < ROWS && y + i < bottom; ++i) {
+          for (uint j = 0; j < COLUMNS && x + j < right; ++j)
+            corner[i * width + j] = ((local T*)patch)[i * COLUMNS + j];
+        }
       }
     }
   }

@@ -20,12 +20,42 @@
 #define A_ROW(v) ((v) / 2 % TILE_ROWS)
 #define A_COLUMN(v) (((v) / 2 / TILE_ROWS * 2 + (v) % 2) * WIDTH)
 
+#ifdef LONG_INDEX  // c has more than 2^31 elements
+typedef size_t Index;
+#else
+typedef uint Index;
+#endif
+
+typedef union {
+  V vector;
+  T lanes[WIDTH];
+} Lanes;
+
 #ifdef WHOLE
 #define READ(matrix, row, column, rows, columns) (*(global const V*)(matrix + ((row) * (columns) + (column))))
-#define WRITE(value, matrix, row, column, rows, columns) (*(global V*)(matrix + ((row) * (columns) + (column))) = value)
+#define WRITE(value, matrix, row, column, rows, columns) \
+  (*(global V*)(matrix + ((row) * (columns) + (column))) = value)
 #else
 #define READ load_clipped
 #define WRITE store_clipped
+
+// A vector from any place in a matrix of `rows` by `columns`, with zeros for what lies outside it.
+V load_clipped(global const T* matrix, Index row, Index column, Index rows, Index columns) {
+  if (row < rows && column + WIDTH <= columns) return JOIN(vload, WIDTH)(0, matrix + row * columns + column);
+  Lanes part;
+  UNROLLED(i, WIDTH) part.lanes[i] = row < rows && column + i < columns ? matrix[row * columns + column + i] : 0;
+  return part.vector;
+}
+
+void store_clipped(V value, global T* matrix, Index row, Index column, Index rows, Index columns) {
+  if (row >= rows) return;
+  if (column + WIDTH <= columns) {
+    JOIN(vstore, WIDTH)(value, 0, matrix + row * columns + column);
+    return;
+  }
+  const Lanes part = {value};
+  UNROLLED(i, WIDTH) if (column + i < columns) matrix[row * columns + column + i] = part.lanes[i];
+}
 #endif
 
 #define FETCH(k)                                                                                \

@@ -20,8 +20,9 @@ double modest_rate(const DeviceInfo& device, Type type, Variant variant, uint64_
   const bool plain = variant == Variant::plain;
   const auto count = static_cast<double>(units);
   if (device.is_cpu()) {
-    // The plain forms wait for memory, which more cores do not help.
-    const double rate = plain ? (device.is_host() ? 4e9 : 0.4e9) * std::min(count, 32.0) : 64e9 * count;
+    double rate = (reference::vector_bytes() > 16 ? 64e9 : 12e9) * count;
+    // The plain forms wait for memory, which more cores do not help. The kernel also reads b by columns.
+    if (plain) rate = (device.is_host() ? 4e9 : 0.2e9) * std::min(count, 32.0);
     return type == Type::f64 ? rate / 2 : rate;
   }
   // An integrated GPU's compute units are small, and most GPUs have few units for doubles.
@@ -55,9 +56,9 @@ SizeRange gemm_sizes(const DeviceInfo& device, Type type, const Params& /*params
 
 // The work grows faster than the arrays, so a size that is harmless to other workloads could take hours.
 void require_short_launch(const Request& request, double ops) {
-  // A case takes some ten launches, and has a minute.
-  constexpr double longest_launch_seconds = 5;
   const DeviceInfo& device = request.device;
+  // A case has a minute for some eight launches, and on a GPU for as many again in the search.
+  const double longest_launch_seconds = device.is_cpu() ? 4.5 : 2;
   const Case& spec = request.spec;
   const uint64_t units =
       device.is_host() ? std::min(request.threads(), device.compute_units) : device.compute_units;
@@ -180,8 +181,8 @@ void lay_out_tiles(const Request& request, const Gemm& shape, Job& job) {
       kernel.build_options += fmt::format(" -cl-nv-maxrregcount={}", form.count("REGISTERS"));
     if (shape.width % columns == 0 && shape.height % rows == 0 && shape.inner % form.count("DEPTH") == 0)
       kernel.build_options += " -DWHOLE";
+    if (request.count() > INT32_MAX) kernel.build_options += " -DLONG_INDEX";
   }
-  if (request.count() > INT32_MAX) kernel.build_options += " -DLONG_INDEX";
 }
 
 // Checks

@@ -32,7 +32,7 @@ def test_every_workload_and_variant_is_verified_on_the_hosts(clsweep):
     run = clsweep.run(*options, "--params", "intensity=2", "--threads", "3", *ONCE)
     assert run.statuses() == {"ok"}
     listed = {entry["name"] for entry in strict_json(clsweep("list", "--json").stdout)["workloads"]}
-    only_opencl = {"divergence", "upload", "download", "multiply_end_to_end"}
+    only_opencl = {"divergence", "upload", "download", "multiply_end_to_end", "gemm_end_to_end"}
     assert {case["workload"] for case in run.cases} == listed - only_opencl
 
 
