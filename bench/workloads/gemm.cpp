@@ -13,12 +13,17 @@ using reference::Gemm;
 using reference::patch_rows;
 using reference::Tiling;
 
+// Mesa's software GPU is a thousand times slower than the CPU that it runs on, and cuts a work-item's loops
+// short where they are as long as a tile's.
+bool is_llvmpipe(const DeviceInfo& device) { return device.name.starts_with("llvmpipe"); }
+
 // Sizes
 
 // Operations a second that even a slow device of this kind reaches. A plan may not rest on a measurement.
 double modest_rate(const DeviceInfo& device, Type type, Variant variant, uint64_t units) {
   const bool plain = variant == Variant::plain;
   const auto count = static_cast<double>(units);
+  if (is_llvmpipe(device)) return 1e7 * count;
   if (device.is_cpu()) {
     double rate = (reference::vector_bytes() > 16 ? 64e9 : 12e9) * count;
     // The plain forms wait for memory, which more cores do not help. The kernel also reads b by columns.
@@ -115,7 +120,7 @@ std::vector<Form> gemm_forms(const DeviceInfo& device, Type type) {
   std::vector<Form> forms;
   if (!device.is_cpu()) {
     forms = gpu_forms(device, type);
-  } else if (device.local_memory_bytes >= 4 * patch_rows * tile_row_bytes) {
+  } else if (!is_llvmpipe(device) && device.local_memory_bytes >= 4 * patch_rows * tile_row_bytes) {
     const uint64_t bytes = reference::vector_bytes();
     const uint64_t width = bytes / size_of(type);
     forms = {patch_form(width, patch_rows, reference::patch_vectors(bytes) * width, {1})};

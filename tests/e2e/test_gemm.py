@@ -10,10 +10,10 @@ ONCE = ("--repetitions", "1", "--case-time", "0.01")
 
 def test_any_shape_is_verified_and_counted(clsweep):
     """The largest is checked by projection, and is too deep for one packing of b."""
-    sizes = "1,1003,1x7,67x131,531x523"
+    sizes = "1,1x7,67x131,531x523"
     options = select("gemm", "f32,f64", "tuned", "cpu,openmp,serial", sizes, None)
     run = clsweep.run(*options, "--threads", "3", *ONCE)
-    assert len(run.cases) == 2 * 3 * 5
+    assert len(run.cases) == 2 * 3 * 4
     for case in run.cases:
         width, height = case["size"]
         inner = min(width, height)

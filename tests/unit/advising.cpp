@@ -84,7 +84,8 @@ TEST(Advice, GivesTheCommandForWhatIsMissing) {
   EXPECT_TRUE(advice.local_sizes.empty() && advice.offload.empty());
   ASSERT_EQ(advice.missing.size(), 4U);
   EXPECT_EQ(advice.missing[3].command,
-            "clsweep run --devices cl1.0,openmp,serial --workloads multiply,multiply_end_to_end");
+            "clsweep run --devices cl1.0,openmp,serial --workloads "
+            "gemm,gemm_end_to_end,multiply,multiply_end_to_end");
 }
 
 TEST(Advice, TheRidgeIsWhereTheRoofsMeet) {

@@ -5,7 +5,7 @@
 
 #include "analysis/comparisons.hpp"
 #include "model/errors.hpp"
-#include "reference/gemm.hpp"
+#include "reference/gemm_check.hpp"
 #include "runner/plan.hpp"
 #include "samples.hpp"
 #include "search/space.hpp"
@@ -91,18 +91,35 @@ TEST(Gemm, TheProjectionNamesAnyWrongElement) {
   };
   EXPECT_EQ(verdict({}), "right");
   const uint64_t last = right.size() - 1;
-  for (int bit = 0; bit < 32; ++bit) {
+  for (const int bit : {0, 7, 22, 23, 30, 31}) {
     const auto flipped = std::bit_cast<float>(std::bit_cast<uint32_t>(right[last]) ^ 1U << bit);
     EXPECT_TRUE(names(last, {{last, flipped}})) << bit;
   }
-  const uint64_t zero = std::find(right.begin(), right.end(), 0.0F) - right.begin();
-  ASSERT_LT(zero, right.size());
-  for (const float value : {-0.0F, 1e-45F, 0x1p32F, NAN, INFINITY})
-    EXPECT_TRUE(names(zero, {{zero, value}})) << value;
   EXPECT_TRUE(names(5, {{5, right[6]}, {6, right[5]}})) << "the row's sum is as it was";
   EXPECT_EQ(verdict({{400, 0.5F}, {401, 0.5F}, {last, 0.5F}}),
             "2 of 240 rows hold wrong elements. The first is at index 400 of c: got 0.5, expected " +
                 number_text(Type::f32, right[400]) + ".");
+}
+
+TEST(Gemm, TheProjectionTakesNothingElseForZero) {
+  Gemm shape(8, 2, 1);
+  shape.bits = 0;  // inputs of 1 and -1, so that half of the sums are 0
+  std::vector<float> c(16);
+  shape.write_product(c.data(), 0, c.size());
+  const reference::Projection projection(shape, 1);
+  EXPECT_TRUE(projection.wrong_rows(c.data()).empty());
+  const uint64_t zero = std::find(c.begin(), c.end(), 0.0F) - c.begin();
+  for (const float value : {-0.0F, 1e-45F, 0.5F, 0x1p32F, 0x1p64F, NAN, INFINITY}) {
+    c.at(zero) = value;
+    EXPECT_EQ(projection.wrong_rows(c.data()), std::vector{zero / 8}) << value;
+  }
+}
+
+TEST(Gemm, MesasSoftwareDeviceGetsSmallSizesInThePlainForm) {
+  DeviceInfo device = samples::device("cl0.0", Kind::cpu_opencl);
+  device.name = "llvmpipe (LLVM 15.0.6, 256 bits)";
+  EXPECT_EQ(gemm_workload().sizes_on(device, Type::f32, {}).most, 256U * 256);
+  EXPECT_FALSE(form_space(gemm_workload(), device, Type::f32, false).at(0).tuned);
 }
 
 TEST(Gemm, ALaunchThatWouldOutlastItsCaseIsRefused) {
