@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "analysis/wording.hpp"
 #include "model/text.hpp"
 #include "workloads/common/registry.hpp"
@@ -28,9 +30,11 @@ void add_missing(const Run& run, uint64_t file, Advice& advice) {
     const auto here = [&](const auto& entry) {
       return entry.subject.file == file && entry.subject.device == device.id;
     };
-    const auto counts_transfers = [&](const OffloadAdvice& entry) {
-      return here(entry) && entry.with_transfers && entry.resident.smallest < entry.resident.largest;
-    };
+    std::set<std::string> hosts_with_transfers;
+    for (const OffloadAdvice& entry : advice.offload) {
+      if (here(entry) && entry.with_transfers && entry.resident.smallest < entry.resident.largest)
+        hosts_with_transfers.insert(entry.host);
+    }
     const std::string id = shell_quote(device.id);
     if (std::none_of(advice.local_sizes.begin(), advice.local_sizes.end(), here) &&
         std::none_of(advice.fastest.begin(), advice.fastest.end(), here)) {
@@ -41,7 +45,7 @@ void add_missing(const Run& run, uint64_t file, Advice& advice) {
                : fmt::format("clsweep run --devices {} --workloads basic --variants plain --local auto,all",
                              id)});
     }
-    if (!users_kernel && std::count_if(advice.offload.begin(), advice.offload.end(), counts_transfers) < 2) {
+    if (!users_kernel && hosts_with_transfers.size() < 2) {
       advice.missing.push_back(
           {fmt::format("From which size does {} beat both hosts, transfers counted?", device.shown_name()),
            fmt::format("clsweep run --devices {},openmp,serial --workloads {}", id, workloads_with_twins())});
@@ -71,6 +75,7 @@ Advice advise(std::span<const Run> runs, std::optional<double> fraction) {
     advice.comparisons.insert(advice.comparisons.end(), comparisons.begin(), comparisons.end());
     advise_on_offloading(runs[file], file, advice);
     add_findings(runs[file], file, advice);
+    add_hierarchies(runs[file], file, advice);
     add_missing(runs[file], file, advice);
   }
   advice.headline = headline_of(advice, runs);

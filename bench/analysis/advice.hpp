@@ -52,6 +52,11 @@ struct Crossover {
   double speed_up = 0;                 // at the largest size
   Verdict verdict = Verdict::unknown;  // likewise
   std::optional<double> program_speed_up;
+
+  // The first three count elements. These are the same sizes with their shapes.
+  std::optional<Extent> from_size;
+  Extent smallest_size;
+  Extent largest_size;
 };
 
 struct OffloadAdvice {
@@ -86,6 +91,39 @@ struct Roof {
   double ridge_point = 0;
 };
 
+// The peak of a device's matrix units in one type. It is no Roof, since ordinary code cannot reach it.
+struct MatrixRoof {
+  Subject subject;
+  std::string instruction;
+  double gops = 0;
+  double margin = 0;  // the larger side of its interval, as a share of it
+  std::string caveat;
+  std::optional<double> ordinary_gops;  // the arithmetic peak of the same type
+  std::optional<double> gb_per_s;       // the memory peak
+  std::optional<double> ridge_point;
+};
+
+struct Level {
+  std::optional<uint64_t> bytes;  // where it ends; none for memory
+  std::optional<double> ns;
+  std::optional<double> gb_per_s;
+};
+
+struct ClaimedCache {
+  std::optional<uint64_t> level;  // OpenCL does not say
+  uint64_t bytes = 0;
+};
+
+// The levels that a device's curves show, nearest first, beside the caches that it is said to have.
+struct Hierarchy {
+  uint64_t file = 0;
+  std::string device;
+  std::string device_name;
+  std::vector<Level> levels;
+  std::vector<ClaimedCache> claimed;
+  std::optional<std::string> claimed_by;  // "hwloc", for the caches that one core can use, or "driver"
+};
+
 struct Question {
   std::string question;
   std::string command;
@@ -101,6 +139,8 @@ struct Advice {
   std::vector<FastestCase> fastest;
   std::vector<Finding> findings;
   std::vector<Roof> roofs;
+  std::vector<MatrixRoof> matrix_roofs;
+  std::vector<Hierarchy> hierarchy;
   std::optional<double> fraction;
   std::optional<double> ceiling;  // of the whole program's speed-up
   std::vector<Question> missing;
@@ -118,10 +158,15 @@ struct Rivalry {
 };
 std::vector<Rivalry> rivalries_of(const Advice& advice, uint64_t file);
 
+// One core's caches, as conditions of a run. Other devices than the serial host list the totals of all cores,
+// which do not say how they are shared.
+Facts core_cache_facts(const DeviceInfo& serial);
+
 // The parts of advise().
 Subject subject_of(const Run& run, uint64_t file, const Case& spec);
 void advise_on_local_sizes(std::span<const Run> runs, Advice& advice);
 void advise_on_offloading(const Run& run, uint64_t file, Advice& advice);
 void add_findings(const Run& run, uint64_t file, Advice& advice);
+void add_hierarchies(const Run& run, uint64_t file, Advice& advice);
 
 }  // namespace clsweep

@@ -54,6 +54,20 @@ void add_roofs_of_peaks(const Run& run, uint64_t file, Advice& advice) {
   }
 }
 
+void add_matrix_roofs(const Run& run, uint64_t file, Advice& advice) {
+  for (Peaks& peaks : peaks_of(run)) {
+    for (const auto& [type, best] : peaks.matrix) {
+      if (best == nullptr) continue;
+      MatrixRoof roof{subject_of(run, file, best->spec), best->form ? best->form->name : "", *best->gops(),
+                      best->seconds->uncertainty(), caveat_of(*best)};
+      if (const Result* ordinary = peaks.arithmetic[type]) roof.ordinary_gops = ordinary->gops();
+      if (peaks.memory != nullptr) roof.gb_per_s = peaks.memory->gb_per_s();
+      if (roof.gb_per_s) roof.ridge_point = roof.gops / *roof.gb_per_s;
+      advice.matrix_roofs.push_back(std::move(roof));
+    }
+  }
+}
+
 }  // namespace
 
 void add_findings(const Run& run, uint64_t file, Advice& advice) {
@@ -91,6 +105,7 @@ void add_findings(const Run& run, uint64_t file, Advice& advice) {
     }
   }
   add_roofs_of_peaks(run, file, advice);
+  add_matrix_roofs(run, file, advice);
 }
 
 }  // namespace clsweep

@@ -10,9 +10,12 @@ Crossover crossover_of(const SpeedUps& speed_ups, std::optional<double> fraction
   Crossover crossover{.smallest = speed_ups.begin()->first,
                       .largest = largest,
                       .speed_up = last->ratio,
-                      .verdict = last->verdict};
+                      .verdict = last->verdict,
+                      .smallest_size = speed_ups.begin()->second->spec.size,
+                      .largest_size = last->spec.size};
   for (auto at = speed_ups.rbegin(); at != speed_ups.rend() && at->second->verdict == Verdict::faster; ++at) {
     crossover.from = at->first;
+    crossover.from_size = at->second->spec.size;
   }
   if (fraction) crossover.program_speed_up = 1 / (1 - *fraction + *fraction / last->ratio);
   return crossover;
@@ -52,8 +55,8 @@ void advise_on_offloading(const Run& run, uint64_t file, Advice& advice) {
   for (const auto& [resident, with_copies] : rivalries_of(advice, file)) {
     const Comparison& any = *resident.begin()->second;
     const bool moves_arrays = any.spec.group == Group::basic || any.spec.group == Group::memory;
-    if (!moves_arrays || run.device(any.spec.device).is_host() || !run.device(any.against.device).is_host())
-      continue;
+    if (!moves_arrays && with_copies.empty()) continue;
+    if (run.device(any.spec.device).is_host() || !run.device(any.against.device).is_host()) continue;
 
     OffloadAdvice offload{subject_of(run, file, any.spec), any.against.device,
                           crossover_of(resident, advice.fraction)};

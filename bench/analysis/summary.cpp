@@ -13,12 +13,11 @@ void keep_faster(const Result*& best, const Result& other, std::optional<double>
   if ((other.*rate)() > (best != nullptr ? (best->*rate)() : std::nullopt)) best = &other;
 }
 
-// A small transfer can be served from a cache, so size counts before speed.
+// A small array can be served from a cache, so size counts before speed.
 void keep_larger(const Result*& best, const Result& other) {
-  const auto rank = [](const Result& result) {
-    return std::pair(count_of(result.spec.size), result.gb_per_s());
-  };
-  if (other.gb_per_s() && (best == nullptr || rank(other) > rank(*best))) best = &other;
+  const auto rank = [](const Result& result) { return std::pair(count_of(result.spec.size), -cost(result)); };
+  const bool has_figure = other.gb_per_s() || ns_per_load(other);
+  if (has_figure && (best == nullptr || rank(other) > rank(*best))) best = &other;
 }
 
 // The fastest at the largest size.
@@ -62,6 +61,25 @@ double cost_of(const Result& result, double seconds) {
   return seconds / static_cast<double>(work > 0 ? work : count_of(spec.size));
 }
 
+std::optional<double> ns_per_load(const Result& result) {
+  const auto found = result.metrics.find("ns_per_load");
+  const bool is_measured =
+      result.spec.role == Role::load_latency && found != result.metrics.end() && found->second > 0;
+  return is_measured ? std::optional(found->second) : std::nullopt;
+}
+
+std::string caveat_of(const Result& result) {
+  for (const Note& note : result.notes) {
+    if (note.code == Note::Code::caveat) return note.text;
+  }
+  return "";
+}
+
+bool is_on_a_curve(const Result& result) {
+  return result.ok() && result.spec.params.empty() && result.regime != Regime::launch &&
+         result.working_set_bytes > 0;
+}
+
 std::vector<Peaks> peaks_of(const Run& run) {
   std::vector<Peaks> all;
   for (const Results& results : grouped(run, [](const Case& spec) { return spec.device; })) {
@@ -70,6 +88,11 @@ std::vector<Peaks> peaks_of(const Run& run) {
       const Case& spec = result->spec;
       if (spec.cold()) continue;
       if (spec.role == Role::arithmetic) keep_faster(peaks.arithmetic[spec.type], *result, &Result::gops);
+      if (spec.role == Role::matrix_units) keep_faster(peaks.matrix[spec.type], *result, &Result::gops);
+      if (spec.role == Role::packed_dot) keep_faster(peaks.packed_dot, *result, &Result::gops);
+      if (spec.role == Role::both_ways) keep_larger(peaks.both_ways, *result);
+      if (spec.role == Role::load_latency && result->regime == Regime::memory && is_on_a_curve(*result))
+        keep_larger(peaks.memory_latency, *result);
       if (spec.role == Role::upload) keep_larger(peaks.upload, *result);
       if (spec.role == Role::download) keep_larger(peaks.download, *result);
       if (spec.role == Role::memory && result->regime == Regime::memory) {

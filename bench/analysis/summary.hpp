@@ -13,6 +13,10 @@ struct Peaks {
   const Result* upload = nullptr;
   const Result* download = nullptr;
   const Result* latency = nullptr;
+  std::map<Type, const Result*> matrix;
+  const Result* packed_dot = nullptr;
+  const Result* both_ways = nullptr;
+  const Result* memory_latency = nullptr;
 };
 
 // One workload, type and set of parameters on one device, at its largest size.
@@ -23,6 +27,16 @@ struct SummaryRow {
 
 std::vector<Peaks> peaks_of(const Run& run);
 std::vector<SummaryRow> summary_rows(const Run& run);
+
+// Of a case that measures it.
+std::optional<double> ns_per_load(const Result& result);
+
+// What a reader of the case's figure must know, or nothing.
+std::string caveat_of(const Result& result);
+
+// Whether a case shows the device as it is at its working set: not cold, nor on a chosen number of threads,
+// nor waiting for the launch.
+bool is_on_a_curve(const Result& result);
 
 // Seconds for each unit of work: loads, operations or bytes where launches may differ in length, else
 // elements.

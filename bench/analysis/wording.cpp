@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <functional>
+#include <set>
 
 #include "model/text.hpp"
 
@@ -53,32 +54,45 @@ std::string verdicts_text(const SpeedUps& speed_ups) {
   return text;
 }
 
-// Against each host, the workload that was compared over the widest range.
-std::vector<std::string> comparison_sentences(const std::vector<Rivalry>& rivalries, const Run& run,
+// Whether one sentence can say that the device is faster at this work. Parameters of a workload's own make
+// other problems, and a probe of the hardware is no work that a program would offload.
+bool fits_a_sentence(const Comparison& any) {
+  return any.against.params.size() == any.against.params.count("threads") &&
+         any.spec.group != Group::hierarchy && any.spec.role != Role::matrix_units;
+}
+
+// Against each host, the workload that was compared over the widest range. Any other whose copies were
+// counted follows, against the stronger host alone.
+std::vector<std::string> comparison_sentences(std::vector<Rivalry> rivalries, const Run& run,
                                               const std::string& device) {
-  const auto breadth = [](const Rivalry& rivalry) {
-    return std::pair(!rivalry.with_copies.empty(), rivalry.resident.size());
+  const auto any = [](const Rivalry& rivalry) { return rivalry.resident.begin()->second; };
+  std::erase_if(rivalries, [&](const Rivalry& rivalry) {
+    const Comparison& one = *any(rivalry);
+    return one.spec.device != device || !run.device(one.against.device).is_host() || !fits_a_sentence(one);
+  });
+  const auto order = [&](const Rivalry& rivalry) {
+    return std::tuple(run.device(any(rivalry)->against.device).kind, rivalry.with_copies.empty(),
+                      SIZE_MAX - rivalry.resident.size());
   };
-  std::map<std::string, const Rivalry*> widest;
-  for (const Rivalry& rivalry : rivalries) {
-    const Comparison& any = *rivalry.resident.begin()->second;
-    // Parameters of a workload's own make other problems, which one sentence cannot stand for.
-    if (any.spec.device != device || !run.device(any.against.device).is_host() ||
-        any.against.params.size() > any.against.params.count("threads"))
-      continue;
-    const Rivalry*& kept = widest[any.against.device];
-    if (kept == nullptr || breadth(rivalry) > breadth(*kept)) kept = &rivalry;
-  }
+  std::stable_sort(rivalries.begin(), rivalries.end(), [&](auto& a, auto& b) { return order(a) < order(b); });
+
   std::vector<std::string> sentences;
-  for (const auto& [host, rivalry] : widest) {
-    const Case& spec = rivalry->resident.begin()->second->spec;
-    const std::string subject =
-        fmt::format("{} {} against {}", spec.workload, name_of(spec.type), executor_text(host));
-    sentences.push_back(fmt::format("{}: {}", subject, verdicts_text(rivalry->resident)));
-    if (!rivalry->with_copies.empty()) {
-      sentences.push_back(
-          fmt::format("{}, copies counted: {}", subject, verdicts_text(rivalry->with_copies)));
-    }
+  std::set<std::string> workloads;
+  const auto add = [&](const Rivalry& rivalry) {
+    const Case& spec = any(rivalry)->spec;
+    workloads.insert(spec.workload);
+    const std::string subject = fmt::format("{} {} against {}", spec.workload, name_of(spec.type),
+                                            executor_text(any(rivalry)->against.device));
+    sentences.push_back(fmt::format("{}: {}", subject, verdicts_text(rivalry.resident)));
+    if (!rivalry.with_copies.empty())
+      sentences.push_back(fmt::format("{}, copies counted: {}", subject, verdicts_text(rivalry.with_copies)));
+  };
+  std::set<std::string> hosts;
+  for (const Rivalry& rivalry : rivalries) {
+    if (hosts.insert(any(rivalry)->against.device).second) add(rivalry);
+  }
+  for (const Rivalry& rivalry : rivalries) {
+    if (!rivalry.with_copies.empty() && !workloads.contains(any(rivalry)->spec.workload)) add(rivalry);
   }
   return sentences;
 }
@@ -120,12 +134,12 @@ std::string subject_text(const Subject& subject) {
 }
 
 std::string crossover_text(const Crossover& crossover) {
-  if (!crossover.from) return "none shown";
-  const std::string size = short_extent_text({*crossover.from});
+  if (!crossover.from_size) return "none shown";
+  const std::string size = short_extent_text(*crossover.from_size);
   if (crossover.smallest == crossover.largest)
     return fmt::format("at {} elements, the only size measured", size);
   return fmt::format("from {} elements{}", size,
-                     *crossover.from == crossover.smallest ? ", the fewest measured" : "");
+                     crossover.from == crossover.smallest ? ", the fewest measured" : "");
 }
 
 std::string driver_text(const LocalAdvice& advice) {

@@ -1,4 +1,9 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <set>
+#include <utility>
 
 #include "analysis/wording.hpp"
 #include "cli/summary_text.hpp"
@@ -14,6 +19,13 @@ std::string section(std::string_view title, const TextTable& table, std::string_
 
 std::string range_text(const Extent& from, const Extent& to) {
   return short_extent_text(from) + (from == to ? "" : ".." + short_extent_text(to));
+}
+
+// Finer than bytes_text, which would make 1.25 MiB of 1.2.
+std::string size_text(uint64_t bytes) {
+  const bool in_mib = bytes >= MiB;
+  return fmt::format("{:.4g} {}", std::round(100 * static_cast<double>(bytes) / (in_mib ? MiB : KiB)) / 100,
+                     in_mib ? "MiB" : "KiB");
 }
 
 std::string file_text(std::optional<uint64_t> file, bool several_files) {
@@ -47,7 +59,7 @@ std::string offload_text(const Advice& advice, bool several_files) {
     const auto add = [&](const char* data, const Crossover& crossover, const std::string& repay) {
       table.add({file_text(entry.subject.file, several_files), entry.subject.device,
                  subject_text(entry.subject), executor_text(entry.host), data,
-                 range_text({crossover.smallest}, {crossover.largest}), crossover_text(crossover),
+                 range_text(crossover.smallest_size, crossover.largest_size), crossover_text(crossover),
                  times_text(crossover.speed_up), std::string(verdict_text(crossover.verdict)),
                  crossover.program_speed_up ? times_text(*crossover.program_speed_up) : "", repay});
     };
@@ -66,7 +78,44 @@ std::string offload_text(const Advice& advice, bool several_files) {
   return text;
 }
 
+std::string claims_text(const Hierarchy& hierarchy) {
+  if (hierarchy.claimed.empty()) return "";
+  std::vector<std::string> caches;
+  caches.reserve(hierarchy.claimed.size());
+  for (const auto& [level, bytes] : hierarchy.claimed)
+    caches.push_back((level ? fmt::format("L{} ", *level) : "") + size_text(bytes));
+  return fmt::format("{}: {}", hierarchy.claimed_by == "hwloc" ? "hwloc, for one core" : "the driver",
+                     fmt::join(caches, ", "));
+}
+
 }  // namespace
+
+std::string matrix_text(const Advice& advice, bool several_files) {
+  TextTable table({"file", "device", "type", "instruction", ">peak", "unit", ">ordinary arithmetic"});
+  std::set<std::string> caveats;
+  for (const MatrixRoof& roof : advice.matrix_roofs) {
+    const Subject& subject = roof.subject;
+    table.add({file_text(subject.file, several_files), subject.device, std::string(name_of(subject.type)),
+               roof.instruction, figure_text(roof.gops, roof.margin) + " " + margin_text(roof.margin),
+               is_float(subject.type) ? "GFLOPS" : "GOP/s",
+               roof.ordinary_gops ? significant(*roof.ordinary_gops, 3) : ""});
+    if (!roof.caveat.empty()) caveats.insert(printable(roof.caveat) + "\n");
+  }
+  return section("Matrix units", table, fmt::format("{}", fmt::join(caveats, "")));
+}
+
+std::string hierarchy_text(const Advice& advice, bool several_files) {
+  TextTable table({"file", "device", "level", ">ns per load", ">GB/s", "claimed caches"});
+  for (const Hierarchy& hierarchy : advice.hierarchy) {
+    std::string claims = claims_text(hierarchy);
+    for (const auto& [bytes, ns, gb_per_s] : hierarchy.levels) {
+      table.add({file_text(hierarchy.file, several_files), hierarchy.device,
+                 bytes ? "to about " + size_text(*bytes) : "memory", ns ? significant(*ns, 3) : "",
+                 gb_per_s ? significant(*gb_per_s, 3) : "", std::exchange(claims, "")});
+    }
+  }
+  return section("Memory levels, as the curves show them", table);
+}
 
 std::string comparisons_text(const Advice& advice, bool several_files) {
   // Each pair of executors at the largest size that both ran.
@@ -78,6 +127,8 @@ std::string comparisons_text(const Advice& advice, bool several_files) {
   };
   std::vector<std::string> rivals;
   for (const Comparison& comparison : advice.comparisons) {
+    // A latency is one thread's wait, whatever the others do meanwhile: its ratio is no speed-up.
+    if (comparison.spec.role == Role::load_latency) continue;
     const Comparison*& kept = largest[key_of(comparison)];
     if (kept == nullptr || count_of(comparison.spec.size) > count_of(kept->spec.size)) kept = &comparison;
     if (!contains(rivals, comparison.against.device)) rivals.push_back(comparison.against.device);
@@ -130,7 +181,8 @@ std::string advice_text(const Advice& advice, bool several_files) {
   for (const std::string& line : advice.headline) text += printable(line) + "\n";
   if (!text.empty()) text += "\n";
   text += comparisons_text(advice, several_files) + local_sizes_text(advice, several_files) +
-          offload_text(advice, several_files) + findings_text(advice);
+          offload_text(advice, several_files) + matrix_text(advice, several_files) +
+          hierarchy_text(advice, several_files) + findings_text(advice);
   for (const Question& missing : advice.missing) {
     text +=
         fmt::format("{} To measure that:\n  {}\n", printable(missing.question), printable(missing.command));

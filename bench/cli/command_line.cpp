@@ -93,8 +93,9 @@ void declare_sweep(Command& command, SweepArguments& sweep) {
 void declare_run(Command& command, SweepArguments& sweep) {
   OptionValues& options = sweep.options;
   command.value(options, "--workloads", "LIST",
-                "Names from `clsweep list`, or basic, memory, compute, transfer, all");
-  command.value(options, "--types", "LIST", "i32, f32, f64, f16");
+                "Names from `clsweep list`, or basic, memory, hierarchy, compute, transfer, all");
+  command.value(options, "--types", "LIST",
+                "i32, f32, f64, f16; for some workloads i8, i16, i64, bf16, tf32, fp8");
   command.value(options, "--variants", "LIST", "plain, tuned");
   command.value(options, "--params", "LIST", "Values of a workload's own axes: mode=pinned,mapped");
   command.value(options, "--threads", "LIST", "OpenMP threads (all usable cores)");
@@ -132,7 +133,7 @@ void declare_show(Command& command, ShowArguments& show) {
   command.value(show.offset, "--offset", "SIZE", "A global offset, such as 4x0");
   command.value(show.options, "--devices", "D",
                 "The device (the first of clsweep devices, a GPU if there is one)");
-  command.value(show.options, "--types,--type", "TYPE", "i32, f32, f64 or f16");
+  command.value(show.options, "--types,--type", "TYPE", "One that `clsweep list` gives for the workload");
   command.value(show.options, "--seed", "N", "The inputs' seed (1)");
   command.value(show.options, "--timeout", "S", "Wall time to wait for the device (60)");
   command.value(show.out, "--out", "FILE", "Write a picture (.png, .ppm, .pgm) or the grid (.txt)");

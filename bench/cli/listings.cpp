@@ -48,9 +48,10 @@ std::string device_text(const DeviceInfo& device) {
   return text;
 }
 
-// A picture's pixels are i32 whatever the type of its arithmetic.
+// One array in 2D is a picture, whose pixels are i32 whatever the type of its arithmetic.
 uint64_t bytes_per_element(const Workload& workload, Type type) {
-  return workload.accesses * size_of(workload.dimensions == 2 ? Type::i32 : type);
+  const bool is_picture = workload.dimensions == 2 && workload.accesses == 1;
+  return workload.accesses * size_of(is_picture ? Type::i32 : type);
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "cli/summary_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
+#include <set>
 
 #include "analysis/summary.hpp"
 #include "analysis/wording.hpp"
@@ -15,11 +17,8 @@ namespace {
 // A figure that is not known to within this share of itself is marked with ~.
 constexpr double rough_above = 0.1;
 
-// Only the digits that the interval supports.
 std::string figure(const Result& result, std::optional<double> value) {
-  if (!value) return "";
-  const double uncertainty = result.seconds->uncertainty();
-  return (uncertainty > rough_above ? "~" : "") + significant(*value, supported_digits(*value, uncertainty));
+  return value ? figure_text(*value, result.seconds->uncertainty()) : "";
 }
 
 std::string margin_of(const Result& result) { return margin_text(result.seconds->uncertainty()); }
@@ -38,6 +37,14 @@ std::string time_of(const Result* result) {
     if (seconds >= unit) return figure(*result, seconds / unit) + name;
   }
   return figure(*result, seconds / 1e-9) + " ns";
+}
+
+std::string load_time(const Result* result) {
+  return ns_per_load(*result) ? figure(*result, ns_per_load(*result)) + " ns" : "";
+}
+
+std::string peak_cell(std::string (*text_of)(const Result*), const Result* result) {
+  return result != nullptr ? text_of(result) + " " + margin_of(*result) : "";
 }
 
 std::string share_of_peaks(const Peaks& peaks, const Result* f32) {
@@ -63,21 +70,45 @@ std::string peaks_text(const Run& run) {
     auto& by_type = peaks.arithmetic;
     std::string name = peaks.device->shown_name();
     if (name.size() > 44) name = name.substr(0, 41) + "...";
-    const auto cell = [](auto text_of, const Result* result) {
-      return result != nullptr ? text_of(result) + " " + margin_of(*result) : "";
-    };
-    table.add({peaks.device->id, name, cell(arithmetic, by_type[Type::f32]),
-               cell(arithmetic, by_type[Type::f64]), cell(arithmetic, by_type[Type::f16]),
-               cell(arithmetic, by_type[Type::i32]), cell(bandwidth, peaks.memory),
-               cell(bandwidth, peaks.upload), cell(bandwidth, peaks.download), cell(time_of, peaks.latency)});
+    table.add({peaks.device->id, name, peak_cell(arithmetic, by_type[Type::f32]),
+               peak_cell(arithmetic, by_type[Type::f64]), peak_cell(arithmetic, by_type[Type::f16]),
+               peak_cell(arithmetic, by_type[Type::i32]), peak_cell(bandwidth, peaks.memory),
+               peak_cell(bandwidth, peaks.upload), peak_cell(bandwidth, peaks.download),
+               peak_cell(time_of, peaks.latency)});
     shares += share_of_peaks(peaks, by_type[Type::f32]);
   }
   return table.empty() ? "" : table.text() + shares + "\n";
 }
 
+// Those for which the table above has no room.
+std::string further_peaks_text(const Run& run) {
+  TextTable table({"device", ">i8 GOP/s", ">i16 GOP/s", ">i64 GOP/s", ">i8 dot GOP/s", ">both ways GB/s",
+                   ">memory latency"});
+  for (Peaks& peaks : peaks_of(run)) {
+    auto& by_type = peaks.arithmetic;
+    const std::vector<std::string> cells = {peaks.device->id,
+                                            peak_cell(arithmetic, by_type[Type::i8]),
+                                            peak_cell(arithmetic, by_type[Type::i16]),
+                                            peak_cell(arithmetic, by_type[Type::i64]),
+                                            peak_cell(arithmetic, peaks.packed_dot),
+                                            peak_cell(bandwidth, peaks.both_ways),
+                                            peak_cell(load_time, peaks.memory_latency)};
+    if (std::any_of(cells.begin() + 1, cells.end(), [](auto& cell) { return !cell.empty(); }))
+      table.add(cells);
+  }
+  return table.empty() ? "" : table.text() + "\n";
+}
+
+// Memory alone is among the peaks already.
+bool shows_a_cache(const Advice& advice) {
+  return std::any_of(advice.hierarchy.begin(), advice.hierarchy.end(),
+                     [](const Hierarchy& hierarchy) { return hierarchy.levels[0].bytes.has_value(); });
+}
+
 std::string rows_text(const Run& run, const SummaryStyle& style) {
   TextTable table({"workload", "type", "device", ">size", "regime", "form", ">GB/s", ">GFLOPS", ">GOP/s",
                    ">time", ">margin", ">best local"});
+  std::set<std::string> caveats;
   for (const SummaryRow& row : summary_rows(run)) {
     const Result& result = *row.fastest;
     const Case& spec = result.spec;
@@ -85,6 +116,10 @@ std::string rows_text(const Run& run, const SummaryStyle& style) {
     const bool only_a_peak = spec.group != Group::basic && spec.group != Group::user && !spec.cold() &&
                              !spec.params.contains("threads");
     if (only_a_peak && !style.all_rows) continue;
+    // The matrix units have a table of their own.
+    if (spec.role == Role::matrix_units && spec.params.empty()) continue;
+    if (const std::string caveat = caveat_of(result); !caveat.empty())
+      caveats.insert(printable(spec.workload + ": " + caveat) + "\n");
     const bool is_integer = !is_float(spec.type);
     table.add({trim(spec.workload + " " + params_text(spec.params)), std::string(name_of(spec.type)),
                spec.device, short_extent_text(spec.size),
@@ -92,10 +127,11 @@ std::string rows_text(const Run& run, const SummaryStyle& style) {
                result.zero_copy                                 ? "zero-copy"
                : spec.group == Group::compute && !result.regime ? ""
                                                                 : bandwidth(&result),
-               is_integer ? "" : arithmetic(&result), is_integer ? arithmetic(&result) : "", time_of(&result),
-               margin_of(result), extent_text(row.best_local)});
+               is_integer ? "" : arithmetic(&result), is_integer ? arithmetic(&result) : "",
+               ns_per_load(result) ? load_time(&result) + "/load" : time_of(&result), margin_of(result),
+               extent_text(row.best_local)});
   }
-  return table.empty() ? "" : table.text() + "\n";
+  return table.empty() ? "" : fmt::format("{}{}\n", table.text(), fmt::join(caveats, ""));
 }
 
 // Failures first. A reason that several cases share is given once.
@@ -149,13 +185,19 @@ std::string counts_text(const Run& run) {
 
 }  // namespace
 
+std::string figure_text(double value, double uncertainty) {
+  return (uncertainty > rough_above ? "~" : "") + significant(value, supported_digits(value, uncertainty));
+}
+
 std::string summary_text(const Run& run, const Advice& advice, const SummaryStyle& style) {
   const auto painted = [&](int code, std::string_view words) {
     return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, words) : std::string(words);
   };
   const auto alarm = [&](std::string_view words) { return painted(31, words); };
-  std::string text = peaks_text(run) + rows_text(run, style) + comparisons_text(advice, false) +
-                     findings_text(advice) + counts_text(run) + unmeasured_text(run, alarm);
+  std::string text = peaks_text(run) + further_peaks_text(run) + matrix_text(advice, false) +
+                     (shows_a_cache(advice) ? hierarchy_text(advice, false) : "") + rows_text(run, style) +
+                     comparisons_text(advice, false) + findings_text(advice) + counts_text(run) +
+                     unmeasured_text(run, alarm);
   for (const std::string& problem : run.info.problems)
     text += fmt::format("{} {}\n", alarm("problem:"), problem);
   for (const std::string& warning : run.info.warnings)

@@ -18,6 +18,15 @@ std::string advice_text(const Advice& advice, bool several_files);
 // Who is faster, as a table.
 std::string comparisons_text(const Advice& advice, bool several_files);
 
+// The peaks of the matrix units, with their caveat.
+std::string matrix_text(const Advice& advice, bool several_files);
+
+// The levels of each device's memory, beside its claims.
+std::string hierarchy_text(const Advice& advice, bool several_files);
+
+// Only the digits that the interval supports, and ~ if that is wide. `uncertainty` is a share of the value.
+std::string figure_text(double value, double uncertainty);
+
 // Ridge points, the cost of divergence and the errors of sums, as a table.
 std::string findings_text(const Advice& advice);
 

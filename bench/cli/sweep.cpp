@@ -216,7 +216,10 @@ int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
   for (const std::string& problem : inventory.problems) {
     if (!contains(run.info.problems, problem)) run.info.problems.push_back(problem);
   }
-  if (run.info.conditions.empty()) run.info.conditions = host_conditions();
+  if (run.info.conditions.empty()) {
+    run.info.conditions = host_conditions();
+    run.info.conditions.merge(core_cache_facts(host_devices().back()));
+  }
   if (!arguments_.resume) place_.save_abandoned_run();
   place_.journal().begin(run);
   // A little of the budget is kept for stopping the workers and writing the file.

@@ -31,16 +31,21 @@ void fields(const F& field, Comparison& comparison) {
 }
 
 CLSWEEP_ADVICE_FIELDS(Roof, gb_per_s, gops, ridge_point)
+CLSWEEP_ADVICE_FIELDS(MatrixRoof, instruction, gops, margin, caveat, ordinary_gops, gb_per_s, ridge_point)
+CLSWEEP_FIELDS(Level, bytes, ns, gb_per_s)
+CLSWEEP_FIELDS(ClaimedCache, level, bytes)
+CLSWEEP_FIELDS(Hierarchy, file, device, device_name, levels, claimed, claimed_by)
 CLSWEEP_ADVICE_FIELDS(LocalAdvice, size_from, size_to, best, tied, driver_slowdown, driver_tied, worst,
                       worst_slowdown, sure)
 CLSWEEP_FIELDS(PortableAdvice, file, device, dimensions, local, worst_slowdown, worst_case, sweeps)
-CLSWEEP_FIELDS(Crossover, from, smallest, largest, speed_up, verdict, program_speed_up)
+CLSWEEP_FIELDS(Crossover, from, smallest, largest, speed_up, verdict, program_speed_up, from_size,
+               smallest_size, largest_size)
 CLSWEEP_ADVICE_FIELDS(OffloadAdvice, host, resident, with_transfers, launches_to_repay)
 CLSWEEP_ADVICE_FIELDS(FastestCase, size, local, seconds, tied)
 CLSWEEP_ADVICE_FIELDS(Finding, name, value)
 CLSWEEP_FIELDS(Question, question, command)
 CLSWEEP_FIELDS(Advice, version, headline, comparisons, local_sizes, portable, offload, fastest, findings,
-               roofs, fraction, ceiling, missing)
+               roofs, matrix_roofs, hierarchy, fraction, ceiling, missing)
 
 Json encode(const Advice& advice) { return encode<Advice>(advice); }
 

@@ -83,9 +83,67 @@ TEST(Advice, GivesTheCommandForWhatIsMissing) {
   const Advice advice = advice_on({result("fill", "cl1.0", {MiB}, {}, 1)});
   EXPECT_TRUE(advice.local_sizes.empty() && advice.offload.empty());
   ASSERT_EQ(advice.missing.size(), 4U);
-  EXPECT_EQ(advice.missing[3].command,
-            "clsweep run --devices cl1.0,openmp,serial --workloads "
-            "gemm,gemm_end_to_end,multiply,multiply_end_to_end");
+  const std::string& command = advice.missing[3].command;
+  EXPECT_TRUE(command.starts_with("clsweep run --devices cl1.0,openmp,serial --workloads ")) << command;
+  EXPECT_NE(command.find("multiply,multiply_end_to_end"), std::string::npos);
+}
+
+// Beside `multiply`, a product whose arithmetic outgrows its copies.
+std::vector<Result> two_offloads(const std::vector<std::string>& hosts) {
+  std::vector<Result> results;
+  const auto add = [&](const std::string& name, Group group, const Extent& size, double on_host,
+                       double copies) {
+    const size_t first = results.size();
+    for (const std::string& host : hosts) results.push_back(result(name, host, size, {}, on_host));
+    results.push_back(result(name, "cl1.0", size, {}, on_host / 20));
+    for (Result& made : std::span(results).subspan(first)) made.spec.group = group;
+    results.push_back(result(name + "_copied", "cl1.0", size, {}, on_host / 20 + copies));
+    results.back().spec.group = Group::transfer;
+    results.back().spec.twin = name;
+  };
+  for (const uint64_t side : {64, 512, 4096}) {
+    const auto n = static_cast<double>(side);
+    add("product", Group::compute, {side, side}, n * n * n, 100 * n * n);
+  }
+  for (const uint64_t size : {KiB, 32 * KiB, MiB, GiB}) add("multiply", Group::basic, {size}, 1, 2);
+  return results;
+}
+
+TEST(Advice, ShowsFromWhichShapeArithmeticRepaysItsCopies) {
+  const Advice advice = advice_on(two_offloads({"openmp", "serial"}));
+  ASSERT_EQ(advice.offload.size(), 4U);
+  const Crossover copied = advice.offload[1].with_transfers.value_or(Crossover{});
+  EXPECT_EQ(copied.from, 512U * 512);
+  EXPECT_EQ(copied.from_size, (Extent{512, 512}));
+  ASSERT_EQ(advice.headline.size(), 6U);
+  EXPECT_TRUE(advice.headline[0].starts_with("cl1.0: multiply i32 against OpenMP: faster"));
+  EXPECT_EQ(advice.headline[5],
+            "cl1.0: product i32 against OpenMP, copies counted: faster at 512x512 and 4096x4096 elements "
+            "(4.08x and 13.4x); slower at 64x64 (0.62x).");
+}
+
+TEST(Advice, TwoWorkloadsAgainstOneHostDoNotAnswerForBoth) {
+  EXPECT_EQ(advice_on(two_offloads({"openmp"})).missing.size(),
+            advice_on(two_offloads({"openmp", "serial"})).missing.size() + 1);
+}
+
+TEST(Advice, MatrixUnitsAreNeverTheOrdinaryRoof) {
+  std::vector<Result> results;
+  for (const auto& [role, ops] :
+       {std::pair{Role::memory, 0}, {Role::arithmetic, 120}, {Role::matrix_units, 900}}) {
+    results.push_back(result(std::string(name_of(role)), "cl1.0", {250'000'000}, {}, 1));
+    results.back().spec.role = role;
+    results.back().regime = Regime::memory;
+    results.back().ops = ops * 1'000'000'000ULL;
+  }
+  results.back().notes = {{Note::Code::caveat, "A burst."}};
+  const Advice advice = advice_on(results);
+  ASSERT_EQ(advice.roofs.size(), 1U);
+  EXPECT_EQ(advice.roofs[0].gops, 120);
+  ASSERT_EQ(advice.matrix_roofs.size(), 1U);
+  EXPECT_EQ(advice.matrix_roofs[0].ridge_point, 300);
+  EXPECT_EQ(advice.matrix_roofs[0].ordinary_gops, 120);
+  EXPECT_EQ(advice.matrix_roofs[0].caveat, "A burst.");
 }
 
 TEST(Advice, TheRidgeIsWhereTheRoofsMeet) {
