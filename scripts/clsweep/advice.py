@@ -2,7 +2,7 @@
 
 from . import fields, program
 from .fields import FieldError, Json
-from .model import VERDICTS, Comparison, Result, Roof, row_key
+from .model import VERDICTS, Comparison, Hierarchy, Level, Result, Roof, row_key
 
 VERSION = 2
 
@@ -31,8 +31,14 @@ def add(result: Result, advice: Json) -> None:
     """Adds nothing if it raises FieldError."""
     comparisons = _comparisons(result, advice)
     roofs = [_roof(source) for source in fields.objects(advice, "roofs")]
+    matrix_roofs = [
+        _roof(source) for source in fields.objects(advice, "matrix_roofs") if source.get("gb_per_s")
+    ]
+    hierarchies = {fields.text(one, "device"): _hierarchy(one) for one in fields.objects(advice, "hierarchy")}
     result.advice, result.unanswered = fields.sentences(advice, "headline"), unanswered(advice)
-    result.roofs = roofs
+    result.roofs, result.matrix_roofs = roofs, matrix_roofs
+    for device in result.devices:
+        device.hierarchy = hierarchies.get(device.id)
     devices = {device.id: device for device in result.devices}
     for one in comparisons:
         # A case with its copies stands against a plain one, whose own row is not about copies.
@@ -63,8 +69,21 @@ def _comparisons(result: Result, advice: Json) -> list[Comparison]:
 
 
 def _roof(source: Json) -> Roof:
-    figures = (_positive(source, key) for key in ("gb_per_s", "gops", "ridge_point"))
-    return Roof(fields.text(source, "device"), fields.text(source, "type"), *figures)
+    gb_per_s, gops, ridge_point = (_positive(source, key) for key in ("gb_per_s", "gops", "ridge_point"))
+    device, type_name, caveat = (fields.text(source, key) for key in ("device", "type", "caveat"))
+    return Roof(device, type_name, gb_per_s, gops, ridge_point, caveat)
+
+
+def _hierarchy(source: Json) -> Hierarchy:
+    levels = [
+        Level(fields.count(level, "bytes"), fields.number(level, "ns"), fields.number(level, "gb_per_s"))
+        for level in fields.objects(source, "levels")
+    ]
+    claims = (
+        (fields.count(one, "level"), fields.count(one, "bytes")) for one in fields.objects(source, "claimed")
+    )
+    claimed = {f"L{level}" if level else "cache": size for level, size in claims}
+    return Hierarchy(levels, claimed, fields.text(source, "claimed_by"))
 
 
 def _positive(source: Json, key: str) -> float:

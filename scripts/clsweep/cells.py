@@ -7,6 +7,8 @@ from .model import Case, Device, Extent
 from .tables import Cell, failure_cell, measured_cell
 
 MICROSECONDS = "µs"
+LOAD_TIME = "ns per load"
+TIMES = (MICROSECONDS, LOAD_TIME)  # the units in which less is better
 
 
 def device_cell(device: Device) -> Cell:
@@ -36,7 +38,10 @@ def unit_of(cases: list[Case]) -> str:
     measured = [case for case in cases if case.ok]
     if not measured:
         return ""
-    if measured[0].group != "compute" and any(case.gb_per_s or case.zero_copy for case in measured):
+    if measured[0].ns_per_load:
+        return LOAD_TIME
+    computes = any(case.is_arithmetic for case in measured)
+    if not computes and any(case.gb_per_s or case.zero_copy for case in measured):
         return "GB/s"
     return measured[0].ops_unit if any(case.gops for case in measured) else MICROSECONDS
 
@@ -44,6 +49,8 @@ def unit_of(cases: list[Case]) -> str:
 def figure_in(unit: str, case: Case) -> float | None:
     if unit == MICROSECONDS:
         return case.median * 1e6
+    if unit == LOAD_TIME:
+        return case.ns_per_load
     return case.gb_per_s if unit == "GB/s" else case.gops
 
 

@@ -100,7 +100,8 @@ def _validator(schema_path: Path) -> Callable[[Path], Result]:
 
 def _check_rates(path: Path, case: Case) -> None:
     """The ranking is by the stored rates, so they must follow from the stored times."""
-    for rate, amount in ((case.gb_per_s, case.bytes), (case.gops, case.ops)):
+    load_rate = 1 / case.ns_per_load if case.ns_per_load else None
+    for rate, amount in ((case.gb_per_s, case.bytes), (case.gops, case.ops), (load_rate, case.loads)):
         if rate is not None and abs(rate * 1e9 * case.median - amount) > 1e-3 * amount:
             raise cli.UserError(
                 f"{path}: the rate of {case.name} does not follow from its time; repeat the run"

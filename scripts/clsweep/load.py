@@ -246,6 +246,16 @@ def _add_measurement(case: Case, source: Json) -> None:
     case.regime = fields.text(source, "regime")
     case.noisy = fields.flag(source, "noisy", case.margin > NOISY_ABOVE)
     case.zero_copy = fields.flag(source, "zero_copy", False)
-    error = fields.mapping(source, "metrics").get("relative_error")
+    case.form = fields.text(fields.mapping(source, "form"), "name")
+    if "caveat" in (codes := fields.items(source, "note_codes")):
+        notes = zip(codes, fields.sentences(source, "notes"), strict=False)
+        case.caveat = " ".join(note for code, note in notes if code == "caveat")
+    metrics = fields.mapping(source, "metrics")
+    if case.role == "load_latency":
+        case.loads, case.ns_per_load = (
+            fields.number(metrics, "loads") or 0,
+            fields.number(metrics, "ns_per_load"),
+        )
+    error = metrics.get("relative_error")
     if isinstance(error, int | float) and abs(error) < 1e300:
         case.relative_error = float(abs(error))

@@ -22,6 +22,10 @@ def fact_text(value: Fact) -> str:
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
+def ops_unit(type_name: str) -> str:
+    return "GOP/s" if type_name.startswith(("i", "u")) else "GFLOPS"
+
+
 @dataclass(slots=True, eq=False)
 class Case:
     name: str
@@ -56,6 +60,10 @@ class Case:
     noisy: bool = False
     zero_copy: bool = False
     relative_error: float | None = None
+    loads: float = 0.0  # that wait for one another, in one launch
+    ns_per_load: float | None = None
+    form: str = ""
+    caveat: str = ""  # to be said wherever its figure is shown
 
     @property
     def ok(self) -> bool:
@@ -66,13 +74,20 @@ class Case:
         return self.group == "user"
 
     @property
+    def is_arithmetic(self) -> bool:
+        """Whether operations are its figure. With copies, they are if they outnumber the bytes."""
+        return self.group == "compute" or (bool(self.twin) and self.ops > self.bytes)
+
+    @property
     def elements(self) -> int:
         return math.prod(self.size)
 
     @property
-    def work(self) -> int:
-        """What one launch gets done. Compute workloads shorten their launches on slow devices."""
-        return self.ops if self.group == "compute" and self.ops else self.elements
+    def work(self) -> float:
+        """What one launch gets done. Some workloads fit the length of their launches to the device."""
+        if self.group == "hierarchy":
+            return self.loads or self.ops or self.bytes or self.elements
+        return self.ops if self.is_arithmetic and self.ops else self.elements
 
     @property
     def speed(self) -> float:
@@ -90,7 +105,7 @@ class Case:
 
     @property
     def ops_unit(self) -> str:
-        return "GFLOPS" if self.type.startswith("f") else "GOP/s"
+        return ops_unit(self.type)
 
     @property
     def title(self) -> str:
@@ -130,6 +145,21 @@ class Roof:
     gb_per_s: float
     gops: float
     ridge_point: float  # operations per byte
+    caveat: str = ""
+
+
+@dataclass(slots=True)
+class Level:
+    bytes: int  # where it ends; 0 for memory
+    ns: float | None
+    gb_per_s: float | None
+
+
+@dataclass(slots=True)
+class Hierarchy:
+    levels: list[Level]
+    claimed: dict[str, int]  # bytes by the cache's name
+    claimed_by: str
 
 
 @dataclass(slots=True, eq=False)
@@ -148,6 +178,7 @@ class Device:
     cases: list[Case] = field(default_factory=list)
     # By workload and size, each with this device's case first.
     comparisons: dict[RowKey, dict[Extent, list[Comparison]]] = field(default_factory=dict)
+    hierarchy: Hierarchy | None = None
     machine: str = ""  # empty when only one file is shown
     label: str = ""  # short, and unique among the files shown
 
@@ -179,6 +210,7 @@ class Result:
     advice: list[str] = field(default_factory=list)
     unanswered: list[tuple[str, str]] = field(default_factory=list)  # a question, and what would measure it
     roofs: list[Roof] = field(default_factory=list)
+    matrix_roofs: list[Roof] = field(default_factory=list)
     no_advice: str = ""  # why advice that was wanted could not be had
 
     def host(self, kind: str) -> Device | None:

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from . import escape
 from .tables import Cell, Table, as_cell, without_empty_columns
@@ -18,7 +18,7 @@ _LATEX_ROWS_PER_TABULAR = 40
 
 @dataclass(slots=True)
 class Layout:
-    """A table made ready for people: no empty columns, reasons as numbered notes, marks explained."""
+    """A table made ready for people: no empty columns, reasons and caveats as notes, marks explained."""
 
     title: str
     headers: list[str]
@@ -48,6 +48,9 @@ def lay_out(table: Table, best_mark: str = "Bold") -> Layout:
             )
         if not item.text.isprintable():
             item.text = plain(item.text)
+        if item.caveat:
+            number = reasons.setdefault(item.caveat, len(reasons) + 1)
+            return replace(item, after=f"{item.after} [{number}]".lstrip())
         return item
 
     rows = [[shown(item) for item in row] for row in table.rows]
@@ -155,6 +158,8 @@ def _csv(tables: Sequence[Table]) -> str:
                     notes.append(f"{name}: {cell.text}: {cell.why}")
                 else:
                     record[position] = escape.spreadsheet(_csv_text(cell))
+                if cell.caveat:
+                    notes.append(f"{name}: {cell.caveat}")
                 if cell.best:
                     notes.append(f"best: {name}")
                 if cell.noisy:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from .model import FAILURES, Case, Device, Result, RowKey, row_key
 
 TYPES = ("f32", "f64", "f16", "i32")
+FURTHER_TYPES = ("i8", "i16", "i64")
 
 K = TypeVar("K", bound=Hashable)
 
@@ -20,6 +21,10 @@ class Peaks:
     upload: Case | None
     download: Case | None
     latency: Case | None
+    matrix: dict[str, Case]  # by type
+    packed_dot: Case | None
+    both_ways: Case | None
+    memory_latency: Case | None
 
     @property
     def gflops(self) -> float | None:
@@ -61,15 +66,26 @@ def representative(cases: list[Case]) -> Case:
 
 def peaks(device: Device) -> Peaks:
     warm = grouped((c for c in device.cases if c.ok and not c.param("cold")), lambda case: case.role)
-    by_type = grouped((case for case in warm.get("arithmetic", []) if case.gops), lambda case: case.type)
+    loads = (
+        c for c in warm.get("load_latency", []) if c.regime == "memory" and c.ns_per_load and not c.params
+    )
     streams = (case for case in warm.get("memory", []) if case.regime == "memory" and case.gb_per_s)
     return Peaks(
-        arithmetic={name: max(cases, key=lambda case: case.gops or 0) for name, cases in by_type.items()},
+        arithmetic=_best_by_type(warm.get("arithmetic", [])),
         memory=max(streams, key=lambda case: case.gb_per_s or 0, default=None),
         upload=largest_transfer(warm.get("upload", [])),
         download=largest_transfer(warm.get("download", [])),
         latency=min(warm.get("latency", []), key=lambda case: case.median, default=None),
+        matrix=_best_by_type(warm.get("matrix_units", [])),
+        packed_dot=fastest(warm.get("packed_dot", [])),
+        both_ways=largest_transfer(warm.get("both_ways", [])),
+        memory_latency=max(loads, key=lambda case: (case.elements, case.speed), default=None),
     )
+
+
+def _best_by_type(cases: list[Case]) -> dict[str, Case]:
+    by_type = grouped((case for case in cases if case.gops), lambda case: case.type)
+    return {name: max(rivals, key=lambda case: case.gops or 0) for name, rivals in by_type.items()}
 
 
 def largest_transfer(cases: list[Case]) -> Case | None:
@@ -90,7 +106,8 @@ def rows(result: Result) -> list[Row]:
 
 def same_rate_at_any_size(one: Case, other: Case) -> bool:
     """Whether cases of different sizes can be compared by their rates."""
-    return one.group == "compute" or one.regime == other.regime == "memory"
+    has_no_working_set = one.group == "hierarchy" and not one.regime
+    return one.group == "compute" or has_no_working_set or one.regime == other.regime == "memory"
 
 
 def key_without_threads(case: Case) -> RowKey:

@@ -4,21 +4,29 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from . import speed_ups, summary
-from .cells import device_cell, figure_cell, percent_cell, size_cell, time_cell
+from .cells import LOAD_TIME, TIMES, device_cell, figure_cell, percent_cell, size_cell, time_cell
 from .figures import exact_extent, margin_text, significant
-from .model import FAILURES, Case, Device, Result, RowKey, row_key
+from .model import FAILURES, Case, Device, Result, RowKey, ops_unit, row_key
 from .summary import Row
 from .tables import Cell, Table, failure_cell, measured_cell
 
 TIMER_NOTE = "OpenCL rates use the device's timer, which leaves out the cost of a launch."
 MARGIN_NOTE = "± is the larger side of a figure's 95% interval."
 
+_FURTHER_PEAK_HEADERS = [
+    *(f"{name} GOP/s" for name in summary.FURTHER_TYPES),
+    "i8 dot GOP/s",
+    "matrix f16 GFLOPS",
+    "both ways GB/s",
+    "memory latency ns",
+]
 _PEAK_HEADERS = [
-    *(f"{name} {'GFLOPS' if name.startswith('f') else 'GOP/s'}" for name in summary.TYPES),
+    *(f"{name} {ops_unit(name)}" for name in summary.TYPES),
     "memory GB/s",
     "upload GB/s",
     "download GB/s",
     "latency µs",
+    *_FURTHER_PEAK_HEADERS,
     "% of peak f32",
     "% of peak GB/s",
 ]
@@ -27,6 +35,7 @@ _LATER_HEADERS = ["relative error", "best local", *map(speed_ups.header, speed_u
 _CSV_DETAILS = [
     "margin %",
     *(f"{speed_ups.header(host)} {name}" for host in speed_ups.HOSTS for name in speed_ups.DETAILS),
+    LOAD_TIME,
 ]
 
 
@@ -44,13 +53,18 @@ def peak_figures(device: Device) -> list[tuple[Case | None, Cell]]:
         failed = [c for c in device.cases if c.role == "arithmetic" and c.type == name and not c.ok]
         return None, failure_cell(summary.representative(failed)) if failed else Cell()
 
+    def in_unit(unit: str, *cases: Case | None) -> list[tuple[Case | None, Cell]]:
+        return [(case, figure_cell(unit, case) if case else Cell()) for case in cases]
+
     figures = [
         *map(arithmetic, summary.TYPES),
-        *(
-            (c, measured_cell(c.gb_per_s if c else None, c))
-            for c in (best.memory, best.upload, best.download)
-        ),
+        *in_unit("GB/s", best.memory, best.upload, best.download),
         (best.latency, time_cell(best.latency)),
+        *map(arithmetic, summary.FURTHER_TYPES),
+        *in_unit("GOP/s", best.packed_dot),
+        *in_unit("GFLOPS", best.matrix.get("f16")),
+        *in_unit("GB/s", best.both_ways),
+        *in_unit(LOAD_TIME, best.memory_latency),
         (None, percent_cell(best.gflops, device.theoretical_gflops)),
         (None, percent_cell(best.gb_per_s, device.theoretical_gb_per_s)),
     ]
@@ -63,7 +77,7 @@ def peaks_table(devices: Sequence[Device]) -> Table:
     figures = {device: peak_figures(device) for device in devices}
     for column, header in enumerate(_PEAK_HEADERS):
         entrants = ((device, *row[column]) for device, row in figures.items())
-        speed_ups.mark_fastest(entrants, lowest=header.endswith("µs"))
+        speed_ups.mark_fastest(entrants, lowest=header.endswith((" µs", " ns")))
     rows = [[device_cell(device), *(cell for _, cell in row)] for device, row in figures.items()]
     sources = dict.fromkeys(
         f"Theoretical peak of {device.product}: {device.theoretical_source}"
@@ -72,7 +86,9 @@ def peaks_table(devices: Sequence[Device]) -> Table:
     )
     notes = [MARGIN_NOTE] if any(cell.after for row in rows for cell in row) else []
     best_means = "the best of its column, if it is clearly ahead"
-    return Table("Peaks", ["device", *_PEAK_HEADERS], rows, [*notes, *sources], best_means)
+    return Table(
+        "Peaks", ["device", *_PEAK_HEADERS], rows, [*notes, *sources], best_means, _FURTHER_PEAK_HEADERS
+    )
 
 
 def devices_table(devices: Sequence[Device]) -> Table:
@@ -97,7 +113,9 @@ def workloads_table(results: Sequence[Result], for_csv: bool = False) -> tuple[T
     for contest in contests.values():
         _mark_winner(contest)
     entries = [entry for contest in contests.values() for entry in contest]
-    headers = _FIGURE_HEADERS + (_LATER_HEADERS + _CSV_DETAILS if for_csv else ["±", *_LATER_HEADERS])
+    headers = _FIGURE_HEADERS + (
+        _LATER_HEADERS + _CSV_DETAILS if for_csv else [LOAD_TIME, "±", *_LATER_HEADERS]
+    )
     rows = [[cells.get(header, "") for header in headers] for _, cells in entries]
     notes = [f"{MARGIN_NOTE} {TIMER_NOTE}", *speed_ups.notes(shown), *speed_ups.missing(results)]
     best_means = "the best device for the workload, if it is clearly ahead"
@@ -136,7 +154,7 @@ def _row_cells(row: Row) -> dict[str, Cell]:
     }
     if not case.ok:
         return cells | {case.ops_unit if case.group == "compute" else "GB/s": failure_cell(case)}
-    has_rate = case.gb_per_s or case.gops
+    has_rate = case.gb_per_s or case.gops or case.ns_per_load
     # A few bytes per thousands of operations are no measure of bandwidth.
     moves_data = case.group != "compute" or case.regime or not case.gops
     return cells | {
@@ -145,6 +163,7 @@ def _row_cells(row: Row) -> dict[str, Cell]:
         "GB/s": figure_cell("GB/s", case) if moves_data else Cell(),
         case.ops_unit: measured_cell(case.gops, case),
         "µs": Cell() if has_rate else time_cell(case),
+        LOAD_TIME: measured_cell(case.ns_per_load, case),
         "±": Cell(margin_text(case.margin), case.margin) if case.margin else Cell(),
         "margin %": Cell(significant(100 * case.margin, 2)) if case.margin else Cell(),
         "relative error": _error_cell(case.relative_error),
@@ -158,9 +177,9 @@ def _error_cell(error: float | None) -> Cell:
 
 def _mark_winner(contest: list[tuple[Row, dict[str, Cell]]]) -> None:
     case = contest[0][0].case
-    order = [case.ops_unit, "GB/s", "µs"] if case.group == "compute" else ["GB/s", case.ops_unit, "µs"]
-    for header in order:
+    order = [case.ops_unit, "GB/s"] if case.is_arithmetic else ["GB/s", case.ops_unit]
+    for header in (*order, *TIMES):
         entrants = [(row.device, row.case, cells[header]) for row, cells in contest if header in cells]
         if any(cell.value is not None for _, _, cell in entrants):
-            speed_ups.mark_fastest(entrants, lowest=header == "µs")
+            speed_ups.mark_fastest(entrants, lowest=header in TIMES)
             return

@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from .cells import MICROSECONDS, device_cell, figure_cell, size_cell, unit_of
+from .cells import TIMES, device_cell, figure_cell, size_cell, unit_of
 from .figures import exact_extent
 from .model import Case, Device, Extent, RowKey, row_key
 from .speed_ups import mark_fastest
@@ -19,13 +19,14 @@ NOT_RUN_NOTE = "An empty cell was not part of the run."
 _NOT_RUN = Cell()
 
 
-def sizes_table(devices: Sequence[Device]) -> Table:
+def sizes_table(devices: Sequence[Device], wanted: Callable[[Case], bool] | None = None) -> Table:
     """A row for each size and a column for each device, which shows its best local size."""
     curves: dict[tuple[RowKey, str], dict[Extent, dict[Device, Case]]] = defaultdict(
         lambda: defaultdict(dict)
     )
     for device in devices:
-        for (key, size), cases in grouped(device.cases, lambda c: ((row_key(c), c.variant), c.size)).items():
+        chosen = filter(wanted, device.cases)
+        for (key, size), cases in grouped(chosen, lambda c: ((row_key(c), c.variant), c.size)).items():
             curves[key][size][device] = representative(cases)
     rows: list[list[Cell | str]] = []
     for curve in curves.values():
@@ -36,7 +37,7 @@ def sizes_table(devices: Sequence[Device]) -> Table:
         for size, by_device in sorted(curve.items(), key=lambda item: math.prod(item[0])):
             cells = {device: figure_cell(unit, case) for device, case in by_device.items()}
             entrants = ((device, by_device[device], cell) for device, cell in cells.items())
-            mark_fastest(entrants, lowest=unit == MICROSECONDS, same_size=True)
+            mark_fastest(entrants, lowest=unit in TIMES, same_size=True)
             figures = [cells.get(device, _NOT_RUN) for device in devices]
             rows.append([*lead, size_cell(size), unit_cell, *figures])
     headers: list[Cell | str] = ["workload", "type", "variant", "size", "unit", *map(device_cell, devices)]
@@ -100,5 +101,5 @@ def _local_table(title: str, sweeps: list[tuple[Device, Sweep]], as_grid: bool) 
 
 def _figures(unit: str, cases: Sequence[Case]) -> list[Cell]:
     cells = [figure_cell(unit, case) for case in cases]
-    mark_best(cells, lowest=unit == MICROSECONDS)
+    mark_best(cells, lowest=unit in TIMES)
     return cells

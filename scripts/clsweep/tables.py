@@ -16,6 +16,7 @@ class Cell:
     noisy: bool = False  # not known to within 1%, which CSV notes
     rough: bool = False  # not known to within 10%, which people see as ~
     after: str = ""  # what people read after the figure, such as its ±
+    caveat: str = ""  # what a reader of the figure must know
     why: str = ""  # the reason that there is no figure; text is then a word such as "skipped"
 
 
@@ -45,7 +46,8 @@ def measured_cell(value: float | None, case: Case | None) -> Cell:
         return Cell()
     # Fewer than six samples have no interval at all.
     uncertainty = 1.0 if 0 < case.sample_count < 6 and not case.from_blocks else case.uncertainty
-    return Cell(supported(value, uncertainty), value, noisy=case.noisy, rough=case.margin > ROUGH_ABOVE)
+    rough = case.margin > ROUGH_ABOVE
+    return Cell(supported(value, uncertainty), value, noisy=case.noisy, rough=rough, caveat=case.caveat)
 
 
 def failure_cell(case: Case) -> Cell:

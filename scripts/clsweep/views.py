@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from . import summary_tables, sweep_tables
+from . import chip_tables, summary_tables, sweep_tables
 from .model import Device, Result
 from .specs import value
 from .specs.catalog import Catalog
@@ -23,6 +23,9 @@ def for_people(view: str, results: Sequence[Result], catalog: Catalog | None = N
         tables.append(summary_tables.workloads_table(results)[0])
     elif view != "peaks":
         tables += detail(view, results)
+    if view in ("summary", "peaks"):
+        further = (chip_tables.matrix_table(devices), chip_tables.levels_table(devices))
+        tables += [table for table in further if table.rows]
     if catalog:
         tables += value.value_tables(catalog)
     legend = summary_tables.devices_table(devices)

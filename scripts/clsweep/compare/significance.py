@@ -156,7 +156,7 @@ def _sampling_variance(case: Case) -> float:
 def _is_host_paced(case: Case) -> bool:
     """Whether the operating system and the driver set the case's time, more than the device does."""
     if case.group == "transfer":
-        pinned = str(case.param("mode")).startswith("pinned")
+        pinned = case.role == "both_ways" or str(case.param("mode")).startswith("pinned")
         return not pinned or case.median < SHORT_TRANSFER_SECONDS
     return case.regime == "launch"
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .. import summary
+from ..cells import LOAD_TIME
 from ..figures import short_extent
 from ..model import Case, Device, Result
 
@@ -16,6 +17,10 @@ class Figure:
     rate: float  # more is better
     case: Case
     share: float | None = None  # of the typical rate among its like; None without a like
+
+    @property
+    def shown(self) -> float:
+        return self.case.ns_per_load or self.rate
 
     def is_slow(self, threshold: float) -> bool:
         """Only if even the fast end of its interval falls short.
@@ -49,7 +54,9 @@ def _figures(result: Result) -> dict[Device, list[Figure]]:
         case = row.case
         if row.device in without_peaks and case.ok and case.median:
             name = f"{case.title} {case.type} {short_extent(case.size)}"
-            if case.gops and case.group == "compute":
+            if case.ns_per_load:
+                found[row.device].append(Figure(f"{name} {LOAD_TIME}", 1 / case.ns_per_load, case))
+            elif case.gops and (case.is_arithmetic or (case.group == "hierarchy" and not case.gb_per_s)):
                 found[row.device].append(Figure(f"{name} {case.ops_unit}", case.gops, case))
             elif case.gb_per_s:
                 found[row.device].append(Figure(f"{name} GB/s", case.gb_per_s, case))
@@ -60,15 +67,30 @@ def _figures(result: Result) -> dict[Device, list[Figure]]:
 
 def _peaks(device: Device) -> list[Figure]:
     peaks = summary.peaks(device)
-    found = [
-        Figure(f"{name} {case.ops_unit}", case.gops, case)
-        for name, case in peaks.arithmetic.items()
-        if case.gops
-    ]
+    found = _arithmetic({name: case for name, case in peaks.arithmetic.items() if name in summary.TYPES})
     for name, best in (("memory", peaks.memory), ("upload", peaks.upload), ("download", peaks.download)):
         if best and best.gb_per_s:
             found.append(Figure(f"{name} GB/s", best.gb_per_s, best))
-    return found
+    # Without the main peaks, the rows have these and more.
+    return found + _further_peaks(peaks) if found else []
+
+
+def _further_peaks(peaks: summary.Peaks) -> list[Figure]:
+    found = _arithmetic({f"matrix {name}": case for name, case in peaks.matrix.items()})
+    if (load := peaks.memory_latency) and load.ns_per_load:
+        found.append(Figure("memory latency ns", 1 / load.ns_per_load, load))
+    if (copies := peaks.both_ways) and copies.gb_per_s:
+        found.append(Figure("both ways GB/s", copies.gb_per_s, copies))
+    integers = {name: peaks.arithmetic.get(name) for name in summary.FURTHER_TYPES}
+    return found + _arithmetic(integers | {"i8 dot": peaks.packed_dot})
+
+
+def _arithmetic(cases: Mapping[str, Case | None]) -> list[Figure]:
+    return [
+        Figure(f"{name} {case.ops_unit}", case.gops, case)
+        for name, case in cases.items()
+        if case and case.gops
+    ]
 
 
 def missing_devices(results: Mapping[str, Result]) -> dict[str, Counter[str]]:

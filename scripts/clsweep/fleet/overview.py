@@ -9,7 +9,7 @@ from ..text import counted
 from .likeness import Figure, compare, missing_devices
 from .outcome import Outcome
 
-MOST_FIGURES_SHOWN = 7  # all the peaks; a verdict still covers the figures that are left out
+MOST_FIGURES_SHOWN = 9  # a default run's peaks; a verdict still covers the figures that are left out
 
 
 def overview(outcomes: Sequence[Outcome], threshold: float) -> tuple[Table, list[Outcome]]:
@@ -57,7 +57,7 @@ def overview(outcomes: Sequence[Outcome], threshold: float) -> tuple[Table, list
 
 
 def _figure_cells(figures: Sequence[Figure], names: Sequence[str]) -> list[Cell]:
-    by_name = {figure.name: measured_cell(figure.rate, figure.case) for figure in figures}
+    by_name = {figure.name: measured_cell(figure.shown, figure.case) for figure in figures}
     lowest = min((100 * figure.share for figure in figures if figure.share is not None), default=None)
     share = Cell("no like" if figures else "") if lowest is None else Cell(f"{lowest:.0f}", lowest)
     return [*(by_name.get(name, Cell()) for name in names), share]

@@ -20,6 +20,12 @@ class Point:
             return cls(x, rate, rate, rate)
         return cls(x, rate, rate * (case.median / case.high), rate * (case.median / case.low))
 
+    @classmethod
+    def of_time(cls, x: float, time: float, case: Case) -> "Point":
+        if not case.median:
+            return cls(x, time, time, time)
+        return cls(x, time, time * (case.low / case.median), time * (case.high / case.median))
+
 
 @dataclass(slots=True)
 class Series:
@@ -28,6 +34,8 @@ class Series:
     joined: bool = True
     guide: list[tuple[float, float]] = field(default_factory=list)  # a dashed line of the same colour
     kind: str = ""  # of device, where the series is one
+    upper_guide: list[tuple[float, float]] = field(default_factory=list)  # a dotted one, with its own label
+    upper_label: str = ""
 
 
 @dataclass(slots=True)
@@ -40,6 +48,9 @@ class LineChart:
     log_y: bool = False
     caches: dict[str, int] = field(default_factory=dict)  # bytes by name
     memory_from: int = 0  # bytes
+    claims: dict[str, int] = field(default_factory=dict)  # bytes by name, as dotted lines
+    categories: list[str] = field(default_factory=list)  # where given, x counts these from 1
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -48,6 +59,7 @@ class Bar:
     text: str
     point: Point
     kind: str = ""  # of device, which gives the colour
+    pale: bool = False
 
 
 @dataclass(slots=True)
@@ -55,6 +67,7 @@ class BarChart:
     title: str
     unit: str
     bars: list[Bar]
+    note: str = ""
 
 
 @dataclass(slots=True)

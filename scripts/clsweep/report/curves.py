@@ -1,18 +1,16 @@
 """Chooses what the bar and line charts show."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from .. import summary
-from ..cells import figure_in, unit_of
+from ..cells import unit_of
 from ..figures import short_extent, significant
-from ..model import Case, Device, Result, row_key
-from ..summary import fastest, grouped
-from ..tables import measured_cell
-from .charts import Bar, BarChart, Chart, LineChart, Point, Series
+from ..model import Case, Device, Result, Roof, ops_unit, row_key
+from ..summary import grouped
+from .charts import BarChart, Chart, LineChart, Series
+from .marks import MEMORY_FROM_CACHES, MOST_BARS, bar_of, footprint, in_parts, points_of
 
-MOST_BARS = 16
-MOST_SERIES = 6  # even, so that plain and tuned stay together
-MEMORY_FROM_CACHES = 4
+_COPIES = ("upload", "download", "both_ways")
 
 
 def peak_bars(devices: Sequence[Device]) -> Iterator[Chart]:
@@ -21,7 +19,7 @@ def peak_bars(devices: Sequence[Device]) -> Iterator[Chart]:
         ("Memory bandwidth", "GB/s", [(device, best.memory) for device, best in peaks]),
         ("Arithmetic, f32", "GFLOPS", [(device, best.arithmetic.get("f32")) for device, best in peaks]),
     ):
-        bars = [_bar(device.label, unit, case, device.kind) for device, case in cases if case]
+        bars = [bar_of(device.label, unit, case, device.kind) for device, case in cases if case]
         bars.sort(key=lambda bar: -bar.point.y)
         if bars:
             cut = f": the best {MOST_BARS} of {len(bars)}" if len(bars) > MOST_BARS else ""
@@ -31,17 +29,19 @@ def peak_bars(devices: Sequence[Device]) -> Iterator[Chart]:
 def bandwidth(result: Result) -> Iterator[Chart]:
     for device in result.devices:
         streams = (
-            c for c in device.cases if c.gb_per_s and c.bytes and c.group not in ("compute", "transfer")
+            c
+            for c in device.cases
+            if c.gb_per_s and c.bytes and c.group not in ("hierarchy", "compute", "transfer")
         )
         curves = grouped(streams, lambda case: (row_key(case), case.variant))
         swept = {key for (key, _), cases in curves.items() if len({case.size for case in cases}) > 1}
         series = [
-            Series(f"{cases[0].title} {cases[0].type} {variant}", _points(cases, "GB/s", _footprint))
+            Series(f"{cases[0].title} {cases[0].type} {variant}", points_of(cases, "GB/s", footprint))
             for (key, variant), cases in curves.items()
             if key in swept
         ]
         caches = {f"L{level}": size for level, size in sorted(device.caches.items()) if size}
-        for part in _parts(series):
+        for part in in_parts(series):
             yield LineChart(
                 device.label,
                 "working set",
@@ -57,26 +57,30 @@ def roofline(result: Result) -> Iterator[Chart]:
     types = {case.type for case in result.cases if case.role == "roofline" and case.gops} or {"f32"}
     for name in sorted(types):
         series = [found for device in result.devices if (found := _roof(result, device, name))]
-        unit = "GFLOPS" if name.startswith("f") else "GOP/s"
-        for part in _parts(series):
-            yield LineChart(f"{result.name}: {name}", "operations per byte", unit, part, log_y=True)
+        for part in in_parts(series):
+            shown = result.matrix_roofs if any(one.upper_guide for one in part) else []
+            note = " ".join(dict.fromkeys(roof.caveat for roof in shown))
+            title = f"{result.name}: {name}"
+            yield LineChart(title, "operations per byte", ops_unit(name), part, log_y=True, note=note)
 
 
 def transfers(result: Result) -> Iterator[Chart]:
     for device in result.devices:
-        moves = [c for c in device.cases if c.role in ("upload", "download") and c.gb_per_s and c.bytes]
-        if len({case.bytes for case in moves}) == 1:
+        moves = [c for c in device.cases if c.role in _COPIES and c.gb_per_s and c.bytes]
+        if len({case.size for case in moves}) == 1:
             modes = grouped(moves, lambda case: f"{case.workload}, {_mode(case)}")
-            bars = [_bar(label, "GB/s", summary.representative(c), device.kind) for label, c in modes.items()]
+            bars = [
+                bar_of(label, "GB/s", summary.representative(c), device.kind) for label, c in modes.items()
+            ]
             yield BarChart(
                 f"{device.label}: {short_extent(moves[0].size)} elements", "GB/s", bars[:MOST_BARS]
             )
             continue
         for direction, cases in grouped(moves, lambda case: case.workload).items():
             series = [
-                Series(mode, _points(c, "GB/s", _footprint)) for mode, c in grouped(cases, _mode).items()
+                Series(mode, points_of(c, "GB/s", footprint)) for mode, c in grouped(cases, _mode).items()
             ]
-            for part in _parts(series):
+            for part in in_parts(series):
                 yield LineChart(f"{device.label}: {direction}", "bytes moved", "GB/s", part, x_is_bytes=True)
 
 
@@ -87,12 +91,12 @@ def thread_scaling(result: Result) -> Iterator[Chart]:
         counted = (c for c in device.cases if c.ok and not c.is_users and _numeric(c, "threads"))
         for cases in grouped(counted, summary.key_without_threads).values():
             largest, unit = summary.at_largest_size(cases), unit_of(cases)
-            points = _points(largest, unit, lambda case: _numeric(case, "threads"))
+            points = points_of(largest, unit, lambda case: _numeric(case, "threads"))
             if len(points) > 1 and (cases[0].gb_per_s or cases[0].gops):
                 words = [word for word in cases[0].title.split() if not word.startswith("threads=")]
                 by_unit.setdefault(unit, []).append(Series(" ".join([*words, cases[0].type]), points))
         for unit, series in by_unit.items():
-            for part in _parts(series):
+            for part in in_parts(series):
                 yield LineChart(f"{device.label}: {unit}", "threads", unit, part)
 
 
@@ -101,7 +105,7 @@ def _roof(result: Result, device: Device, type_name: str) -> Series | None:
     cases = [c for c in device.cases if c.role == "roofline" and c.type == type_name and c.gops]
     steps = grouped(cases, lambda case: _numeric(case, "intensity"))
     largest = [case for step in steps.values() for case in summary.at_largest_size(step)]
-    points = _points(largest, "GFLOPS", lambda case: _numeric(case, "intensity"))
+    points = points_of(largest, "GFLOPS", lambda case: _numeric(case, "intensity"))
     roofs = [roof for roof in result.roofs if (roof.device, roof.type) == (device.id, type_name)]
     name = device.label.removeprefix(f"{device.machine}: ")
     if not roofs:
@@ -110,38 +114,31 @@ def _roof(result: Result, device: Device, type_name: str) -> Series | None:
     ridge = roof.ridge_point
     left = min([1 / 8, ridge / 2, *(point.x for point in points)])
     right = max([256, ridge * 2, *(point.x for point in points)])
-    guide = [(left, left * roof.gb_per_s), (ridge, roof.gops), (right, roof.gops)]
-    return Series(
-        f"{name}: ridge at {significant(ridge, 2)}", points, joined=False, guide=guide, kind=device.kind
-    )
+    series = Series(f"{name}: ridge at {significant(ridge, 2)}", points, joined=False, kind=device.kind)
+    if matrix := _matrix_roof(result, device, type_name):
+        right = max(right, 4 * matrix.ridge_point)
+        start = min(ridge, matrix.ridge_point)
+        series.upper_guide = _corners(matrix, start, right)
+        series.upper_label = (
+            f"its matrix units in {matrix.type}: ridge at {significant(matrix.ridge_point, 2)}"
+        )
+    series.guide = _corners(roof, left, right)
+    return series
 
 
-def _points(cases: Iterable[Case], unit: str, position: Callable[[Case], float]) -> list[Point]:
-    """The fastest case at each position."""
-    points = []
-    for x, rivals in sorted(grouped(cases, position).items()):
-        case = fastest(rivals)
-        if x and case and (rate := figure_in(unit, case)):
-            points.append(Point.of_rate(x, rate, case))
-    return points
+def _matrix_roof(result: Result, device: Device, type_name: str) -> Roof | None:
+    """No matrix unit multiplies f32 or i32, so narrower types stand in for them."""
+    by_type = {roof.type: roof for roof in result.matrix_roofs if roof.device == device.id}
+    stand_ins = {"f32": ("f16", "bf16", "tf32", "fp8"), "i32": ("i8",)}.get(type_name, ())
+    return next((by_type[name] for name in (type_name, *stand_ins) if name in by_type), None)
 
 
-def _bar(label: str, unit: str, case: Case, kind: str) -> Bar:
-    rate = figure_in(unit, case) or 0
-    cell = measured_cell(rate, case)
-    return Bar(label, "~" * cell.rough + cell.text, Point.of_rate(0, rate, case), kind)
-
-
-def _parts(series: list[Series]) -> list[list[Series]]:
-    return [series[start : start + MOST_SERIES] for start in range(0, len(series), MOST_SERIES)]
-
-
-def _footprint(case: Case) -> float:
-    return case.working_set_bytes or case.bytes
+def _corners(roof: Roof, left: float, right: float) -> list[tuple[float, float]]:
+    return [(left, left * roof.gb_per_s), (roof.ridge_point, roof.gops), (right, roof.gops)]
 
 
 def _mode(case: Case) -> str:
-    return str(case.param("mode") or case.variant)
+    return str(case.param("mode") or ("both ways at once" if case.role == "both_ways" else case.variant))
 
 
 def _numeric(case: Case, key: str) -> float:

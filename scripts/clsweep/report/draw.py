@@ -11,7 +11,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ..figures import byte_size
 from ..text import shorten
@@ -63,6 +63,10 @@ def draw(chart: Chart) -> Figure:
         height = _bars(axes, chart)
     else:
         height = _heat_map(figure, axes, chart)
+    if not isinstance(chart, HeatMap) and chart.note:
+        note = textwrap.wrap(shorten(chart.note, 300), 70)
+        figure.supxlabel("\n".join(note), x=0.01, ha="left", fontsize=8, color=FAINT_INK)
+        height += _LINE_INCHES * len(note)
     figure.set_size_inches(WIDTH_INCHES, height + _LINE_INCHES * len(title))
     return figure
 
@@ -71,7 +75,8 @@ def _bars(axes: Axes, chart: BarChart) -> float:
     labels = [textwrap.fill(shorten(bar.label, 66), 24) for bar in chart.bars]
     longest = max(bar.point.high for bar in chart.bars)
     for row, bar in enumerate(chart.bars):
-        axes.barh(row, bar.point.y, height=0.62, color=KIND_COLOURS.get(bar.kind, COLOURS[-1]))
+        colour = KIND_COLOURS.get(bar.kind, COLOURS[-1])
+        axes.barh(row, bar.point.y, height=0.62, color=colour, alpha=0.45 if bar.pale else 1)
         axes.plot([bar.point.low, bar.point.high], [row, row], color=INK, linewidth=1, solid_capstyle="butt")
         axes.text(bar.point.high + 0.02 * longest, row, bar.text, va="center")
     axes.set_yticks(range(len(labels)), labels)
@@ -84,7 +89,7 @@ def _bars(axes: Axes, chart: BarChart) -> float:
 
 
 def _lines(axes: Axes, chart: LineChart) -> float:
-    handles = []
+    handles, names = [], []
     by_kind = [KIND_COLOURS.get(series.kind, "") for series in chart.series]
     colours = by_kind if all(by_kind) and len(set(by_kind)) == len(by_kind) else list(COLOURS)
     for series, colour, marker in zip(chart.series, colours, MARKERS, strict=False):
@@ -95,22 +100,32 @@ def _lines(axes: Axes, chart: LineChart) -> float:
         if series.guide:
             axes.plot(*zip(*series.guide, strict=True), color=colour, linestyle="--", linewidth=1.2)
         look["marker"] = marker if xs else ""
-        handles.append(Line2D([], [], linestyle="--" if series.guide else "-" if len(xs) > 1 else "", **look))
+        line = "--" if series.guide else "-" if series.joined and len(xs) > 1 else ""
+        handles.append(Line2D([], [], linestyle=line, **look))
+        names.append(series.label)
+        if series.upper_guide:
+            corners = zip(*series.upper_guide, strict=True)
+            handles += axes.plot(*corners, color=colour, linestyle=":", linewidth=1.5)
+            names.append(series.upper_label)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     axes.grid(axis="y")
-    _doubling_x_axis(axes, chart.x_is_bytes)
+    if chart.categories:
+        axes.set_xticks(range(1, len(chart.categories) + 1), chart.categories, fontsize=8)
+        axes.set_xlim(0.5, len(chart.categories) + 0.5)
+    else:
+        _doubling_x_axis(axes, chart.x_is_bytes)
     if chart.log_y:
-        axes.set_yscale("log")
-        axes.yaxis.set_minor_locator(NullLocator())
+        _logarithmic_y_axis(axes, 1.6 if chart.caches else 1)
     else:
         axes.set_ylim(0, 1.12 * axes.get_ylim()[1])
     axes.yaxis.set_major_formatter(FuncFormatter(_plain_number))
     _mark_caches(axes, chart)
     # Matplotlib hides a label that begins with an underscore.
-    labels = [" " * series.label.startswith("_") + shorten(series.label, 48) for series in chart.series]
+    labels = [" " * name.startswith("_") + shorten(name, 48) for name in names]
     columns = 2 if max(map(len, labels)) <= 22 else 1
+    below = 0.22 + 0.07 * max((name.count("\n") for name in chart.categories), default=0)
     axes.legend(
-        handles, labels, loc="upper left", bbox_to_anchor=(-0.1, -0.22), ncol=columns, borderaxespad=0
+        handles, labels, loc="upper left", bbox_to_anchor=(-0.1, -below), ncol=columns, borderaxespad=0
     )
     return 2.75 + _LINE_INCHES * math.ceil(len(labels) / columns)
 
@@ -126,6 +141,15 @@ def _doubling_x_axis(axes: Axes, is_bytes: bool) -> None:
     axes.set_xlim(left, right)
 
 
+def _logarithmic_y_axis(axes: Axes, headroom: float) -> None:
+    axes.set_yscale("log")
+    bottom, top = axes.get_ylim()
+    axes.set_ylim(bottom / headroom, top * headroom)
+    if top / bottom < 100:  # powers of ten alone could leave it one label, or none
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_minor_locator(NullLocator())
+
+
 def _mark_caches(axes: Axes, chart: LineChart) -> None:
     left, right = axes.get_xlim()
     top: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "color": FAINT_INK, "fontsize": 8}
@@ -135,6 +159,10 @@ def _mark_caches(axes: Axes, chart: LineChart) -> None:
             axes.axvspan(left, min(size, right), color=COLOURS[4], alpha=0.11, linewidth=0, zorder=0)
         if left < size <= right:
             axes.text(size, 0.98, f"{name} ", ha="right", va="top", **top)
+    for name, size in chart.claims.items():
+        if left < size <= right:
+            axes.axvline(size, ymax=0.9, color=FAINT_INK, linestyle=":", linewidth=0.9)
+            axes.text(size, 0.01, f" {name}", va="bottom", **top)
     if left < chart.memory_from < right:
         axes.axvspan(chart.memory_from, right, color=COLOURS[1], alpha=0.13, linewidth=0, zorder=0)
         axes.text(right, 1.01, "memory", ha="right", va="bottom", **top)

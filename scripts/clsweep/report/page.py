@@ -4,22 +4,23 @@ import base64
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
-from .. import summary_tables, views
+from .. import chip_tables, summary_tables, views
 from ..figures import byte_size
-from ..model import Fact, Result, fact_text
+from ..model import FAILURES, Case, Device, Fact, Result, fact_text
 from ..render import lay_out
 from ..specs.catalog import Catalog
 from ..specs.value import value_tables
+from ..sweep_tables import sizes_table
 from ..tables import Table
 from ..text import counted
-from . import curves, heat_maps
+from . import chip_charts, curves, heat_maps
 from .charts import Chart
 from .pictures import picture
 
@@ -35,6 +36,11 @@ class Topic:
     options: str  # of `clsweep run`, to measure it
     charts: Callable[[Result], Iterator[Chart]]
     needs_advice: bool = False
+    tables: tuple[Callable[[Sequence[Device]], Table], ...] = ()  # shown below its plots
+
+
+def _figures_of(wanted: Callable[[Case], bool]) -> Callable[[Sequence[Device]], Table]:
+    return lambda devices: replace(sizes_table(devices, wanted), title="")
 
 
 TOPICS = (
@@ -45,6 +51,33 @@ TOPICS = (
         "four times the last cache or more (orange band) measures memory. Each point is the best local size.",
         "--workloads multiply --sizes 2^10..2^26",
         curves.bandwidth,
+    ),
+    Topic(
+        "latency",
+        "Latency against working set",
+        "The time of a load that must wait for the one before. Each step is a level of the memory: a blue "
+        "band ends where the curves show that a cache does, and the orange band is memory.",
+        "--workloads hierarchy",
+        chip_charts.latency_ladders,
+        tables=(chip_tables.levels_table, _figures_of(chip_charts.is_load)),
+    ),
+    Topic(
+        "caches",
+        "Bandwidth against working set",
+        "Every compute unit reads the whole array again and again, so a level ends at what one of them can "
+        "hold. The rate is that of all together. A blue band ends where the curves show that a cache does.",
+        "--workloads hierarchy",
+        chip_charts.cache_bandwidths,
+        tables=(_figures_of(chip_charts.is_reread),),
+    ),
+    Topic(
+        "patterns",
+        "Patterns of access",
+        "What strides, bank conflicts and contention cost, and the rate of reads from an image. Bytes are "
+        "those that the kernel asks for. Each device is shown at the largest size that it ran.",
+        "--workloads hierarchy",
+        chip_charts.by_parameter,
+        tables=(_figures_of(chip_charts.is_pattern),),
     ),
     Topic(
         "local",
@@ -65,10 +98,27 @@ TOPICS = (
         "Roofline",
         "Left of the ridge a kernel is bound by memory, and right of it by arithmetic. Any points are one "
         "kernel at several intensities. A dashed roof joins the limits that they reach or, unless they reach "
-        "both, the device's peaks of bandwidth and arithmetic.",
+        "both, the device's peaks of bandwidth and arithmetic. Only matrix instructions reach a dotted roof.",
         "--workloads roofline,fma,triad",
         curves.roofline,
         needs_advice=True,
+    ),
+    Topic(
+        "arithmetic",
+        "Matrix units and ordinary arithmetic",
+        "The peak in each type. Pale bars are the matrix units, which only their own instructions reach.",
+        "--workloads compute",
+        chip_charts.kinds_of_arithmetic,
+        tables=(chip_tables.matrix_table,),
+    ),
+    Topic(
+        "computations",
+        "Arithmetic against size",
+        "A whole computation, in each device's best form. Where the arithmetic grows faster than the data, "
+        "the copies count for less as the size grows.",
+        "--workloads compute,transfer",
+        chip_charts.arithmetic_by_size,
+        tables=(_figures_of(chip_charts.is_computation),),
     ),
     Topic(
         "transfers",
@@ -108,7 +158,8 @@ def page(
     for topic in TOPICS:
         by_run = [list(islice(topic.charts(result), MOST_CHARTS_PER_RUN + 1)) for result in results[:plotted]]
         shown = [chart for charts in by_run for chart in charts[:MOST_CHARTS_PER_RUN]]
-        sections.append((topic, pictures(topic.id, shown), len(shown) < sum(map(len, by_run))))
+        tables = [table for make in topic.tables if shown and (table := make(devices)).rows]
+        sections.append((topic, pictures(topic.id, shown), tables, len(shown) < sum(map(len, by_run))))
 
     script = (TEMPLATES / "tables.js").read_text(encoding="utf-8")
     environment = jinja2.Environment(
@@ -124,6 +175,7 @@ def page(
         results=results,
         devices=devices,
         ok_count=sum(case.ok for result in results for case in result.cases),
+        failed=any(case.status in FAILURES for result in results for case in result.cases),
         case_count=sum(len(result.cases) for result in results),
         warnings=views.warnings(results),
         bars=pictures("peaks", list(curves.peak_bars(devices))),

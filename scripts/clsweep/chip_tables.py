@@ -1,0 +1,52 @@
+"""The tables of the matrix units and of the memory's levels."""
+
+from collections.abc import Sequence
+
+from . import summary
+from .cells import LOAD_TIME, device_cell, figure_cell
+from .figures import byte_size, margin_text
+from .model import Device, Hierarchy
+from .tables import Cell, Table, number_cell
+
+
+def matrix_table(devices: Sequence[Device]) -> Table:
+    rows: list[list[Cell | str]] = []
+    for device in devices:
+        best = summary.peaks(device)
+        for name, case in best.matrix.items():
+            peak, ordinary = figure_cell(case.ops_unit, case), best.arithmetic.get(name)
+            peak.after = margin_text(case.margin) if case.margin else ""
+            beside = figure_cell(case.ops_unit, ordinary) if ordinary else Cell()
+            rows.append([device_cell(device), name, case.form, case.ops_unit, peak, beside])
+    return Table(
+        "Matrix units", ["device", "type", "instruction", "unit", "peak", "ordinary arithmetic"], rows
+    )
+
+
+def levels_table(devices: Sequence[Device]) -> Table:
+    """It has no rows unless a curve shows a cache: memory alone is among the peaks."""
+    found = [(device, device.hierarchy) for device in devices if device.hierarchy]
+    if not any(level.bytes for _, hierarchy in found for level in hierarchy.levels):
+        found = []
+    rows: list[list[Cell | str]] = [
+        [
+            device_cell(device),
+            f"to about {byte_size(level.bytes)}" if level.bytes else "memory",
+            number_cell(level.ns),
+            number_cell(level.gb_per_s),
+            "" if position else _claims(hierarchy),
+        ]
+        for device, hierarchy in found
+        for position, level in enumerate(hierarchy.levels)
+    ]
+    note = "The levels are those that the curves show, nearest first. GB/s is of all compute units together."
+    return Table("Memory levels", ["device", "level", LOAD_TIME, "GB/s", "claimed caches"], rows, [note])
+
+
+def claimant(hierarchy: Hierarchy) -> str:
+    return "hwloc, for one core" if hierarchy.claimed_by == "hwloc" else "the driver"
+
+
+def _claims(hierarchy: Hierarchy) -> str:
+    caches = (f"{name} {byte_size(size)}".removeprefix("cache ") for name, size in hierarchy.claimed.items())
+    return f"{claimant(hierarchy)}: {', '.join(caches)}" if hierarchy.claimed else ""
