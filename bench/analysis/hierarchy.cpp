@@ -17,11 +17,18 @@ std::string core_cache_fact(uint64_t level) { return fmt::format("core_l{}_bytes
 // One device's curve, in nanoseconds for a load or for a byte.
 struct MeasuredCurve {
   CostCurve costs;
+  // Other programs take a share of the caches. The fastest samples show best where those end.
+  CostCurve least_costs;
   uint64_t largest_in_memory = 0;
 
   void add(const Result& result, double cost) {
-    double& kept = costs.emplace(result.working_set_bytes, cost).first->second;
-    kept = std::min(kept, cost);
+    const auto keep_least = [&](CostCurve& curve, double value) {
+      double& kept = curve.emplace(result.working_set_bytes, value).first->second;
+      kept = std::min(kept, value);
+    };
+    const Estimate& seconds = *result.seconds;
+    keep_least(costs, cost);
+    keep_least(least_costs, seconds.min > 0 ? cost * seconds.min / seconds.median : cost);
     if (result.regime == Regime::memory)
       largest_in_memory = std::max(largest_in_memory, result.working_set_bytes);
   }
@@ -39,10 +46,11 @@ struct MeasuredCurve {
   }
 
   [[nodiscard]] std::vector<Plateau> caches(const Contrast& contrast, const DeviceInfo& device) const {
-    std::vector<Plateau> found = plateaus_of(costs, contrast, largest_in_memory > 0);
-    // What is still flat well beyond the last cache is memory, and the step after it is the TLB's.
+    std::vector<Plateau> found = plateaus_of(least_costs, contrast);
+    // What is still flat beyond the last cache is memory, and the step after it is the TLB's.
     std::erase_if(found, [&](const Plateau& plateau) {
-      return device.cache_bytes > 0 && plateau.last / 2 >= device.cache_bytes;
+      const bool beats_memory = !in_memory() || typical(plateau.first, plateau.last) < in_memory();
+      return !beats_memory || (device.cache_bytes > 0 && plateau.last > device.cache_bytes);
     });
     return found;
   }

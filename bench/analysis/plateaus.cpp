@@ -83,9 +83,10 @@ bool are_two_levels(Stretch near, Stretch far, const Contrast& contrast) {
 // Where the curve is halfway to the next level, with both axes logarithmic.
 std::optional<double> knee_between(Stretch near, Stretch far) {
   const double top = near.back().cost;
-  const double halfway = std::min(std::sqrt(top * far.front().cost), most_rise_at_knee * top);
+  const double halfway =
+      std::clamp(std::sqrt(typical_cost(near) * far.front().cost), top, most_rise_at_knee * top);
   const CurvePoint& above =
-      *std::find_if(&near.back() + 1, far.data(), [&](auto& point) { return point.cost >= halfway; });
+      *std::find_if(&near.back() + 1, far.data(), [&](auto& point) { return point.cost > halfway; });
   const CurvePoint& below = *(&above - 1);
   if (above.bytes > widest_gap * below.bytes) return std::nullopt;
   const double share = std::log(halfway / below.cost) / std::log(above.cost / below.cost);
@@ -95,13 +96,13 @@ std::optional<double> knee_between(Stretch near, Stretch far) {
 
 }  // namespace
 
-std::vector<Plateau> plateaus_of(const CostCurve& curve, const Contrast& contrast, bool ends_in_memory) {
+std::vector<Plateau> plateaus_of(const CostCurve& curve, const Contrast& contrast) {
   const std::vector<CurvePoint> points = rising(thinned(curve), contrast.flat);
   std::vector<Stretch> stretches;
   add_flat_stretches(points, contrast.flat, stretches);
   if (stretches.empty()) return {};
-  // A rise after the last plateau shows its end too. Short of memory, one slow point could be an outlier.
-  const CurvePoint* sure = &points.back() - (ends_in_memory ? 0 : 1);
+  // A rise after the last plateau shows its end too. It takes two points, since one could be an outlier.
+  const CurvePoint* sure = &points.back() - 1;
   if (sure > &stretches.back().back()) stretches.emplace_back(sure, 1);
 
   std::vector<Plateau> plateaus;

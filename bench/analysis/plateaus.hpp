@@ -28,7 +28,7 @@ struct Plateau {
   uint64_t end = 0;  // the knee, which lies between samples
 };
 
-// The plateaus whose ends the curve shows, nearest first. So memory's is never among them.
-std::vector<Plateau> plateaus_of(const CostCurve& curve, const Contrast& contrast, bool ends_in_memory);
+// The plateaus whose ends the curve shows, nearest first. So the last level is never among them.
+std::vector<Plateau> plateaus_of(const CostCurve& curve, const Contrast& contrast);
 
 }  // namespace clsweep

@@ -48,8 +48,10 @@ std::string device_text(const DeviceInfo& device) {
   return text;
 }
 
-// One array in 2D is a picture, whose pixels are i32 whatever the type of its arithmetic.
-uint64_t bytes_per_element(const Workload& workload, Type type) {
+std::optional<uint64_t> bytes_per_element(const Workload& workload, Type type) {
+  // The size of a probe does not say how often it goes over its arrays, nor in which type it keeps sums.
+  if (workload.group == Group::hierarchy || workload.role == Role::matrix_units) return std::nullopt;
+  // One array in 2D is a picture, whose pixels are i32 whatever the type of its arithmetic.
   const bool is_picture = workload.dimensions == 2 && workload.accesses == 1;
   return workload.accesses * size_of(is_picture ? Type::i32 : type);
 }
@@ -91,12 +93,14 @@ std::string devices_json(const Inventory& inventory) {
 
 std::string workloads_text(const Workloads& workloads) {
   TextTable table({"workload", "group", "types", "variants", ">bytes", ">ops", "what it does"});
+  const auto count_text = [](std::optional<uint64_t> count) {
+    return count ? std::to_string(*count) : "varies";
+  };
   std::string parameters;
   for (const Workload& workload : workloads) {
     table.add({workload.name, std::string(name_of(workload.group)), names_text(workload.types),
-               names_text(workload.variants()),
-               std::to_string(bytes_per_element(workload, workload.types[0])),
-               workload.ops ? std::to_string(*workload.ops) : "varies", workload.summary});
+               names_text(workload.variants()), count_text(bytes_per_element(workload, workload.types[0])),
+               count_text(workload.ops), workload.summary});
     for (const Axis& axis : workload.axes) {
       parameters += fmt::format("  {}: {}={}\n", workload.name, axis.name, fmt::join(axis.values, ","));
     }
@@ -110,7 +114,7 @@ std::string workloads_json(const Workloads& workloads) {
   for (const Workload& workload : workloads) {
     Json bytes = Json::object();
     for (const Type type : workload.types)
-      bytes[std::string(name_of(type))] = bytes_per_element(workload, type);
+      bytes[std::string(name_of(type))] = encode(bytes_per_element(workload, type));
     Json params = Json::object();
     for (const Axis& axis : workload.axes) params[axis.name] = axis.values;
     list.push_back({{"name", workload.name},

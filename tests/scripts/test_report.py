@@ -158,7 +158,9 @@ def test_names_stay_text_in_the_page_and_its_plots(browser, hostile_page):
 def test_every_section_is_there_in_order(browser, hostile_page):
     visit(browser, hostile_page)
     ids = [section.get_attribute("id") for section in browser.find_elements(By.TAG_NAME, "section")]
-    assert ids == ["devices", "advice", *PLOTTED[1:], "workloads", "method", "conditions", "problems"]
+    hierarchy, arithmetic = ["latency", "caches", "patterns"], ["arithmetic", "computations"]
+    topics = ["bandwidth", *hierarchy, "local", "shapes", "roofline", *arithmetic, "transfers", "threads"]
+    assert ids == ["devices", "advice", *topics, "workloads", "method", "conditions", "problems"]
     assert all(texts(browser, f"#{name} svg") for name in PLOTTED)
     assert {"L2", "L3", "memory"} <= {text.strip() for text in texts(browser, "#bandwidth svg text")}
     assert "Value per unit of price" in texts(browser, "h3")

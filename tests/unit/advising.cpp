@@ -115,7 +115,7 @@ TEST(Advice, ShowsFromWhichShapeArithmeticRepaysItsCopies) {
   const Crossover copied = advice.offload[1].with_transfers.value_or(Crossover{});
   EXPECT_EQ(copied.from, 512U * 512);
   EXPECT_EQ(copied.from_size, (Extent{512, 512}));
-  ASSERT_EQ(advice.headline.size(), 6U);
+  ASSERT_EQ(advice.headline.size(), 7U);
   EXPECT_TRUE(advice.headline[0].starts_with("cl1.0: multiply i32 against OpenMP: faster"));
   EXPECT_EQ(advice.headline[5],
             "cl1.0: product i32 against OpenMP, copies counted: faster at 512x512 and 4096x4096 elements "

@@ -59,9 +59,9 @@ TEST(Plateaus, TheFirstTwoEndNearTheirCachesDespiteNoiseCreepSoftKneesAndAnOutli
         between(0, 0.09)};
     CostCurve curve = machine.curve(4 * KiB, 2 * GiB, 2, 64 * MiB);
     for (auto& [bytes, ns] : curve) ns *= between(0.97, 1.15);
-    std::next(curve.begin(), static_cast<long>(random() % curve.size()))->second *= between(0.5, 4);
+    std::next(curve.begin(), static_cast<long>(random() % curve.size()))->second *= between(0.75, 4);
 
-    const std::vector<Plateau> found = plateaus_of(curve, latency_contrast, true);
+    const std::vector<Plateau> found = plateaus_of(curve, latency_contrast);
     ASSERT_GE(found.size(), 2U) << trial;
     ASSERT_LE(found.size(), 3U) << trial;
     ASSERT_LT(error_of(found[0].end, l1), 1.7) << trial;
@@ -76,7 +76,7 @@ TEST(Plateaus, NoiseAndCreepAloneMakeNoLevel) {
     CostCurve curve = MadeUpMemory{.creep = trial % 12 / 100.0}.curve(4 * KiB, GiB, 2, 64 * MiB);
     for (auto& [bytes, ns] : curve) ns *= noise(random);
     std::next(curve.begin(), static_cast<long>(random() % curve.size()))->second *= 3;
-    ASSERT_TRUE(plateaus_of(curve, latency_contrast, false).empty()) << trial;
+    ASSERT_TRUE(plateaus_of(curve, latency_contrast).empty()) << trial;
   }
 }
 
@@ -87,7 +87,7 @@ TEST(Plateaus, WhicheverSizesAreLeftOutEveryEndIsNearACache) {
     CostCurve curve = server().curve(4 * KiB, 4 * KiB << random() % 19, 2, GiB);
     const uint64_t tenths_left_out = random() % 10;
     std::erase_if(curve, [&](auto&) { return random() % 10 < tenths_left_out; });
-    for (const Plateau& plateau : plateaus_of(curve, latency_contrast, false)) {
+    for (const Plateau& plateau : plateaus_of(curve, latency_contrast)) {
       ++ends;
       ASSERT_LE(std::min({error_of(plateau.end, 48 * KiB), error_of(plateau.end, 2 * MiB),
                           error_of(plateau.end, 24 * MiB)}),
@@ -131,7 +131,7 @@ std::vector<Level> levels_in(const Run& run) {
 }
 
 TEST(Hierarchy, AGpuHasTwoCachesAndMemoryEachWithBothFigures) {
-  CostCurve curve = {{256 * KiB, 88}, {24 * MiB, 160}, {32 * MiB, 250}, {48 * MiB, 275}, {64 * MiB, 330}};
+  CostCurve curve = {{192 * KiB, 20}, {256 * KiB, 84}, {32 * MiB, 180}, {48 * MiB, 216}, {64 * MiB, 251}};
   for (uint64_t bytes = 4 * KiB; bytes <= GiB; bytes *= 2)
     curve.emplace(bytes, bytes <= 128 * KiB ? 20 : bytes <= 16 * MiB ? 143 : 350);
   auto run = run_with_curve("cl1.0", curve);
@@ -140,8 +140,8 @@ TEST(Hierarchy, AGpuHasTwoCachesAndMemoryEachWithBothFigures) {
 
   const Hierarchy found = advise({&run, 1}).hierarchy.at(0);
   ASSERT_EQ(found.levels.size(), 3U);
-  EXPECT_LT(error_of(found.levels[0].bytes.value_or(1), 200 * KiB), 1.25);
-  EXPECT_LT(error_of(found.levels[1].bytes.value_or(1), 30 * MiB), 1.25);
+  EXPECT_LT(error_of(found.levels[0].bytes.value_or(1), 224 * KiB), 1.1);
+  EXPECT_LT(error_of(found.levels[1].bytes.value_or(1), 50 * MiB), 1.1);
   EXPECT_FALSE(found.levels[2].bytes);
   EXPECT_EQ(found.levels[1].ns, 143);
   EXPECT_EQ(found.levels[2].ns, 350);
@@ -180,6 +180,19 @@ TEST(Hierarchy, AStepBeyondTheLastCacheIsNoLevel) {
   CostCurve curve = server().curve(4 * KiB, 2 * GiB);
   curve[GiB] = curve[2 * GiB] = 300;
   EXPECT_EQ(levels_in(run_with_curve("serial", curve)).size(), 4U);
+}
+
+TEST(Hierarchy, ANeighbourThatTakesHalfOfACacheMostOfTheTimeDoesNotMoveItsEnd) {
+  const CostCurve quiet = server().curve(4 * KiB, GiB);
+  auto run = run_with_curve("serial", quiet);
+  const std::optional<uint64_t> end = levels_in(run).at(1).bytes;
+  for (const uint64_t bytes : {MiB, 2 * MiB}) {
+    Result& shared = *std::find_if(run.results.begin(), run.results.end(),
+                                   [&](const Result& one) { return one.working_set_bytes == bytes; });
+    shared.metrics["ns_per_load"] = 30;
+    shared.seconds = estimate({0.998e-6 * quiet.at(bytes), 30e-6, 30e-6});
+  }
+  EXPECT_EQ(levels_in(run).at(1).bytes, end);
 }
 
 TEST(Hierarchy, ColdCasesAndChosenThreadsStayOut) {

@@ -100,8 +100,8 @@ def _lines(axes: Axes, chart: LineChart) -> float:
         if series.guide:
             axes.plot(*zip(*series.guide, strict=True), color=colour, linestyle="--", linewidth=1.2)
         look["marker"] = marker if xs else ""
-        line = "--" if series.guide else "-" if series.joined and len(xs) > 1 else ""
-        handles.append(Line2D([], [], linestyle=line, **look))
+        look["linestyle"] = "--" if series.guide else "-" if series.joined and len(xs) > 1 else ""
+        handles.append(Line2D([], [], **look))
         names.append(series.label)
         if series.upper_guide:
             corners = zip(*series.upper_guide, strict=True)
