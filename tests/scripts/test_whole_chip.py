@@ -1,6 +1,6 @@
 """The hierarchy, the matrix units and a product with its copies, in every reader of results.
 
-The workloads have made-up names, since no reader may know a real one.
+The workloads have made-up names, since no reader may know a real one. Only a twin must be a real workload.
 """
 
 import json
@@ -51,8 +51,8 @@ def chip(longer=1, slower=1):
     for side in (256, 1024, 4096):
         work = {"size": [side, side], "moved": 12 * side**2, "ops": 2 * side**3, "type": "f32"}
         for device, gops in ((GPU, 40_000), (OPENMP, 1000)):
-            cases.append(probe(device, "product", median=2 * side**3 / gops / 1e9, group="compute", **work))
-        trip = {"median": 2 * side**3 / 4e13 + 12 * side**2 / 1e11 + 1e-4, "group": "transfer", "twin": "product"}
+            cases.append(probe(device, "gemm", median=2 * side**3 / gops / 1e9, group="compute", **work))
+        trip = {"median": 2 * side**3 / 4e13 + 12 * side**2 / 1e11 + 1e-4, "group": "transfer", "twin": "gemm"}
         cases.append(probe(GPU, "round_trip", **trip, **work))
     return document([GPU | {"cache_bytes": 64 * M, "driver_cache_bytes": 4 * M}, OPENMP], cases)
 
@@ -83,7 +83,7 @@ def test_every_table_with_a_matrix_figure_says_that_it_is_a_burst(path, view, ou
 def test_each_figure_has_its_own_unit_and_column(path):
     units = {row["workload"].split()[0]: row["unit"] for row in csv_rows(path, "--view", "sizes")}
     assert [units[name] for name in ("walk", "hop", "bump")] == ["ns per load", "GB/s", "GOP/s"]
-    assert [units[name] for name in ("tiles", "product", "round_trip")] == ["GFLOPS"] * 3
+    assert [units[name] for name in ("tiles", "gemm", "round_trip")] == ["GFLOPS"] * 3
     gpu = csv_rows(path, "--view", "peaks")[0]
     assert (gpu["f16 GFLOPS"], gpu["matrix f16 GFLOPS"], gpu["memory latency ns"]) == ("", "900000", "350.0")
     (walk,) = (row for row in csv_rows(path) if row["workload"] == "walk")
