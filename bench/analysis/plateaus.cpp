@@ -74,7 +74,7 @@ bool are_two_levels(Stretch near, Stretch far, const Contrast& contrast) {
   if (typical_cost(far) < contrast.apart * typical_cost(near)) return false;
   for (const CurvePoint* from = &near.back(); from < far.data(); ++from) {
     const CurvePoint* to = from + 1;
-    while (to < far.data() && (to + 1)->bytes <= 2 * from->bytes) ++to;
+    while (to < far.data() && (to + 1)->bytes <= 4 * from->bytes) ++to;
     if (to->cost >= contrast.steep * from->cost) return true;
   }
   return false;

@@ -13,13 +13,13 @@ using CostCurve = std::map<uint64_t, double>;
 // What tells a level from the creep that misses of the TLB cause inside one. All are ratios of costs.
 struct Contrast {
   double flat;   // the most by which the samples of a plateau differ
-  double steep;  // the least rise within one doubling, somewhere between two levels
+  double steep;  // the least rise within two doublings, somewhere between two levels
   double apart;  // the least between two levels
 };
 
 // A load from the next level takes two to seven times as long. Prefetching brings bandwidths closer.
-constexpr Contrast latency_contrast{.flat = 1.3, .steep = 1.4, .apart = 1.7};
-constexpr Contrast bandwidth_contrast{.flat = 1.2, .steep = 1.25, .apart = 1.4};
+constexpr Contrast latency_contrast{.flat = 1.3, .steep = 1.5, .apart = 1.7};
+constexpr Contrast bandwidth_contrast{.flat = 1.2, .steep = 1.3, .apart = 1.4};
 
 // In bytes.
 struct Plateau {

@@ -100,6 +100,11 @@ std::string file_contents(const std::string& name, const std::vector<std::string
 
 int show_command(const ShowArguments& arguments) {
   const Workload& workload = find_workload(built_in_workloads(), lower(trim(arguments.workload)));
+  if (!workload.has_plain_form) {
+    throw UsageError(fmt::format(
+        "show runs a workload's plain form, and {0} has none; `clsweep source {0}` prints its kernels",
+        workload.name));
+  }
   const RunOptions options = parse_options(arguments.options, built_in_workloads());
   View view = view_of(workload, options.selection, arguments.offset);
   const bool to_file = arguments.out && !is_stdout(*arguments.out);
