@@ -1,6 +1,6 @@
 // Stands before every kernel. The build options specialise it:
 //
-//   -DT=float      the element type: int, float, double or half
+//   -DT=float      the element type: char, short, int, long, half, float or double
 //   -DLONG_RANGE   there are more than 2^31 work-items
 //
 // and, for the tuned kernels only:
@@ -17,6 +17,9 @@
 #define IS_float 2
 #define IS_double 3
 #define IS_half 4
+#define IS_char 5
+#define IS_short 6
+#define IS_long 7
 #define T_IS(type) (JOIN(IS_, T) == IS_##type)
 
 #if T_IS(double)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -20,12 +21,15 @@ constexpr float chain_constant = std::is_same_v<T, Half> ? 0.3F : -1.9F;
 enum class Rounding { fused, separate, through_float };
 
 // The ends of the chains that start at `values`, in place. `steps` is even.
-inline void run_chains(std::span<uint32_t> values, uint64_t steps, Rounding /*rounding*/) {
-  std::vector<uint32_t> partners(values.begin(), values.end());
+template <std::unsigned_integral T>
+void run_chains(std::span<T> values, uint64_t steps, Rounding /*rounding*/) {
+  // A narrow type would be promoted to int, which its square overflows.
+  using Wide = std::common_type_t<T, unsigned>;
+  std::vector<T> partners(values.begin(), values.end());
   for (uint64_t step = 0; step < steps; step += 2) {
     for (size_t k = 0; k < values.size(); ++k) {
-      partners[k] += values[k] * values[k];
-      values[k] += partners[k] * partners[k];
+      partners[k] += Wide{values[k]} * values[k];
+      values[k] += Wide{partners[k]} * partners[k];
     }
   }
 }
@@ -61,8 +65,16 @@ inline void run_chains(std::span<Half> values, uint64_t steps, Rounding rounding
   std::transform(x.begin(), x.end(), values.begin(), Half::of);
 }
 
+// One step of a vector of integer chains.
+struct AddSquare {
+  template <class V>
+  CLSWEEP_INLINE static void step(V& sum, const V& x) {
+    sum += x * x;
+  }
+};
+
 // Runs `Chains` vectors of chains side by side, in registers.
-template <size_t Chains, class T, class Isa>
+template <size_t Chains, class Integers, class T, class Isa>
 CLSWEEP_INLINE inline void run_block(const T* in, T* out, uint64_t steps, bool streaming, Isa isa) {
   using V = Vector<T, Isa>;
   constexpr size_t lanes = Isa::bytes / sizeof(T);
@@ -76,9 +88,9 @@ CLSWEEP_INLINE inline void run_block(const T* in, T* out, uint64_t steps, bool s
   for (uint64_t step = 0; step < steps; step += 2) {
     if constexpr (std::is_integral_v<T>) {
 #pragma GCC unroll 16
-      for (size_t k = 0; k < Chains; ++k) y[k] += x[k] * x[k];
+      for (size_t k = 0; k < Chains; ++k) Integers::step(y[k], x[k]);
 #pragma GCC unroll 16
-      for (size_t k = 0; k < Chains; ++k) x[k] += y[k] * y[k];
+      for (size_t k = 0; k < Chains; ++k) Integers::step(x[k], y[k]);
     } else {
       const V c = V{} + static_cast<T>(chain_constant<T>);
 #pragma GCC unroll 32
@@ -92,20 +104,32 @@ CLSWEEP_INLINE inline void run_block(const T* in, T* out, uint64_t steps, bool s
   }
 }
 
-// The contestant.
-template <size_t Chains, class T>
-void host_chains(const T* in, T* out, uint64_t count, uint64_t steps, bool streaming) {
-  with_best_isa([&](auto isa) {
-    constexpr size_t block = Chains * decltype(isa)::bytes / sizeof(T);
-    uint64_t done = 0;
+// x86 cannot multiply vectors of bytes. Chains in 16 bits have the same low byte.
+template <class T>
+using Held = std::conditional_t<sizeof(T) == 1, uint16_t, T>;
+
+template <size_t Chains, class Integers, class T, class Isa>
+CLSWEEP_INLINE inline void run_blocks(const T* in, T* out, uint64_t count, uint64_t steps, bool streaming,
+                                      Isa isa) {
+  constexpr uint64_t block = Chains * Isa::bytes / sizeof(Held<T>);
+  uint64_t done = 0;
+  if constexpr (std::is_same_v<T, Held<T>>) {
     for (; done + block <= count; done += block)
-      run_block<Chains>(in + done, out + done, steps, streaming, isa);
-    if (done == count) return;
-    std::array<T, block> rest{};
-    std::copy(in + done, in + count, rest.begin());
-    run_block<Chains>(rest.data(), rest.data(), steps, false, isa);
-    std::copy_n(rest.begin(), count - done, out + done);
-  });
+      run_block<Chains, Integers>(in + done, out + done, steps, streaming, isa);
+  }
+  for (; done < count; done += block) {
+    const uint64_t length = std::min(block, count - done);
+    std::array<Held<T>, block> held{};
+    std::copy_n(in + done, length, held.begin());
+    run_block<Chains, Integers>(held.data(), held.data(), steps, false, isa);
+    std::copy_n(held.begin(), length, out + done);
+  }
+}
+
+// The hosts' loop.
+template <size_t Chains, class T, class Integers = AddSquare>
+void host_chains(const T* in, T* out, uint64_t count, uint64_t steps, bool streaming) {
+  with_best_isa([&](auto isa) { run_blocks<Chains, Integers>(in, out, count, steps, streaming, isa); });
   finish_streaming();
 }
 

@@ -86,7 +86,7 @@ TEST(Reference, HalfPrecision) {
 
 TEST(Reference, ChainsTakeLiteralSteps) {
   std::array<uint32_t, 1> integer = {3};
-  run_chains(integer, 2, Rounding::fused);
+  run_chains<uint32_t>(integer, 2, Rounding::fused);
   EXPECT_EQ(integer[0], 147U);  // y = 3 * 3 + 3, x = 12 * 12 + 3
   std::array<double, 1> real = {1};
   run_chains<double>(real, 2, Rounding::separate);
