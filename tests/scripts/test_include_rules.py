@@ -27,7 +27,7 @@ def files_with(pattern):
         (r"#include <benchmark/", "bench/measure/block.cpp|bench/store/benchmark_formats.cpp"),
         (r"#include <nlohmann/", "bench/store/json.hpp"),
         (r"#include <CLI/", "bench/cli/command_line.cpp"),
-        (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/(simd|amx).hpp"),
+        (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/(simd|amx|vnni).hpp"),
         (r"#include <(sys/\w+|unistd|fcntl|dlfcn|regex|sched|uv|hwloc)\.h>|<csignal>", "bench/platform/"),
         (r'<sys/prctl|<sched\.h|"/?(proc|sys)/', r"bench/platform/\w*linux.cpp"),
     ],
