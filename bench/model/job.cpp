@@ -14,6 +14,15 @@ void require_bytes(std::string_view need, uint64_t bytes, std::string_view limit
                              limit_name, bytes_text(limit), limit));
 }
 
+void require_image(const Array& array, const DeviceInfo& device) {
+  const Extent& most = device.max_image_size;
+  if (most.empty()) throw Unsupported("The device has no images.");
+  const Extent shape = {array.image_width, array.length / 4 / array.image_width};
+  if (shape[0] <= most[0] && shape[1] <= most[1]) return;
+  throw TooLarge(fmt::format("An image of {} pixels does not fit in the device's limit of {}.",
+                             extent_text(shape), extent_text(most)));
+}
+
 }  // namespace
 
 const Copy* Job::copy_of(const Array& array) const {
@@ -50,6 +59,10 @@ void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_by
     throw Unsupported(fmt::format("The local size {} is above the device's limit of {} work-items ({}).",
                                   extent_text(kernel->local), device.max_work_group_size,
                                   extent_text(device.max_work_item_sizes)));
+  }
+
+  for (const Array* array : job.arrays()) {
+    if (array->image_width > 0) require_image(*array, device);
   }
 
   const auto [device_bytes, host_bytes] = footprint_of(job, device, cold);

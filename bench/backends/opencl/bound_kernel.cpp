@@ -89,7 +89,8 @@ void BoundKernel::bind_arguments() {
   for (cl_uint index = 0; index < job_.arguments.size(); ++index) {
     const Argument& argument = job_.arguments[index];
     if (const auto* array = std::get_if<Array>(&argument)) {
-      kernel_.setArg(index, buffers_.elements(*array));
+      array->image_width > 0 ? kernel_.setArg(index, buffers_.image(*array))
+                             : kernel_.setArg(index, buffers_.elements(*array));
     } else if (const auto* scalar = std::get_if<Scalar>(&argument)) {
       scalar->is_count && !session_.info.int64
           ? kernel_.setArg(index, narrowed(*scalar))

@@ -1,5 +1,6 @@
 #include "backends/opencl/buffers.hpp"
 
+#include "backends/opencl/image.hpp"
 #include "model/contents.hpp"
 
 namespace clsweep::opencl {
@@ -56,6 +57,12 @@ Buffers::Slot& Buffers::slot(const Array& array) {
   return slot;
 }
 
+const cl::Image2D& Buffers::image(const Array& array) {
+  cl::Image2D& known = images_[{array.name, array.type, array.image_width, array.length}];
+  if (known() == nullptr) known = make_image(session_, array);
+  return known;
+}
+
 void Buffers::rewind(const Array& array) {
   const Slot& found = slot(array);
   if (found.pristine() == nullptr) return;
@@ -103,6 +110,8 @@ void Buffers::write(const Slot& slot, const Array& array, bool only_poison) {
       write_initial_in_parallel(only_poison ? Array{} : array, at, piece);
       queue.enqueueWriteBuffer(slot.whole, CL_TRUE, at, piece.size(), piece.data());
     }
+    // A blocking write may still be on its way, and other queues do not wait for it.
+    queue.finish();
   }
   if (only_poison) confirm_poison(slot, total);
 }

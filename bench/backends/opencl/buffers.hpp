@@ -36,6 +36,9 @@ class Buffers {
   // What a kernel sees: the buffer from its first element on. Allocates and fills it at first use.
   const cl::Buffer& elements(const Array& array) { return slot(array).elements; }
 
+  // What it sees in place of that, if the array is an image.
+  const cl::Image2D& image(const Array& array);
+
   std::span<std::byte> host_copy(const Array& array, bool pinned);
 
   void restore(const Array& array) { write(slot(array), array, !array.initial); }
@@ -65,6 +68,8 @@ class Buffers {
   Session& session_;
   Staging& staging_;
   std::map<std::tuple<std::string, Type>, Slot> slots_;
+  std::map<std::tuple<std::string, Type, uint64_t, uint64_t>, cl::Image2D>
+      images_;  // by width and length too
 };
 
 }  // namespace clsweep::opencl
