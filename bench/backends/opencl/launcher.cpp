@@ -44,6 +44,9 @@ class StepLauncher final : public Launcher {
     if (job.primer) primer_.emplace(session, buffers, job, std::get<Kernel>(*job.primer));
     const auto* first = std::get_if<Copy>(&job.steps.front());
     if (first != nullptr && first->memory == Copy::Memory::mapped) map_ = first;
+    for (const Copy* copy : all_of_type<Copy>(job.steps)) {
+      if (copy->second_queue) second_queue_ = &session.second_queue();
+    }
   }
 
   // Each array's source gets its contents, and everything downstream of it is poisoned.
@@ -76,6 +79,7 @@ class StepLauncher final : public Launcher {
     } catch (const cl::Error& error) {
       // Copies that were enqueued before a refused kernel still use the host's memory.
       if (job_.has_copies()) clFinish(queue_());
+      if (second_queue_ != nullptr) clFinish((*second_queue_)());
       for (const BoundKernel& kernel : kernels_) kernel.explain(error);
       throw;
     }
@@ -119,12 +123,13 @@ class StepLauncher final : public Launcher {
         continue;
       }
       const Array& array = array_of(*copy);
-      commands.emplace_back(
-          [this, copy, device = buffers_.elements(array), host = host_copy(*copy).first(array.data_bytes())] {
-            const cl_bool blocking = copy->blocking ? CL_TRUE : CL_FALSE;
-            goes_up(*copy) ? queue_.enqueueWriteBuffer(device, blocking, 0, host.size(), host.data())
-                           : queue_.enqueueReadBuffer(device, blocking, 0, host.size(), host.data());
-          });
+      const cl::CommandQueue* queue = copy->second_queue ? second_queue_ : &queue_;
+      commands.emplace_back([queue, copy, device = buffers_.elements(array),
+                             host = host_copy(*copy).first(array.data_bytes())] {
+        const cl_bool blocking = copy->blocking ? CL_TRUE : CL_FALSE;
+        goes_up(*copy) ? queue->enqueueWriteBuffer(device, blocking, 0, host.size(), host.data())
+                       : queue->enqueueReadBuffer(device, blocking, 0, host.size(), host.data());
+      });
     }
     return commands;
   }
@@ -133,6 +138,12 @@ class StepLauncher final : public Launcher {
     const Stopwatch watch;
     for (uint64_t queued = 0; queued < job_.queue_depth; ++queued) {
       for (const Command& command : commands) command();
+    }
+    if (second_queue_ != nullptr) {
+      // A driver may hold a queue's commands back until it is flushed, and the two would run in turn.
+      queue_.flush();
+      second_queue_->flush();
+      second_queue_->finish();
     }
     // Even a blocking write may return as soon as the driver has taken its own copy.
     queue_.finish();
@@ -162,6 +173,7 @@ class StepLauncher final : public Launcher {
 
   Session& session_;
   const cl::CommandQueue& queue_;
+  const cl::CommandQueue* second_queue_ = nullptr;  // if a step uses it
   Buffers& buffers_;
   const Job& job_;
   std::vector<const Array*> arrays_;

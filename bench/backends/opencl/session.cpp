@@ -84,6 +84,11 @@ const cl::Program& Session::built(Build& build, const std::string& options,
   return build.program;
 }
 
+const cl::CommandQueue& Session::second_queue() {
+  if (second_queue_() == nullptr) second_queue_ = cl::CommandQueue(context, device);
+  return second_queue_;
+}
+
 void Session::enqueue(const cl::CommandQueue& on, const cl::Kernel& kernel, const Kernel& range,
                       cl::Event* event) {
   on.enqueueNDRangeKernel(kernel, range_of(range.offset), range_of(range.global), range_of(range.local),

@@ -25,6 +25,9 @@ class Session {
   // One launch, waited for, on both clocks.
   [[nodiscard]] Timing timed_launch(const cl::Kernel& kernel, const Kernel& range) const;
 
+  // For copies that run beside the work of `plain_queue`. Made at first use.
+  const cl::CommandQueue& second_queue();
+
   // The size of the buffers that the program needs for itself. An embedded device may allow only 1 MiB.
   [[nodiscard]] uint64_t helper_bytes() const {
     return std::bit_floor(std::min(32 * MiB, info.max_alloc_bytes));
@@ -47,6 +50,7 @@ class Session {
                            const std::function<cl::Program()>& make);
 
   std::map<std::tuple<std::string, std::string, std::string>, Build> builds_;
+  cl::CommandQueue second_queue_;
 };
 
 }  // namespace clsweep::opencl

@@ -4,18 +4,24 @@ namespace clsweep {
 namespace {
 
 Job transfer_job(const Request& request, Copy::Direction direction) {
-  const Generator contents = with_type(request.spec.type, [&]<class T>(T /*tag*/) {
-    return generator_of(
-        [random = reference::Random(request.seed, 0)](uint64_t i) { return random.bounded<T>(i); });
-  });
-  // The source holds the contents; the destination is poisoned and then checked.
-  Array data = output_array("data", request.spec.type, request.count(), {contents});
-  data.access = Access::read_write;
-  data.initial = contents;
+  const Array data = transferred_array(request, "data", 0);
   return {.arguments = {data},
           .steps = {copy_step(data, direction, request.spec.params)},
           .bytes = data.data_bytes(),
           .timer = Timer::wall};
+}
+
+}  // namespace
+
+Array transferred_array(const Request& request, std::string name, uint32_t stream) {
+  const Generator contents = with_type(request.spec.type, [&]<class T>(T /*tag*/) {
+    return generator_of(
+        [random = reference::Random(request.seed, stream)](uint64_t i) { return random.bounded<T>(i); });
+  });
+  Array data = output_array(std::move(name), request.spec.type, request.count(), {contents});
+  data.access = Access::read_write;
+  data.initial = contents;
+  return data;
 }
 
 SizeRange transfer_sizes(const DeviceInfo& device, Type type, const Params& /*params*/) {
@@ -23,8 +29,6 @@ SizeRange transfer_sizes(const DeviceInfo& device, Type type, const Params& /*pa
   const uint64_t peak = std::min(in_memory.peak, 256 * MiB / size_of(type));
   return {peak, peak, in_memory.most};
 }
-
-}  // namespace
 
 Workload declare_transfer(Copy::Direction direction) {
   const bool up = direction == Copy::Direction::up;
