@@ -8,6 +8,10 @@
 // Squaring alone dies out in integers. A pair that takes turns is invertible. Unsigned, so that it may wrap.
 #define LINK JOIN(u, T)
 #define TWO_STEPS(x, y) y = PROMOTED(x) * x + y, x = PROMOTED(y) * y + x
+// A pair of bytes is back at its start after 192 steps, which would hide the loss of as many.
+#if T_IS(char)
+#define STRETCH 128u
+#endif
 // Wider registers give the same low bits, and spare a device that has no narrow ones from masking.
 #if HELD_BITS == 32
 #define HELD uint

@@ -20,6 +20,13 @@ constexpr float chain_constant = std::is_same_v<T, Half> ? 0.3F : -1.9F;
 // A compiler may round x * y + z once or twice, and may do half arithmetic in float.
 enum class Rounding { fused, separate, through_float };
 
+// A pair of bytes is back at its start after 192 steps, so every 128 it takes in how far it has come.
+// An odd mark could make both bytes even, and such pairs have shorter cycles still.
+template <class T>
+constexpr T mark_after(uint64_t steps) {
+  return sizeof(T) == 1 && steps % 128 == 0 ? static_cast<T>(steps / 128 * 2) : T{};
+}
+
 // The ends of the chains that start at `values`, in place. `steps` is even.
 template <std::unsigned_integral T>
 void run_chains(std::span<T> values, uint64_t steps, Rounding /*rounding*/) {
@@ -30,6 +37,7 @@ void run_chains(std::span<T> values, uint64_t steps, Rounding /*rounding*/) {
     for (size_t k = 0; k < values.size(); ++k) {
       partners[k] += Wide{values[k]} * values[k];
       values[k] += Wide{partners[k]} * partners[k];
+      partners[k] += mark_after<T>(step + 2);
     }
   }
 }
@@ -73,8 +81,8 @@ struct AddSquare {
   }
 };
 
-// Runs `Chains` vectors of chains side by side, in registers.
-template <size_t Chains, class Integers, class T, class Isa>
+// Runs `Chains` vectors of chains side by side, in registers. They are chains of Link, held in T.
+template <size_t Chains, class Integers, class Link, class T, class Isa>
 CLSWEEP_INLINE inline void run_block(const T* in, T* out, uint64_t steps, bool streaming, Isa isa) {
   using V = Vector<T, Isa>;
   constexpr size_t lanes = Isa::bytes / sizeof(T);
@@ -91,6 +99,10 @@ CLSWEEP_INLINE inline void run_block(const T* in, T* out, uint64_t steps, bool s
       for (size_t k = 0; k < Chains; ++k) Integers::step(y[k], x[k]);
 #pragma GCC unroll 16
       for (size_t k = 0; k < Chains; ++k) Integers::step(x[k], y[k]);
+      if (const T mark = mark_after<Link>(step + 2); mark != 0) {
+#pragma GCC unroll 16
+        for (size_t k = 0; k < Chains; ++k) y[k] += mark;
+      }
     } else {
       const V c = V{} + static_cast<T>(chain_constant<T>);
 #pragma GCC unroll 32
@@ -115,13 +127,13 @@ CLSWEEP_INLINE inline void run_blocks(const T* in, T* out, uint64_t count, uint6
   uint64_t done = 0;
   if constexpr (std::is_same_v<T, Held<T>>) {
     for (; done + block <= count; done += block)
-      run_block<Chains, Integers>(in + done, out + done, steps, streaming, isa);
+      run_block<Chains, Integers, T>(in + done, out + done, steps, streaming, isa);
   }
   for (; done < count; done += block) {
     const uint64_t length = std::min(block, count - done);
     std::array<Held<T>, block> held{};
     std::copy_n(in + done, length, held.begin());
-    run_block<Chains, Integers>(held.data(), held.data(), steps, false, isa);
+    run_block<Chains, Integers, T>(held.data(), held.data(), steps, false, isa);
     std::copy_n(held.begin(), length, out + done);
   }
 }

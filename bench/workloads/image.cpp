@@ -27,6 +27,7 @@ Job image_job(const Workload& workload, const Request& request) {
   Job job = begin_job(workload, request, {});
   if (form.tuned) std::get<Kernel>(job.steps.front()).global = padded({width, sums.rows()}, form.local);
   job.arguments = {pixels, out, Scalar::of(width), Scalar::of(sums.rows())};
+  // As in a reduction, the sums count neither as traffic nor as working set.
   job.working_set = job.bytes;
   return job;
 }
