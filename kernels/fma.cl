@@ -38,8 +38,8 @@
 #define UNROLLED_STEPS 16
 #endif
 
-// Intel's CPU compiler takes minutes to vectorise these half vectors again across work-items, unless told not to.
-#if defined(CONTIGUOUS) && T_IS(half)
+// Intel's CPU compiler takes minutes to vectorise these vectors again across work-items, unless told not to.
+#if defined(CONTIGUOUS) && (T_IS(half) || T_IS(char) || T_IS(short))
 #define HINT __attribute__((vec_type_hint(V)))
 #endif
 

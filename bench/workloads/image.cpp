@@ -26,7 +26,7 @@ Job image_job(const Workload& workload, const Request& request) {
 
   Job job = begin_job(workload, request, {});
   if (form.tuned) std::get<Kernel>(job.steps.front()).global = padded({width, sums.rows()}, form.local);
-  job.arguments = {pixels, out, Scalar::of(width), Scalar::of(sums.rows())};
+  job.arguments = {pixels, out, Scalar::of(width), Scalar::of(sums.height)};
   // As in a reduction, the sums count neither as traffic nor as working set.
   job.working_set = job.bytes;
   return job;
@@ -43,7 +43,7 @@ std::vector<Form> image_forms(const DeviceInfo& device, Type /*type*/) {
   };
   if (device.is_cpu()) return {form({256, 1}, 4)};
   return {form({16, 16}, 16), form({4, 64}, 16),  form({8, 16}, 8),
-          form({32, 8}, 16),  form({128, 2}, 16), form({16, 8}, 64)};
+          form({32, 8}, 16),  form({128, 2}, 16), form({8, 32}, 4)};
 }
 
 // Only memory holds it, unless the device's images are too small for that.
