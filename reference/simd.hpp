@@ -1,4 +1,4 @@
-// The only file that knows an instruction set. A loop is written once, compiled for each set, and chosen
+// The vector instruction sets. A loop is written once, compiled for each set, and chosen
 // at run time, so that a binary can be copied to another machine.
 #pragma once
 

@@ -49,7 +49,10 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
           ["event times disagreed with the wall clock, so the wall clock was used (a faulty timer or a busy "
            "machine does that)"];
     }
-    if (const std::string why = fact(result.conditions, "throttle"); !why.empty() && why != "none") {
+    const std::string why = fact(result.conditions, "throttle");
+    // Matrix units take a healthy card to its power cap.
+    const bool expected = why == "power cap" && result.spec.role == Role::matrix_units;
+    if (!why.empty() && why != "none" && !expected) {
       ++counts[fmt::format("the device was throttling ({})", why)];
     } else if (has_low_clock(result, device)) {
       ++counts[fmt::format(

@@ -10,6 +10,7 @@ Workload declare_gemm_end_to_end() {
           .group = Group::transfer,
           .summary = "tuned gemm with its inputs uploaded and its product downloaded",
           .twin = twin.name,
+          .coverage = {.rank = 110, .params = {{"mode", "pinned"}}},
           .types = twin.types,
           .dimensions = twin.dimensions,
           .accesses = twin.accesses,

@@ -47,6 +47,8 @@ def assert_hierarchy_counts(counts, workload, form, declared_bytes, declared_ops
         assert re.findall(r"- load local \((\d+) bytes\)", counts) == [str(declared_bytes)], form
     elif workload == "atomic":
         assert executed(counts, r"_Z10atomic_add") == declared_ops > 0, form
+    elif workload == "image":
+        assert 16 * executed(counts, r"_Z11read_imagef") == declared_bytes > 0, form
     else:
         assert loaded == declared_bytes > 0, form
 
@@ -57,7 +59,7 @@ def test_declared_bytes_and_operations_are_those_executed():
     assert len(launches) > 200
     for counts, workload, options, declared_bytes, declared_ops in launches:
         form = f"{workload} {options}"
-        if workload in ("chase", "reread", "stride", "local_memory", "atomic"):
+        if workload in ("chase", "reread", "stride", "local_memory", "atomic", "image"):
             launch = counts.rpartition("Instructions executed")[2]  # without the primer's
             assert_hierarchy_counts(launch, workload, form, int(declared_bytes), int(declared_ops))
             continue
@@ -69,8 +71,8 @@ def test_declared_bytes_and_operations_are_those_executed():
         # Oclgrind counts a vector instruction once, and integer arithmetic on indices too.
         width = int((re.findall(r"WIDTH=(\d+)", options) or [1])[0])
         ops = width * (executed(counts, r"fadd|fsub|fmul\n") + 2 * executed(counts, r"llvm.fmuladd|_Z3fma"))
-        if "-DT=int" in options:
-            if workload == "fma":
+        if re.search(r"-DT=(char|short|int|long)\b", options):
+            if workload in ("fma", "dot4"):
                 assert 2 * width * executed(counts, r"mul\n") == pytest.approx(int(declared_ops), rel=0.02), (
                     form
                 )
