@@ -139,8 +139,8 @@ class TiledGemm {
     for (uint64_t i = 0; i < patch_rows; ++i)
       strip[i] = a + (y + std::min(i, rows - 1)) * shape.inner + first;
 
-    V sums[patch_rows * vectors] =
-        {};  // NOLINT(*-avoid-c-arrays): std::array would lose the vector attribute
+    // NOLINTNEXTLINE(*-avoid-c-arrays): std::array would lose the vector attribute
+    V sums[patch_rows * vectors] = {};
 #pragma GCC unroll 2
     for (uint64_t k = 0; k < depth; ++k) {
 #pragma GCC unroll 24
