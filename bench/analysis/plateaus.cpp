@@ -44,7 +44,12 @@ std::vector<CurvePoint> rising(std::vector<CurvePoint> points, double tolerance)
     }
     const auto worst = std::max_element(conflicts.begin(), conflicts.end());
     if (*worst == 0) break;
-    points.erase(points.begin() + (worst - conflicts.begin()));
+    // Of two neighbours that contradict only each other, either could move a knee. If they can be spared,
+    // both go.
+    const auto at = points.begin() + (worst - conflicts.begin());
+    const bool both = *worst == 1 && at != points.begin() && points.end() - at > 2 && worst[1] == 1 &&
+                      at[2].bytes <= widest_gap * at[-1].bytes;
+    points.erase(at, at + (both ? 2 : 1));
   }
   for (size_t at = points.size(); at > 1; --at)
     points[at - 2].cost = std::min(points[at - 2].cost, points[at - 1].cost);

@@ -69,6 +69,12 @@ TEST(Plateaus, TheFirstTwoEndNearTheirCachesDespiteNoiseCreepSoftKneesAndAnOutli
   }
 }
 
+TEST(Plateaus, AFastSizeJustPastACacheDoesNotDoubleIt) {
+  CostCurve curve = MadeUpMemory{{{32 * KiB, 2.7}}, 8.5, 16}.curve(4 * KiB, MiB, 2, MiB);
+  curve[64 * KiB] = 4;
+  EXPECT_LT(error_of(plateaus_of(curve, latency_contrast).at(0).end, 32 * KiB), 1.7);
+}
+
 TEST(Plateaus, NoiseAndCreepAloneMakeNoLevel) {
   std::mt19937_64 random(2);  // NOLINT(cert-msc*): the same curves in every run
   std::uniform_real_distribution noise(0.97, 1.15);
