@@ -16,7 +16,7 @@ def test_list_gives_no_bytes_per_element_where_there_is_no_such_figure(clsweep):
 
 
 def test_a_run_without_the_serial_host_still_records_one_cores_caches(clsweep):
-    run = clsweep.run("--workloads", "chase", "--devices", "openmp", "--sizes", "4KiB")
+    run = clsweep.run("--workloads", "chase", "--devices", "cpu", "--sizes", "4KiB")
     assert " ns/load" in run.stdout and "Memory levels" not in run.stdout
     devices = strict_json(clsweep("devices", "--json").stdout)["devices"]
     (caches,) = (device["caches"] for device in devices if device["id"] == "serial")

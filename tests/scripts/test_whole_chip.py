@@ -52,7 +52,11 @@ def chip(longer=1, slower=1):
         work = {"size": [side, side], "moved": 12 * side**2, "ops": 2 * side**3, "type": "f32"}
         for device, gops in ((GPU, 40_000), (OPENMP, 1000)):
             cases.append(probe(device, "gemm", median=2 * side**3 / gops / 1e9, group="compute", **work))
-        trip = {"median": 2 * side**3 / 4e13 + 12 * side**2 / 1e11 + 1e-4, "group": "transfer", "twin": "gemm"}
+        trip = {
+            "median": 2 * side**3 / 4e13 + 12 * side**2 / 1e11 + 1e-4,
+            "group": "transfer",
+            "twin": "gemm",
+        }
         cases.append(probe(GPU, "round_trip", **trip, **work))
     return document([GPU | {"cache_bytes": 64 * M, "driver_cache_bytes": 4 * M}, OPENMP], cases)
 
