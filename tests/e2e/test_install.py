@@ -129,9 +129,9 @@ def test_completion_offers_every_workload(complete, shell):
     [
         (
             ["run", "--workloads", "fill,m"],
-            "fill,mandelbrot fill,memory fill,multiply fill,multiply_end_to_end",
+            "fill,mandelbrot fill,matrix fill,memory fill,multiply fill,multiply_end_to_end",
         ),
-        (["run", "--types", "f"], "f16 f32 f64"),
+        (["run", "--types", "f"], "f16 f32 f64 fp8"),
         (["run", "--variants", ""], "plain tuned"),
         (["table", "--format", ""], "text markdown csv latex"),
         (["run", "--out", ""], ""),
