@@ -65,7 +65,8 @@ kernel void matrix(global const WORD* restrict operands, global T* restrict out,
 
 #else
 
-// These lines stay comments until the program is loaded again for sm_90a: see Kernel::ptx_target.
+// The OpenCL compiler does not target sm_90a, which wgmma needs. So these lines reach the PTX as comments, and
+// clsweep loads it again with that target and without the marks.
 #define HOPPER(line) "//> " line
 
 #define TEN(t) "%" #t "0,%" #t "1,%" #t "2,%" #t "3,%" #t "4,%" #t "5,%" #t "6,%" #t "7,%" #t "8,%" #t "9,"

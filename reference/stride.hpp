@@ -9,7 +9,7 @@
 
 namespace clsweep::reference {
 
-// Every pattern touches about as many lines as the array has, so that no cache can hold them.
+// Every pattern makes a read for each line of the array, or more, so that no cache can hold them.
 struct Strided {
   static constexpr uint64_t line_words = 16;
 

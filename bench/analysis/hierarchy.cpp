@@ -71,7 +71,7 @@ std::vector<Level> levels_of(const MeasuredCurve& loads, const MeasuredCurve& re
   levels.reserve(caches.size() + 1);
   for (const auto& [first, last, end] : caches)
     levels.push_back({rounded_knee(end), loads.typical(first, last), rate(reads.typical(first, last))});
-  if (loads.in_memory() || reads.in_memory())
+  if (!levels.empty() || loads.in_memory() || reads.in_memory())
     levels.push_back({std::nullopt, loads.in_memory(), rate(reads.in_memory())});
   return levels;
 }

@@ -15,7 +15,9 @@ void keep_faster(const Result*& best, const Result& other, std::optional<double>
 
 // A small array can be served from a cache, so size counts before speed.
 void keep_larger(const Result*& best, const Result& other) {
-  const auto rank = [](const Result& result) { return std::pair(count_of(result.spec.size), -cost(result)); };
+  const auto rank = [](const Result& result) {
+    return std::tuple(count_of(result.spec.size), result.gb_per_s(), -cost(result));
+  };
   const bool has_figure = other.gb_per_s() || ns_per_load(other);
   if (has_figure && (best == nullptr || rank(other) > rank(*best))) best = &other;
 }

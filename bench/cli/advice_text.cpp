@@ -109,6 +109,7 @@ std::string hierarchy_text(const Advice& advice, bool several_files) {
   for (const Hierarchy& hierarchy : advice.hierarchy) {
     std::string claims = claims_text(hierarchy);
     for (const auto& [bytes, ns, gb_per_s] : hierarchy.levels) {
+      if (!ns && !gb_per_s) continue;
       table.add({file_text(hierarchy.file, several_files), hierarchy.device,
                  bytes ? "to about " + size_text(*bytes) : "memory", ns ? significant(*ns, 3) : "",
                  gb_per_s ? significant(*gb_per_s, 3) : "", std::exchange(claims, "")});
@@ -127,8 +128,9 @@ std::string comparisons_text(const Advice& advice, bool several_files) {
   };
   std::vector<std::string> rivals;
   for (const Comparison& comparison : advice.comparisons) {
-    // A latency is one thread's wait, whatever the others do meanwhile: its ratio is no speed-up.
-    if (comparison.spec.role == Role::load_latency) continue;
+    // A latency is one thread's wait, whatever the others do meanwhile: its ratio is no speed-up. Nor is that
+    // of matrix units, since a size that one core can do leaves most of a GPU's idle.
+    if (comparison.spec.role == Role::load_latency || comparison.spec.role == Role::matrix_units) continue;
     const Comparison*& kept = largest[key_of(comparison)];
     if (kept == nullptr || count_of(comparison.spec.size) > count_of(kept->spec.size)) kept = &comparison;
     if (!contains(rivals, comparison.against.device)) rivals.push_back(comparison.against.device);

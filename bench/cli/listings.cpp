@@ -114,7 +114,7 @@ std::string workloads_json(const Workloads& workloads) {
   for (const Workload& workload : workloads) {
     Json bytes = Json::object();
     for (const Type type : workload.types)
-      bytes[std::string(name_of(type))] = encode(bytes_per_element(workload, type));
+      bytes[std::string(name_of(type))] = bytes_per_element(workload, type).value_or(0);
     Json params = Json::object();
     for (const Axis& axis : workload.axes) params[axis.name] = axis.values;
     list.push_back({{"name", workload.name},

@@ -39,6 +39,12 @@ std::string winner_comment(const Run& run, const Workload& workload, const Selec
           "local size: " + extent_text(winner->spec.local)}) {
       comment += "// " + printable(line) + "\n";
     }
+    if (const auto& target = winner->form->ptx_target) {
+      comment += fmt::format(
+          "// As built, it computes nothing. In the program's binary, which is PTX, set `.target {}` and\n"
+          "// delete each `//>`. Then load that with clCreateProgramWithBinary.\n",
+          printable(*target));
+    }
     return comment + "\n";
   }
   throw UsageError(fmt::format(

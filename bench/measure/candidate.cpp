@@ -33,7 +33,8 @@ Candidate::Candidate(const Context& context, const Case& spec, Form form, const 
 
 void Candidate::build(const Case& spec, const Extent& offset) {
   launcher_.reset();
-  const Request request{spec, context_.device, form_, context_.sampling.seed, offset};
+  const Request request{
+      spec, context_.device, form_, context_.sampling.seed, offset, context_.sampling.timeout_seconds};
   job_ = std::make_unique<Job>(context_.workload.job(context_.workload, request));
   require_fit(*job_, context_.device, context_.free_host_bytes, cold_);
   launcher_ = context_.workspace->prepare(*job_);

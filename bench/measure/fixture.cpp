@@ -31,6 +31,7 @@ TunedForm describe(const Candidate& winner, uint64_t candidates) {
   for (const Kernel* kernel : winner.job().kernels()) {
     form.kernel = kernel->name;
     form.build_options = kernel->build_options;
+    if (!kernel->ptx_target.empty()) form.ptx_target = kernel->ptx_target;
     form.global = kernel->global;
   }
   return form;

@@ -18,6 +18,7 @@ struct TunedForm {
   std::string name;
   std::optional<std::string> kernel;
   std::optional<std::string> build_options;
+  std::optional<std::string> ptx_target;
   Extent global;
   uint64_t candidates = 0;
 };

@@ -5,6 +5,7 @@
 #include "model/case.hpp"
 #include "model/form.hpp"
 #include "model/job.hpp"
+#include "model/sampling.hpp"
 
 namespace clsweep {
 
@@ -15,6 +16,7 @@ struct Request {
   Form form;
   uint64_t seed = 1;
   Extent offset;  // a global offset: the range is the last part of spec.size
+  double timeout_seconds = Sampling{}.timeout_seconds;
 
   [[nodiscard]] uint64_t count() const { return count_of(spec.size); }
   [[nodiscard]] uint64_t threads() const;

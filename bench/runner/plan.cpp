@@ -105,7 +105,10 @@ class Planner {
       axes.push_back({"threads", {}});
       for (const uint64_t threads : selection_.threads) axes.back().values.push_back(std::to_string(threads));
     }
-    if (selection_.cold && workload_.group != Group::transfer) axes.push_back({"cold", {"", "true"}});
+    // A probe that goes over its array many times in one launch warms the caches itself.
+    const bool can_be_cold =
+        workload_.group == Group::hierarchy ? workload_.steps == 0 : workload_.group != Group::transfer;
+    if (selection_.cold && can_be_cold) axes.push_back({"cold", {"", "true"}});
     return axes;
   }
 
@@ -115,7 +118,9 @@ class Planner {
     std::vector<Type> types = selection_.types;
     if (types.empty()) {
       types = variant == Variant::tuned ? scope_.tuned_types : scope_.types;
-      if (device_.is_host()) std::erase(types, Type::f16);
+      // The hosts have no f16. Their matrix units take bf16 instead.
+      if (device_.is_host() && std::erase(types, Type::f16) > 0 && !contains(types, Type::bf16))
+        types.push_back(Type::bf16);
     }
     std::erase_if(types, [&](Type type) { return !contains(workload_.types, type); });
     return types;

@@ -107,7 +107,10 @@ Footprint footprint_of(const Campaign& campaign, const Side& side) {
     if (form.local.empty() && workload.needs_shape(device))
       form.local = default_shape(device, workload.dimensions);
     try {
-      const Job job = workload.job(workload, {spec, device, form});
+      const Job job = workload.job(workload, {.spec = spec,
+                                              .device = device,
+                                              .form = form,
+                                              .timeout_seconds = campaign.options.sampling.timeout_seconds});
       const Footprint own = footprint_of(job, device, spec.cold());
       most = {std::max(most.device_bytes, own.device_bytes), std::max(most.host_bytes, own.host_bytes)};
     } catch (const CaseFailure&) {

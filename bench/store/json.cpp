@@ -17,7 +17,7 @@ CLSWEEP_FIELDS(DeviceInfo, id, kind, name, board_name, vendor, driver, version, 
                theoretical, conditions)
 CLSWEEP_FIELDS(Estimate, median, min, low, high, samples)
 CLSWEEP_FIELDS(BlockTimes, rounds, seconds, wall_seconds, span_seconds)
-CLSWEEP_FIELDS(TunedForm, name, kernel, build_options, global, candidates)
+CLSWEEP_FIELDS(TunedForm, name, kernel, build_options, ptx_target, global, candidates)
 
 template <class F>
 void fields(const F& field, Result& result) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "model/contents.hpp"
 #include "reference/gemm_check.hpp"
 #include "workloads/common/gemm_forms.hpp"
@@ -54,8 +56,10 @@ SizeRange gemm_sizes(const DeviceInfo& device, Type type, const Params& /*params
 // The work grows faster than the arrays, so a size that is harmless to other workloads could take hours.
 void require_short_launch(const Request& request, double ops) {
   const DeviceInfo& device = request.device;
-  // A case has a minute for some eight launches, and on a GPU for as many again in the search.
-  const double longest_launch_seconds = device.is_cpu() ? 4.5 : 2;
+  // A case needs some eight launches, and on a GPU as many again in the search. A short timeout is left to
+  // end it.
+  const double timeout_seconds = std::max(request.timeout_seconds, Sampling{}.timeout_seconds);
+  const double longest_launch_seconds = timeout_seconds / (device.is_cpu() ? 13 : 30);
   const Case& spec = request.spec;
   const uint64_t units =
       device.is_host() ? std::min(request.threads(), device.compute_units) : device.compute_units;
@@ -64,9 +68,12 @@ void require_short_launch(const Request& request, double ops) {
   if (!device.is_cpu() && !spec.local.empty())
     most *= std::min(static_cast<double>(count_of(spec.local)) / 32, 1.0);
   if (ops <= most) return;
+  constexpr double day_seconds = 86'400;
+  const double needed = std::ceil(timeout_seconds * ops / most + 1);
   throw Unsupported(fmt::format(
-      "A launch would do {:.3g} operations. To keep a case short, the {} form is limited to {:.3g} here.",
-      ops, name_of(spec.variant), most));
+      "A launch of the {} form would do {:.3g} operations, which may take long here. Choose a smaller "
+      "size{}.",
+      name_of(spec.variant), ops, needed < day_seconds ? fmt::format(", or give --timeout {}", needed) : ""));
 }
 
 template <class T>

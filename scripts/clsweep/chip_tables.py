@@ -38,6 +38,7 @@ def levels_table(devices: Sequence[Device]) -> Table:
         ]
         for device, hierarchy in found
         for position, level in enumerate(hierarchy.levels)
+        if level.ns or level.gb_per_s
     ]
     note = "The levels are those that the curves show, nearest first. GB/s is of all compute units together."
     return Table("Memory levels", ["device", "level", LOAD_TIME, "GB/s", "claimed caches"], rows, [note])

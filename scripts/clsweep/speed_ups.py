@@ -10,6 +10,9 @@ from .tables import Cell
 HOSTS = ("serial", "openmp")
 DETAILS = ("low", "high", "verdict", "size", "paired")  # of a speed-up, in CSV
 
+# A latency is one thread's wait, and a size that one core can do leaves most of a GPU's matrix units idle.
+ROLES_WITHOUT = ("load_latency", "matrix_units")
+
 # From here on an interval is too lopsided for a ±.
 _RANGE_FROM_MARGIN = 0.5
 

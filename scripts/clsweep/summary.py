@@ -98,14 +98,21 @@ def rows(result: Result) -> list[Row]:
     found = []
     for device in result.devices:
         for cases in grouped(device.cases, row_key).values():
-            largest = at_largest_size(cases)
-            best_local = fastest(case for case in largest if case.variant == "plain" and case.local)
-            found.append(Row(device, representative(largest or cases), best_local))
+            found.append(Row(device, representative(at_largest_size(cases) or cases), _best_local(cases)))
     return found
+
+
+def _best_local(cases: list[Case]) -> Case | None:
+    """At the largest size at which local sizes were swept or, without a sweep, at which one was given."""
+    given = grouped((c for c in cases if c.ok and c.variant == "plain" and c.local), lambda c: c.elements)
+    return fastest(max(given.values(), key=lambda own: (len(own) > 1, own[0].elements), default=[]))
 
 
 def same_rate_at_any_size(one: Case, other: Case) -> bool:
     """Whether cases of different sizes can be compared by their rates."""
+    if one.regime and other.regime and one.group == "compute":
+        # A matrix product does more with each byte as it grows, and runs at another rate.
+        return math.isclose(one.ops * other.bytes, other.ops * one.bytes, rel_tol=0.25)
     has_no_working_set = one.group == "hierarchy" and not one.regime
     return one.group == "compute" or has_no_working_set or one.regime == other.regime == "memory"
 

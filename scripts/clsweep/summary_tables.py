@@ -106,7 +106,7 @@ def workloads_table(results: Sequence[Result], for_csv: bool = False) -> tuple[T
         for row in summary.rows(result):
             cells, rivals = _row_cells(row), speed_ups.by_rival(row.device, row.case)
             for kind, host_id in hosts.items():
-                if host_id in rivals:
+                if host_id in rivals and row.case.role not in speed_ups.ROLES_WITHOUT:
                     shown.append(rivals[host_id])
                     cells |= speed_ups.cells(kind, rivals[host_id], row.case)
             contests[row_key(row.case)].append((row, cells))

@@ -53,6 +53,22 @@ def assert_hierarchy_counts(counts, workload, form, declared_bytes, declared_ops
         assert loaded == declared_bytes > 0, form
 
 
+def assert_gemm_counts(counts, options, declared_bytes, declared_ops):
+    """Inputs count once, however often they are read. Tiles are worked out whole, even past an edge."""
+    macros = {name: int(value) for name, value in re.findall(r"-D(\w+)=(\d+)", options)}
+    width, element = macros.get("WIDTH", 1), 8 if "-DT=double" in options else 4
+    columns, rows, inner = 64, 48, 48
+    assert declared_bytes == element * (rows * inner + inner * columns + rows * columns), options
+    assert declared_ops == 2 * rows * columns * inner, options
+    loaded = global_bytes(counts, "load") + width * element * executed(counts, r"_Z\d+vload")
+    stored = global_bytes(counts, "store") + width * element * executed(counts, r"_Z\d+vstore")
+    assert stored == element * rows * columns and loaded + stored >= declared_bytes, options
+    if "DEPTH" in macros:
+        columns += -columns % (macros["ACROSS"] * macros["COLUMNS"])
+        rows += -rows % (macros["DOWN"] * macros["ROWS"])
+    assert width * executed(counts, r"llvm.fmuladd") == rows * columns * inner, options
+
+
 def test_declared_bytes_and_operations_are_those_executed():
     text = oclgrind("--inst-counts", EVERY_FORM, str(ELEMENTS), "all-types")
     launches = re.findall(r"(.*?)^ok\t(\w+) (.*?)\t(\d+)\t(\d+)$", text, re.DOTALL | re.MULTILINE)
@@ -62,6 +78,9 @@ def test_declared_bytes_and_operations_are_those_executed():
         if workload in ("chase", "reread", "stride", "local_memory", "atomic", "image"):
             launch = counts.rpartition("Instructions executed")[2]  # without the primer's
             assert_hierarchy_counts(launch, workload, form, int(declared_bytes), int(declared_ops))
+            continue
+        if workload == "gemm":
+            assert_gemm_counts(counts, options, int(declared_bytes), int(declared_ops))
             continue
         reduces = workload in ("dot", "read", "sum")
         # As in STREAM, partial sums do not count; nor does the one word that proves an empty launch.

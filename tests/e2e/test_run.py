@@ -28,11 +28,12 @@ def test_awkward_sizes_are_verified_on_every_executor(clsweep):
 
 
 def test_every_workload_and_variant_is_verified_on_the_hosts(clsweep):
-    options = select("all", "i32,f32,f64", "plain,tuned", "openmp,serial", "1,257,70001", None)
+    options = select("all", "i8,i32,f32,f64", "plain,tuned", "openmp,serial", "1,257,70001", None)
     run = clsweep.run(*options, "--params", "intensity=2", "--threads", "3", *ONCE)
-    assert run.statuses() == {"ok"}
+    assert {(c["workload"], c["status"]) for c in run.cases if c["status"] != "ok"} == {("matrix", "skipped")}
     listed = {entry["name"] for entry in strict_json(clsweep("list", "--json").stdout)["workloads"]}
     only_opencl = {"divergence", "upload", "download", "multiply_end_to_end", "gemm_end_to_end"}
+    only_opencl |= {"local_memory", "image", "duplex"}
     assert {case["workload"] for case in run.cases} == listed - only_opencl
 
 
@@ -92,9 +93,9 @@ def test_corruption_of_repeated_launches_alone_is_noticed(clsweep):
 def test_transfers_and_latency(clsweep):
     run = clsweep.run(*select("transfer", sizes="100003", local=None))
     assert run.statuses() == {"ok"} and {case["timer"] for case in run.cases} == {"wall"}
-    assert len(run.cases) == 5 + 5 + 2 + 2
+    assert len(run.cases) == 5 + 5 + 2 + 2 + 1  # gemm_end_to_end has no i32
     for case in run.cases:
-        mapped = case["params"]["mode"] == "mapped"
+        mapped = case["params"].get("mode") == "mapped"
         assert case["zero_copy"] == mapped
         assert (case["gb_per_s"] is None) == (mapped or case["workload"] == "latency")
     assert "zero-copy" in run.stdout

@@ -8,10 +8,10 @@ def test_show_refuses_a_workload_without_a_plain_form(clsweep):
     assert outcome.status == 2 and "plain form" in outcome.stderr
 
 
-def test_list_gives_no_bytes_per_element_where_there_is_no_such_figure(clsweep):
+def test_list_gives_0_bytes_per_element_where_there_is_no_such_figure(clsweep):
     listed = strict_json(clsweep("list", "--json").stdout)["workloads"]
     moved = {entry["name"]: entry["bytes_per_element"] for entry in listed}
-    assert (moved["chase"]["i32"], moved["matrix"]["f16"]) == (None, None)
+    assert (moved["chase"]["i32"], moved["matrix"]["f16"]) == (0, 0)
     assert (moved["mandelbrot"]["f64"], moved["gemm"]["f64"]) == (4, 24)
 
 

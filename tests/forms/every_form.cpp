@@ -92,6 +92,7 @@ int main(int argc, char** argv) try {
   const auto executor = opencl::make_executor(device);
   for (const Workload& workload : built_in_workloads()) {
     if (words.size() > 2 && words[2] != workload.name) continue;
+    if (workload.twin == "gemm") continue;  // the same forms again, and Oclgrind is slow at them
     for (const Type type : workload.types) {
       if (type == Type::f16 && !device.fp16 && device.compute_capability == 0)
         continue;  // Oclgrind cannot execute half

@@ -170,6 +170,13 @@ TEST(Summary, OnlyMemorySizedCasesMakeTheMemoryPeak) {
   EXPECT_EQ(peaks_of(run).back().memory, run.results.data());
 }
 
+TEST(Summary, TheTransferPeakIsTheBestRateNotTheNarrowestType) {
+  auto run = run_of({result("upload", "cl1.0", {MiB}, {}, 1), result("upload", "cl1.0", {MiB}, {}, 1.5)});
+  for (Result& upload : run.results) upload.spec.role = Role::upload;
+  run.results[1].bytes *= 2;
+  EXPECT_EQ(peaks_of(run).at(0).upload, &run.results[1]);
+}
+
 TEST(Warnings, NameADebugBuildABusyMachineAndThrottling) {
   auto run = run_of({samples::in_blocks(result("fill", "cl1.0", {MiB}, {}, 1), {1})});
   run.results[0].conditions["throttle"] = "none";
@@ -180,6 +187,15 @@ TEST(Warnings, NameADebugBuildABusyMachineAndThrottling) {
   const auto warnings = warnings_about(run);
   ASSERT_EQ(warnings.size(), 3U);
   EXPECT_EQ(warnings[2], "cl1.0: in 1 case the device was throttling (power cap).");
+}
+
+TEST(Warnings, MatrixUnitsMayReachThePowerCapButNotOverheat) {
+  auto run = run_of({samples::in_blocks(result("matrix", "cl1.0", {MiB}, {}, 1), {1})});
+  run.results[0].spec.role = Role::matrix_units;
+  run.results[0].conditions["throttle"] = "power cap";
+  EXPECT_TRUE(warnings_about(run).empty());
+  run.results[0].conditions["throttle"] = "thermal slowdown";
+  EXPECT_EQ(warnings_about(run).size(), 1U);
 }
 
 }  // namespace

@@ -170,8 +170,9 @@ TEST(Hierarchy, BandwidthAloneShowsTheLevels) {
 
 TEST(Hierarchy, OnlyAMemorySizedArrayShowsMemory) {
   const std::vector<Level> cut_off = levels_in(run_with_curve("serial", server().curve(4 * KiB, 16 * MiB)));
-  ASSERT_EQ(cut_off.size(), 2U);
+  ASSERT_EQ(cut_off.size(), 3U);
   EXPECT_TRUE(cut_off[1].bytes);
+  EXPECT_FALSE(cut_off[2].bytes || cut_off[2].ns || cut_off[2].gb_per_s);
   EXPECT_TRUE(levels_in(run_with_curve("serial", server().curve(4 * KiB, 32 * KiB))).empty());
 
   const auto run = run_with_curve("serial", {{4 * KiB, 1.5}, {8 * KiB, 1.5}, {128 * MiB, 120}, {GiB, 130}});

@@ -1,4 +1,5 @@
 // gemm: its inputs, the hosts' loops, the check, and its place in the plan.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <set>
@@ -148,9 +149,16 @@ TEST(Gemm, TheDefaultRunHasOneCommonSizeAndTheGpusOwn) {
   for (const Case& spec : make_plan({}, samples::machine(), built_in_workloads(), 64 * GiB)) {
     if (spec.compared_workload() == "gemm") names.insert(spec.name);
   }
-  std::set<std::string> expected = {"gemm/f32/tuned/cl1.0/size:4096x4096/local:tuned"};
-  for (const DeviceInfo& device : samples::machine())
-    expected.insert("gemm/f32/tuned/" + device.id + "/size:1024x1024/local:tuned");
+  std::set<std::string> expected;
+  const auto expect = [&](const DeviceInfo& device, int side) {
+    const std::string place = fmt::format("/f32/tuned/{0}/size:{1}x{1}/local:tuned", device.id, side);
+    expected.insert("gemm" + place);
+    if (!device.is_host()) expected.insert("gemm_end_to_end" + place + "/mode:pinned");
+  };
+  for (const DeviceInfo& device : samples::machine()) {
+    expect(device, 1024);
+    if (!device.is_cpu()) expect(device, 4096);
+  }
   EXPECT_EQ(names, expected);
 }
 

@@ -54,6 +54,21 @@ TEST(Plan, DefaultSweepsAHugeCacheAtAModestSize) {
   EXPECT_TRUE(names_in(plan({{"workloads", "fill"}}, {server})).contains(full + "512"));
 }
 
+TEST(Plan, OnlyAProbeThatMakesOnePassCanBeCold) {
+  std::set<std::string> cold;
+  for (const Case& spec : plan({{"workloads", "hierarchy"}, {"cold", ""}})) {
+    if (spec.cold()) cold.insert(spec.workload);
+  }
+  EXPECT_EQ(cold, (std::set<std::string>{"image", "stride"}));
+}
+
+TEST(Plan, TheHostsMatrixUnitsGetBf16InPlaceOfF16) {
+  const std::vector<Case> quick = plan({{"workloads", "matrix"}, {"devices", "openmp"}, {"quick", ""}});
+  ASSERT_EQ(quick.size(), 1U);
+  EXPECT_EQ(quick[0].type, Type::bf16);
+  for (const Case& spec : plan({})) EXPECT_TRUE(spec.type != Type::bf16 || spec.workload == "matrix");
+}
+
 using SizesByExecutor = std::map<std::string, std::set<uint64_t>>;
 
 uint64_t largest_shared(const SizesByExecutor& sizes) {
@@ -80,6 +95,7 @@ TEST(Plan, EveryComparedWorkloadHasASizeThatIsMemorySizedForAll) {
       }
       for (const auto& [problem, sizes] : problems) {
         const Workload& workload = find_workload(built_in_workloads(), std::get<0>(problem));
+        if (workload.name == "image") continue;  // each device's own limit on images bounds its size
         const uint64_t size = largest_shared(sizes);
         EXPECT_GT(size, 0U) << workload.name;
         if (workload.group != Group::basic && workload.group != Group::memory) continue;

@@ -4,12 +4,8 @@
 
 namespace clsweep {
 
-const Workload& twin_of(const Workload& workload) {
-  return find_workload(built_in_workloads(), *workload.twin);
-}
-
 Job end_to_end_job(const Workload& workload, const Request& request) {
-  const Workload& twin = twin_of(workload);
+  const Workload& twin = find_workload(built_in_workloads(), *workload.twin);
   Job job = twin.job(twin, request);
   job.timer = Timer::wall;
   auto uploads = 0;

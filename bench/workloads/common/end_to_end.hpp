@@ -5,8 +5,6 @@
 
 namespace clsweep {
 
-const Workload& twin_of(const Workload& workload);
-
 // The twin's job, with its inputs uploaded before and its outputs downloaded after, as the case's `mode`
 // says.
 Job end_to_end_job(const Workload& workload, const Request& request);

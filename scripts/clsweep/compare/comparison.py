@@ -101,6 +101,9 @@ def _differing(
     owner: str, old: Sequence[dict[str, Fact]], new: Sequence[dict[str, Fact]]
 ) -> Iterator[tuple[str, str, str, str]]:
     for name in dict.fromkeys(name for facts in (*old, *new) for name in facts):
+        # Only newer files record one core's caches: their absence says nothing of the machine.
+        if name.startswith("core_") and not all(name in facts for facts in (*old, *new)):
+            continue
         before, after = ([facts.get(name, "not recorded") for facts in side] for side in (old, new))
         if not all(any(_alike(name, a, b) for b in after) for a in before) or not all(
             any(_alike(name, a, b) for a in before) for b in after

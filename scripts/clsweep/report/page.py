@@ -64,8 +64,9 @@ TOPICS = (
     Topic(
         "caches",
         "Bandwidth against working set",
-        "Every compute unit reads the whole array again and again, so a level ends at what one of them can "
-        "hold. The rate is that of all together. A blue band ends where the curves show that a cache does.",
+        "All compute units go round one array, each from its own place, so a level ends at what one of them "
+        "can hold. The rate is that of all together. A blue band ends where the curves show that a cache "
+        "does.",
         "--workloads hierarchy",
         chip_charts.cache_bandwidths,
         tables=(_figures_of(chip_charts.is_reread),),

@@ -4,6 +4,7 @@ The workloads have made-up names, since no reader may know a real one. Only a tw
 """
 
 import json
+import subprocess
 from pathlib import Path
 
 import jsonschema
@@ -125,8 +126,7 @@ def test_the_page_draws_them_and_takes_a_skip_calmly(path, tmp_path):
 
 @pytest.mark.parametrize(("slower", "verdict"), [(1, "same"), (2, "slower")])
 def test_compare_goes_by_the_rate_whatever_the_length_of_a_launch(slower, verdict):
-    runs = (parse_result(Path("run.json"), content) for content in (chip(), chip(4, slower)))
-    found = comparison.compare(*(matching.subjects([run], None) for run in runs), 0.05, None)
+    found = compared(chip(), chip(4, slower))
     probes = [one for device in found.devices for case, _, one in device.cases if case.group == "hierarchy"]
     assert len(probes) == 23 and {one.verdict(0.05) for one in probes} == {verdict}
 
@@ -141,3 +141,48 @@ def test_a_fleet_finds_the_slow_node_with_peaks_or_without(first_case, slow):
     found = [{one.name.split()[0] for one in figures[run.devices[0]] if one.is_slow(0.1)} for run in runs]
     assert found == [set(), set(), slow]
     assert 700 in {one.shown for one in figures[runs[2].devices[0]]}
+
+
+def compared(*contents):
+    runs = (parse_result(Path("run.json"), content) for content in contents)
+    return comparison.compare(*(matching.subjects([run], None) for run in runs), 0.05, None)
+
+
+@pytest.mark.parametrize(("inner", "matches"), [(lambda side: side, 0), (lambda side: 64, 1)])
+def test_compare_matches_other_sizes_only_where_each_byte_gets_the_same_work(inner, matches):
+    def product(side):
+        work = {"size": [side, side], "moved": 12 * side**2, "ops": 2 * side**2 * inner(side)}
+        return document([GPU], [probe(GPU, "product", group="compute", regime="cache", **work)])
+
+    assert sum(len(device.cases) for device in compared(product(4096), product(256)).devices) == matches
+
+
+def test_compare_lists_a_cores_cache_only_if_both_sides_record_it():
+    old, new, larger = chip(), chip(), chip()
+    new["run"]["conditions"], larger["run"]["conditions"] = {"core_l2_bytes": M}, {"core_l2_bytes": 2 * M}
+    old["run"]["conditions"] = {}
+    assert compared(old, new).conditions == []
+    assert [row[1] for row in compared(new, larger).conditions] == ["core_l2_bytes"]
+
+
+def test_a_latency_and_the_matrix_units_get_no_speed_up(tmp_path):
+    content = chip()
+    content["cases"] += [matrix(OPENMP, "bf16", 20_000), load(2**30, 120) | {"device": OPENMP["id"]}]
+    path = save(tmp_path / "run.json", content)
+    assert {row["workload"] for row in csv_rows(path) if row["× OpenMP"]} == {"gemm", "round_trip"}
+
+
+def test_the_best_local_size_comes_from_the_largest_sweep(tmp_path):
+    swept = [case(GPU, rate, size=M, local=[local]) for local, rate in ((64, 100), (256, 200))]
+    path = save(tmp_path / "run.json", document([GPU], [*swept, case(GPU, 150, size=64 * M, local=None)]))
+    assert [row["best local"] for row in csv_rows(path)] == ["256"]
+
+
+def test_source_says_how_to_load_a_winner_that_needs_another_target(tmp_path):
+    form = {"name": "wide.mma", "kernel": "matrix", "ptx_target": "sm_90a"}
+    path = save(
+        tmp_path / "run.json", document([GPU], [matrix(GPU, "f16", 1) | {"workload": "matrix", "form": form}])
+    )
+    assert "set `.target sm_90a`" in subprocess.check_output(
+        [PROGRAM, "source", "matrix", "--from", path], text=True
+    )
