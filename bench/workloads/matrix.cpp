@@ -130,8 +130,14 @@ std::vector<Form> matrix_forms(const DeviceInfo& device, Type type) {
 
 // A device that will be skipped has no say in the common size.
 SizeRange matrix_sizes(const DeviceInfo& device, Type type, const Params& /*params*/) {
-  if (matrix_instructions(device, type).empty()) return {1, KiB, UINT64_MAX};
-  return arithmetic_sizes(device.compute_units * (device.is_host() ? 32 : 96) * KiB);
+  const std::vector<MatrixInstruction> known = matrix_instructions(device, type);
+  if (known.empty()) return {1, KiB, UINT64_MAX};
+  uint64_t sums = (device.is_host() ? 32 : 96) * KiB;
+  // A compute unit has the registers for three of wgmma's tiles. If more were waiting, a faster unit would
+  // often take one too many, and the launch would last a whole tile longer.
+  if (const reference::TileShape& shape = known.front().shape; shape.holder == Holder::warp_group)
+    sums = uint64_t{3} * shape.sums();
+  return arithmetic_sizes(device.compute_units * sums);
 }
 
 }  // namespace
