@@ -22,11 +22,20 @@ TEST(Chase, VisitsEveryLineBeforeAnyAgain) {
   }
 }
 
+// A prefetcher watches each load instruction, and in an unrolled loop that makes only every so many loads.
 TEST(Chase, HasNoStrideForAPrefetcher) {
-  const reference::Chain chain(1 << 16, 16, 1);
-  std::set<uint32_t> strides;
-  for (uint32_t at = 0, k = 0; k < 1000; ++k, at = chain.next(at)) strides.insert(chain.next(at) - at);
-  EXPECT_GT(strides.size(), 950U);
+  for (const uint32_t lines : {1024U, 1536U, 2048U, 4096U, 65536U}) {
+    const reference::Chain chain(lines, 16, 1);
+    std::vector<uint32_t> places = {0};
+    while (places.size() < 1024) places.push_back(chain.next(places.back()));
+    for (const size_t unrolled : {1, 8, 32}) {
+      const auto stride = [&](size_t at) { return places[at] - places[at - unrolled]; };
+      size_t repeated = 0;
+      for (size_t at = 2 * unrolled; at < places.size(); ++at)
+        repeated += stride(at) == stride(at - unrolled) ? 1 : 0;
+      EXPECT_LT(repeated, 30U) << lines << " lines, unrolled " << unrolled;
+    }
+  }
 }
 
 TEST(Chase, ShowsItsStepsInAShortCycle) {
