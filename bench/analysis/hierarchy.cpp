@@ -62,11 +62,31 @@ uint64_t rounded_knee(uint64_t bytes) {
   return static_cast<uint64_t>(std::round(static_cast<double>(bytes) / unit) * unit);
 }
 
-std::vector<Level> levels_of(const MeasuredCurve& loads, const MeasuredCurve& reads,
-                             const DeviceInfo& device) {
+MeasuredCurve curve_of(const Run& run, const std::string& device, Role role) {
+  MeasuredCurve curve;
+  for (const Result& result : run.results) {
+    if (result.spec.device != device || result.spec.role != role || !is_on_a_curve(result)) continue;
+    if (const auto ns = ns_per_load(result)) curve.add(result, *ns);
+    if (const auto rate = result.gb_per_s(); rate && role == Role::cache_bandwidth)
+      curve.add(result, 1 / *rate);
+  }
+  return curve;
+}
+
+std::vector<Level> levels_of(const Run& run, const DeviceInfo& device) {
+  const MeasuredCurve loads = curve_of(run, device.id, Role::load_latency);
+  const MeasuredCurve reads = curve_of(run, device.id, Role::cache_bandwidth);
+  // Latency tells apart caches whose bandwidths are alike. OpenMP has no such curve, and the serial host's
+  // is that of the same cores.
+  const bool borrows = device.kind == Kind::openmp && !reads.costs.empty();
+  std::vector<Plateau> caches =
+      (borrows ? curve_of(run, "serial", Role::load_latency) : loads).caches(latency_contrast, device);
+  const uint64_t known_to = caches.empty() ? 0 : caches.back().end;
+  for (const Plateau& further : reads.caches(bandwidth_contrast, device)) {
+    if (further.first > known_to) caches.push_back(further);
+  }
+
   const auto rate = [](std::optional<double> cost) { return cost ? std::optional(1 / *cost) : std::nullopt; };
-  std::vector<Plateau> caches = loads.caches(latency_contrast, device);
-  if (caches.empty()) caches = reads.caches(bandwidth_contrast, device);
   std::vector<Level> levels;
   levels.reserve(caches.size() + 1);
   for (const auto& [first, last, end] : caches)
@@ -101,15 +121,7 @@ Facts core_cache_facts(const DeviceInfo& serial) {
 
 void add_hierarchies(const Run& run, uint64_t file, Advice& advice) {
   for (const DeviceInfo& device : select_devices(run.devices, {})) {
-    MeasuredCurve loads;
-    MeasuredCurve reads;
-    for (const Result& result : run.results) {
-      if (result.spec.device != device.id || !is_on_a_curve(result)) continue;
-      if (const auto ns = ns_per_load(result)) loads.add(result, *ns);
-      if (const auto rate = result.gb_per_s(); rate && result.spec.role == Role::cache_bandwidth)
-        reads.add(result, 1 / *rate);
-    }
-    Hierarchy hierarchy{file, device.id, device.shown_name(), levels_of(loads, reads, device)};
+    Hierarchy hierarchy{file, device.id, device.shown_name(), levels_of(run, device)};
     if (hierarchy.levels.empty()) continue;
     add_claims(run, device, hierarchy);
     advice.hierarchy.push_back(std::move(hierarchy));

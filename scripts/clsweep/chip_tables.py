@@ -31,7 +31,7 @@ def levels_table(devices: Sequence[Device]) -> Table:
     rows: list[list[Cell | str]] = [
         [
             device_cell(device),
-            f"to about {byte_size(level.bytes)}" if level.bytes else "memory",
+            f"to about {level_size(level.bytes)}" if level.bytes else "memory",
             number_cell(level.ns),
             number_cell(level.gb_per_s),
             "" if position else _claims(hierarchy),
@@ -42,6 +42,12 @@ def levels_table(devices: Sequence[Device]) -> Table:
     ]
     note = "The levels are those that the curves show, nearest first. GB/s is of all compute units together."
     return Table("Memory levels", ["device", "level", LOAD_TIME, "GB/s", "claimed caches"], rows, [note])
+
+
+def level_size(count: int) -> str:
+    """To two decimals, as the program prints it: a level's end is not known any better."""
+    unit = 2**20 if count >= 2**20 else 2**10
+    return byte_size(round(count / unit, 2) * unit)
 
 
 def claimant(hierarchy: Hierarchy) -> str:

@@ -168,6 +168,19 @@ TEST(Hierarchy, BandwidthAloneShowsTheLevels) {
   EXPECT_EQ(levels[3].ns, 130);
 }
 
+TEST(Hierarchy, OpenMpTakesTheSerialHostsLevelsAndAddsThoseThatOnlyBandwidthShows) {
+  auto run = run_with_curve("serial", MadeUpMemory{{{32 * KiB, 1.5}, {256 * KiB, 5}}}.curve(4 * KiB, GiB));
+  const MadeUpMemory per_byte{{{256 * KiB, 1}, {16 * MiB, 3}}, 6};
+  for (const auto& [bytes, cost] : per_byte.curve(4 * KiB, GiB))
+    run.results.push_back(read_case("openmp", bytes, 200 / cost));
+  const std::vector<Level> levels = levels_in(run);
+  ASSERT_EQ(levels.size(), 4U);
+  EXPECT_LT(error_of(levels[0].bytes.value_or(1), 32 * KiB), 1.5);
+  EXPECT_LT(error_of(levels[2].bytes.value_or(1), 16 * MiB), 1.5);
+  EXPECT_NEAR(levels[1].gb_per_s.value_or(0), 200, 2);
+  EXPECT_FALSE(levels[1].ns);
+}
+
 TEST(Hierarchy, OnlyAMemorySizedArrayShowsMemory) {
   const std::vector<Level> cut_off = levels_in(run_with_curve("serial", server().curve(4 * KiB, 16 * MiB)));
   ASSERT_EQ(cut_off.size(), 3U);

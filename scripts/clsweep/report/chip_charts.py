@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from .. import summary
 from ..cells import LOAD_TIME, unit_of
-from ..chip_tables import claimant
-from ..figures import byte_size
+from ..chip_tables import claimant, level_size
 from ..model import Case, Device, Params, Result, fact_text
 from ..summary import at_largest_size, fastest, grouped
 from .charts import BarChart, Chart, LineChart, Series
@@ -113,7 +112,7 @@ def _by_working_set(device: Device, cases: list[Case], unit: str) -> Iterator[Ch
         chart.memory_from = MEMORY_FROM_CACHES * device.cache_bytes
         if hierarchy := device.hierarchy:
             for level in (level for level in hierarchy.levels if level.bytes):
-                chart.caches[byte_size(level.bytes)] = level.bytes
+                chart.caches[level_size(level.bytes)] = level.bytes
             chart.claims = hierarchy.claimed
             chart.note = f"Dotted: as claimed by {claimant(hierarchy)}." if hierarchy.claimed else ""
         yield chart
