@@ -35,13 +35,6 @@ def test_chase_gives_the_time_of_one_load_and_no_rate(clsweep):
         assert case["working_set_bytes"] == case["size"][0] * 4 // 64 * 64
 
 
-def test_executors_are_compared_load_for_load(clsweep):
-    run = clsweep.run(*select("chase", devices="cpu,serial", sizes="1MiB", local=None), *ONE_SAMPLE)
-    (comparison,) = run.result["advice"]["comparisons"]
-    pocl, serial = (case["wall_seconds"] / case["metrics"]["loads"] for case in run.cases)
-    assert comparison["ratio"] == pytest.approx(serial / pocl)
-
-
 @pytest.mark.parametrize("workload", ["chase", "reread"])
 def test_a_curve_goes_from_4_kib_to_memory(clsweep, workload):
     names = clsweep("run", "--workloads", workload, "--devices", "serial", "--benchmark_list_tests").stdout

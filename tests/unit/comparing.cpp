@@ -50,6 +50,15 @@ TEST(Comparisons, PairedBlocksCancelTheMachinesDrift) {
   EXPECT_EQ(apart.verdict, Verdict::unknown);
 }
 
+TEST(Comparisons, ChasesOfDifferentLengthsAreComparedLoadForLoad) {
+  for (const uint64_t first_round : {1, 13}) {
+    std::vector<Result> chases = {timed("cl0.0", calm), timed("serial", calm, first_round)};
+    chases[0].metrics["loads"] = 4096;
+    chases[1].metrics["loads"] = 1024;
+    EXPECT_NEAR(compared(chases).at(0).ratio, 4, 1e-9);
+  }
+}
+
 TEST(Comparisons, ACloseRaceNamesNoWinner) {
   const auto at = [](double factor) {
     return compared({timed("cl0.0", calm), timed("openmp", times_by(factor, calm))}).at(0);
