@@ -24,8 +24,8 @@ std::string range_text(const Extent& from, const Extent& to) {
 // Finer than bytes_text, which would make 1.25 MiB of 1.2.
 std::string size_text(uint64_t bytes) {
   const bool in_mib = bytes >= MiB;
-  return fmt::format("{:.4g} {}", std::round(100 * static_cast<double>(bytes) / (in_mib ? MiB : KiB)) / 100,
-                     in_mib ? "MiB" : "KiB");
+  const double units = static_cast<double>(bytes) / static_cast<double>(in_mib ? MiB : KiB);
+  return fmt::format("{:.4g} {}", std::round(100 * units) / 100, in_mib ? "MiB" : "KiB");
 }
 
 std::string file_text(std::optional<uint64_t> file, bool several_files) {
