@@ -126,8 +126,13 @@ def start_a_long_run(clsweep, **keywords):
 @pytest.mark.sanitized
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM], ids=lambda number: number.name)
 def test_a_signal_to_every_process_of_a_closed_terminal_ends_the_run_in_good_order(clsweep, number):
+    def undo_nohup():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
     window, terminal = pty.openpty()
-    running = start_a_long_run(clsweep, stdout=terminal, stderr=terminal, env={"TERM": "xterm"})
+    running = start_a_long_run(
+        clsweep, stdout=terminal, stderr=terminal, env={"TERM": "xterm"}, preexec_fn=undo_nohup
+    )
     os.close(terminal)
     os.close(window)
     for pid in sorted(clsweep.processes(), key=lambda pid: pid == running.process.pid):

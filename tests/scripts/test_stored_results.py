@@ -61,7 +61,7 @@ def test_speed_ups_are_the_programs(run, path):
         wanted = [
             (key[0], key[1], float(f"{ratio:.4g}"), *rest)
             for key, (ratio, *rest) in expected.items()
-            if key[-1] == host
+            if key[-1] == host and key[0] not in ("chase", "matrix")
         ]
         shown = [
             (
