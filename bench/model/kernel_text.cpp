@@ -93,7 +93,7 @@ std::multimap<std::string, Function> functions_of(Tokens tokens) {
     if (outside && token == ";") name = tokens.size();
     brackets += token == "(" ? 1 : token == ")" ? -1 : 0;
     if (token == "{" && braces++ == 0) body = at;
-    if (token != "}" || --braces > 0 || name == tokens.size()) continue;
+    if (token != "}" || braces == 0 || --braces > 0 || name == tokens.size()) continue;
     Function function{.body = tokens.subspan(body, at - body)};
     for (const Tokens item : bracketed_items(tokens.subspan(name + 1)))
       function.parameters.push_back(item.empty() ? "" : item.back());

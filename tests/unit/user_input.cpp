@@ -89,6 +89,11 @@ TEST(Npy, BigEndianFortranArraysComeOutInCOrder) {
                UsageError);
 }
 
+TEST(Dimensions, AClosingBraceAloneMakesNoFunction) {
+  EXPECT_EQ(dimensions_used("void k() get_global_id(1); int k() }", "k"), Extent{});
+  EXPECT_EQ(dimensions_used("? void k() }", "k"), Extent{});
+}
+
 TEST(Dimensions, AreThoseOfTheKernelAndWhatItCalls) {
   const auto used = [](const std::string& code) {
     return dimensions_used(fmt::format("{}", fmt::join(logical_lines(code), "\n")), "k");
