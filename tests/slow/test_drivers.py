@@ -70,3 +70,12 @@ def test_the_default_plan_gives_right_answers_only(name):
     assert {case["workload"] for case in good} >= {"multiply", "index", "fill", "group_index", "fma"}
     # Mesa 22 reports 1 ns for every event. No CPU moves 20 TB/s, so such a time was not believed.
     assert max(case["gb_per_s"] or 0 for case in good) < 20_000
+
+
+@pytest.mark.parametrize("name", DRIVERS)
+def test_copies_on_two_queues_are_waited_for(name, tmp_path):
+    with workspace("drivers") as drivers:
+        launcher, env = only_driver(name, drivers)
+        options = ("--devices", "cl0.0", "--workloads", "duplex", "--out", "duplex.json")
+        run(*launcher, BINARY, "run", *options, env=env, cwd=tmp_path, statuses=(0, 1))
+    assert {case["status"] for case in verified_run(tmp_path / "duplex.json")["cases"]} == {"ok"}

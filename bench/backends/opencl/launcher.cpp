@@ -142,8 +142,9 @@ class StepLauncher final : public Launcher {
     if (second_queue_ != nullptr) {
       // A driver may hold a queue's commands back until it is flushed, and the two would run in turn.
       queue_.flush();
-      second_queue_->flush();
       second_queue_->finish();
+      // Mesa 22 finishes only what was enqueued since the last flush.
+      queue_.enqueueMarkerWithWaitList();
     }
     // Even a blocking write may return as soon as the driver has taken its own copy.
     queue_.finish();
