@@ -3,8 +3,8 @@
 #include "cli/build_info.hpp"
 #include "cli/commands.hpp"
 #include "model/errors.hpp"
+#include "platform/environment.hpp"
 #include "platform/machine.hpp"
-#include "platform/process.hpp"
 
 namespace clsweep {
 

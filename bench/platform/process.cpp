@@ -1,10 +1,7 @@
 #include "platform/process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include <algorithm>
@@ -13,18 +10,17 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <map>
+#include <vector>
 
 #include "model/extent.hpp"
 #include "platform/files.hpp"
 #include "platform/machine.hpp"
+#include "platform/parent.hpp"
 #include "platform/pauses.hpp"
 
 namespace clsweep {
 namespace {
-
-constexpr int channel_in_child = 3;
-
-constexpr std::array ending_signals = {SIGINT, SIGTERM, SIGHUP};
 
 int noted_signal = 0;
 
@@ -86,21 +82,6 @@ void require_started(int status) {
   if (status < 0) throw std::runtime_error(fmt::format("cannot start a worker: {}", uv_strerror(status)));
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::transform(words.begin(), words.end(), pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
-}
-
-std::vector<std::string> environment_with(Environment changes) {
-  changes.merge(environment());
-  std::vector<std::string> entries;
-  for (const auto& [name, value] : changes) {
-    if (value) entries.push_back(name + "=" + *value);
-  }
-  return entries;
-}
-
 std::string ending_text(int64_t status, int signal) {
   if (signal == 0) return fmt::format("exited with status {}", status);
   const std::map<int, const char*> names = {{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
@@ -111,16 +92,6 @@ std::string ending_text(int64_t status, int signal) {
 }
 
 }  // namespace
-
-Environment environment() {
-  uv_env_item_t* items = nullptr;
-  int count = 0;
-  uv_os_environ(&items, &count);
-  Environment variables;
-  for (int k = 0; k < count; ++k) variables.emplace(items[k].name, items[k].value);
-  uv_os_free_environ(items, count);
-  return variables;
-}
 
 struct Child::Handles {
   // A pipe from the child, with the text that has come down it.
@@ -288,45 +259,6 @@ void Child::resume() {
 void Child::kill() { handles_->signal(SIGKILL); }
 double Child::cpu_seconds() const {
   return handles_->ending ? 0 : machine::cpu_seconds_of(handles_->process.pid);
-}
-
-void parent::attach() {
-  machine::die_with_parent();
-  setpgid(0, 0);
-  // A batch system or a logout signals every process, and the parent still needs this one for the final
-  // checks. Blocked and not ignored, since a driver's compiler sets handlers of its own.
-  sigset_t blocked;
-  sigemptyset(&blocked);
-  for (const int number : ending_signals) sigaddset(&blocked, number);
-  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
-  // Programs that the driver starts must not hold the channel open.
-  fcntl(channel_in_child, F_SETFD, FD_CLOEXEC);
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-}
-
-// The parent sends a line only when the one before has been answered.
-std::optional<std::string> parent::next_line() {
-  std::string line;
-  std::array<char, 16 * KiB> piece{};
-  while (!line.ends_with('\n')) {
-    const ssize_t got = read(channel_in_child, piece.data(), piece.size());
-    if (got > 0) line.append(piece.data(), static_cast<size_t>(got));
-    if (got == 0 || (got < 0 && errno != EINTR)) return std::nullopt;
-  }
-  return line;
-}
-
-void parent::send(std::string_view line) {
-  std::fflush(nullptr);  // what the driver has printed
-  if (!write_all(channel_in_child, line)) leave();
-}
-
-void parent::leave() { _exit(0); }
-
-void replace_process(std::vector<std::string> words, const Environment& changes) {
-  std::vector<std::string> entries = environment_with(changes);
-  execvpe(words[0].c_str(), pointers_to(words).data(), pointers_to(entries).data());
 }
 
 void catch_interrupts() {

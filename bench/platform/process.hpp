@@ -1,20 +1,13 @@
 // Worker processes and signals.
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
+
+#include "platform/environment.hpp"
 
 namespace clsweep {
-
-// Changes to the environment. No value removes the variable.
-using Environment = std::map<std::string, std::optional<std::string>>;
-
-// This process's own variables.
-Environment environment();
 
 // `clsweep worker`, with a channel for lines of text. What it prints goes elsewhere, so that no driver can
 // garble the conversation.
@@ -53,25 +46,6 @@ class Child {
   struct Handles;
   std::unique_ptr<Handles> handles_;
 };
-
-// The child's end of the channel.
-namespace parent {
-
-// Makes this process end with its parent, leave the signals that end a run to it, and crash without a core
-// dump.
-void attach();
-
-// Nothing if there is no parent, or it has gone.
-std::optional<std::string> next_line();
-void send(std::string_view line);
-
-// Ends this process without unwinding: a driver that has just failed may crash or hang as it shuts down.
-[[noreturn]] void leave();
-
-}  // namespace parent
-
-// Runs a program from the PATH in this process's place. Returns only if there is no such program.
-void replace_process(std::vector<std::string> words, const Environment& changes);
 
 // From now on SIGINT, SIGTERM and SIGHUP are noted instead of ending the process, Ctrl-Z stops the children
 // too, and pauses are noted.

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/device.hpp"
+#include "platform/environment.hpp"
 #include "platform/machine.hpp"
-#include "platform/process.hpp"
 
 namespace clsweep {
 

@@ -9,7 +9,7 @@
 #include "model/contents.hpp"
 #include "platform/gpu_hints.hpp"
 #include "platform/machine.hpp"
-#include "platform/process.hpp"
+#include "platform/parent.hpp"
 #include "platform/topology.hpp"
 #include "runner/protocol.hpp"
 #include "search/forms.hpp"
