@@ -7,6 +7,7 @@ dependencies:
   - make
   - benchmark >=1.7
   - cli11 >=2.1
+  - eigen >=3.4
   - fmt >=9
   - libhwloc
   - libpng

@@ -53,7 +53,7 @@ endforeach()
 target_compile_options(clsweep_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(clsweep_harness
   PUBLIC clsweep_settings
-  PRIVATE clsweep_workloads benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json clsweep::clhpp
+  PRIVATE clsweep_workloads benchmark::benchmark CLI11::CLI11 Eigen3::Eigen nlohmann_json::nlohmann_json clsweep::clhpp
           clsweep::hwloc clsweep::libuv clsweep::utf8cpp OpenCL::OpenCL PNG::PNG ${CMAKE_DL_LIBS})
 
 # CLI11 takes long to optimise, and runs once.

@@ -3,13 +3,13 @@
 
 run_packages=(
   g++ make cmake python3
-  libbenchmark-dev libcli11-dev libfmt-dev libhwloc-dev libpng-dev libutfcpp-dev libuv1-dev nlohmann-json3-dev
-  opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd
+  libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwloc-dev libpng-dev libutfcpp-dev libuv1-dev nlohmann-json3-dev
+  opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd oclgrind
 )
 
 test_packages=(
   "${run_packages[@]}"
-  git libgtest-dev libbenchmark-tools oclgrind
+  git libgtest-dev libbenchmark-tools
   python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy python3-matplotlib python3-jinja2
   python3-charset-normalizer python3-markdown-it python3-selenium
   texlive-latex-base poppler-utils groff-base locales

@@ -50,8 +50,8 @@ class Command {
         name, [&values, name] { values[name.substr(2)]; }, help);
   }
   template <class T>
-  void positional(T& value, const char* name, const char* help) {
-    app_.add_option(name, value, help)->required()->type_name("");
+  void positional(T& value, const char* name, const char* help, bool required = true) {
+    app_.add_option(name, value, help)->required(required)->type_name("");
   }
 
  private:
@@ -104,10 +104,10 @@ void declare_run(Command& command, SweepArguments& sweep) {
 }
 
 void declare_tune(Command& command, TuneArguments& tune) {
-  command.positional(tune.path, "FILE.cl", "OpenCL C source");
+  command.positional(tune.path, "FILE", "OpenCL C source, or a problem in the T1 format (.json)", false);
   command.value(tune.values, "--kernel", "NAME", "Needed only if the file has several");
   command.value(tune.arguments, "--arg", "NAME=VALUE",
-                "A scalar (a=2.0, n=size) or a buffer's contents (x=FILE.npy)");
+                "A scalar (a=2.0, n=size), or a buffer's contents (x=FILE.npy, x=0)");
   command.value(tune.lengths, "--length", "NAME=EXPR",
                 "A pointer's elements, from size, local, groups and the macros");
   command.value(tune.expected, "--expect", "NAME=FILE.npy",
@@ -117,13 +117,29 @@ void declare_tune(Command& command, TuneArguments& tune) {
                 "Absolute tolerance (by default it follows the size of the values)");
   command.value(tune.reductions, "--reduce", "NAME=sum",
                 "Compare the buffer's sum, since it holds partial results");
-  command.value(tune.macros, "-D,--define", "NAME=V1,V2", "Sweep a macro");
+  command.value(tune.ignored, "--ignore", "NAME", "A buffer that is scratch space, and is not compared");
+  command.value(tune.macros, "-D,--define", "NAME=V1,V2", "A macro's values; 1..64 doubles");
+  command.value(tune.conditions, "--where", "EXPR", "Only the combinations for which this holds");
+  command.value(tune.values, "--global", "EXPR",
+                "The range, where it is not --size: size/4 or '[size_x/TX,size_y]'");
   command.value(tune.include_folders, "-I", "FOLDER", "Look for included files there too");
   command.value(tune.values, "--build-options", "TEXT", "Passed to the compiler");
   command.flag(tune.values, "--pad",
                "Round the global size up to whole groups: the kernel checks its bounds");
   command.value(tune.values, "--bytes", "N", "Bytes moved per element, for GB/s");
   command.value(tune.values, "--ops", "N", "Operations per element, for GFLOPS");
+}
+
+void declare_search(Command& command, TuneArguments& tune, OptionValues& options) {
+  command.value(options, "--trials", "N",
+                "Try at most N combinations on each device (all up to 1024, else 200)");
+  command.value(options, "--search", "HOW", "model, random or all (model)");
+  command.flag(options, "--no-audit", "Do not run the winner under Oclgrind");
+  command.value(tune.save, "--save", "FILE",
+                "Write the winner's macros, options, range and local size (.h, .json)");
+  command.value(tune.t4, "--t4", "FILE", "Write the results in the T4 format too");
+  command.value(tune.replay, "--replay", "SPACE.csv", "Search recorded times, with no kernel or device");
+  command.flag(tune.json, "--json", "With --replay: print JSON");
 }
 
 void declare_show(Command& command, ShowArguments& show) {
@@ -216,9 +232,10 @@ int run_command_line(Words words) {
   advise.flag(json, "--json", "Print JSON");
 
   TuneArguments tune_arguments;
-  Command tune(app, "tune", "The same sweep for your own kernel",
+  Command tune(app, "tune", "Find the fastest macros and local size for your own kernel",
                "clsweep tune saxpy.cl --size 4M --arg a=2.0 --arg n=size --bytes 12 --ops 2");
   declare_tune(tune, tune_arguments);
+  declare_search(tune, tune_arguments, sweep.options);
   declare_sweep(tune, sweep);
 
   for (const auto& [name, purpose] : scripts) {

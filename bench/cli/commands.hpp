@@ -25,7 +25,13 @@ struct TuneArguments {
   std::vector<std::string> reductions;
   std::vector<std::string> macros;
   std::vector<std::string> include_folders;
-  OptionValues values;  // kernel, rtol, atol, bytes, ops, build-options, pad
+  std::vector<std::string> ignored;
+  std::vector<std::string> conditions;
+  OptionValues values;  // kernel, global, rtol, atol, bytes, ops, build-options, pad
+  std::optional<std::string> replay;
+  bool json = false;
+  std::vector<std::string> save;
+  std::optional<std::string> t4;
 };
 
 struct ShowArguments {

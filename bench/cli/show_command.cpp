@@ -10,7 +10,7 @@
 #include "runner/inventory.hpp"
 #include "runner/options.hpp"
 #include "runner/worker_link.hpp"
-#include "search/space.hpp"
+#include "search/candidates.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {

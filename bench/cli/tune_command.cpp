@@ -9,7 +9,7 @@
 #include "runner/inventory.hpp"
 #include "runner/plan.hpp"
 #include "runner/worker_link.hpp"
-#include "search/space.hpp"
+#include "search/candidates.hpp"
 #include "user_kernel/caveats.hpp"
 #include "user_kernel/range.hpp"
 

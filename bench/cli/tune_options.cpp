@@ -84,6 +84,7 @@ UserKernel user_kernel_of(const TuneArguments& tune, std::vector<std::string>& w
                   .lengths = assignments("length", tune.lengths),
                   .expected = assignments("expect", tune.expected),
                   .reductions = assignments("reduce", tune.reductions),
+                  .ignored = tune.ignored,
                   .macros = macros_of(tune.macros, warnings),
                   .build_options = text("build-options"),
                   .pad = tune.values.contains("pad"),

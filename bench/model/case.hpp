@@ -14,6 +14,15 @@ using Params = std::map<std::string, std::string>;
 // What a case tells the reader. Under a budget the earlier kinds are measured first.
 enum class Priority { first_look, headline, size_curve, local_sweep };
 
+// A case's place in the search of a user's kernel.
+struct Trial {
+  uint64_t number = 0;            // from 1, on its device and at its size
+  bool by_chance = true;          // no model chose it
+  bool raced = false;             // it was among the best, which were measured afresh in alternation
+  std::optional<double> seconds;  // what the search saw, before any race; nothing unless the case is ok
+  double compile_seconds = 0;
+};
+
 // One point of a sweep.
 struct Case {
   std::string name;
@@ -28,7 +37,11 @@ struct Case {
   std::optional<Role> role;
   std::optional<std::string> twin;  // the workload that does the same without the copies
   Priority priority = Priority::first_look;
+  std::optional<Extent> global;  // the range of a user's kernel, where that is not `size`
+  std::optional<Trial> trial;
 
+  // Its few samples show that it lost, but are too few to win on.
+  [[nodiscard]] bool dropped_early() const { return trial && !trial->raced; }
   [[nodiscard]] bool cold() const { return params.contains("cold"); }
 
   // What another executor must have run to stand against this case. Threads and copies are each side's own.

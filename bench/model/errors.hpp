@@ -18,11 +18,13 @@ enum class Cause {
   unsupported,      // the device cannot run this combination
   too_large,        // for the memory of the device or the host
   group_too_large,  // the kernel refused its local size, and might take a smaller one
+  not_built,        // in a search that samples its space, where some combinations are bound to fail
   given_up,
   budget,
   interrupted,
   wrong_output,
-  disagreement,  // with the other cases of a user's kernel
+  disagreement,   // with the other cases of a user's kernel
+  out_of_bounds,  // as Oclgrind found
   build_failed,
   driver_failed,  // the context is not used again
   host_failed,
@@ -30,14 +32,14 @@ enum class Cause {
   timeout,
 };
 constexpr auto names(Cause /*tag*/) {
-  return std::array{"unsupported", "too_large",    "group_too_large", "given_up",     "budget",
-                    "interrupted", "wrong_output", "disagreement",    "build_failed", "driver_failed",
-                    "host_failed", "crashed",      "timeout"};
+  return std::array{"unsupported",  "too_large",     "group_too_large", "not_built",    "given_up",
+                    "budget",       "interrupted",   "wrong_output",    "disagreement", "out_of_bounds",
+                    "build_failed", "driver_failed", "host_failed",     "crashed",      "timeout"};
 }
 
 constexpr Status status_of(Cause cause) {
   if (cause <= Cause::interrupted) return Status::skipped;
-  if (cause <= Cause::disagreement) return Status::wrong;
+  if (cause <= Cause::out_of_bounds) return Status::wrong;
   if (cause <= Cause::host_failed) return Status::error;
   return cause == Cause::crashed ? Status::crashed : Status::timeout;
 }

@@ -27,6 +27,8 @@ void Result::fail(Cause code, std::string_view why) {
   blocks.reset();
   disturbed = false;
   metrics.clear();
+  audit.reset();
+  if (spec.trial) spec.trial->seconds.reset();
 }
 
 Result failed(const Case& spec, Cause cause, std::string_view reason) {

@@ -82,6 +82,8 @@ struct Result {
   std::map<std::string, double> metrics;
   Facts conditions;
   std::vector<Note> notes;
+  // For the winner of `tune`: "clean", or sentences that name a race or say why Oclgrind did not look.
+  std::optional<std::string> audit;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
   [[nodiscard]] bool noisy() const { return seconds && !seconds->precise(); }
@@ -130,6 +132,15 @@ struct OtherLoad {
 // Options as the user typed them, by name without the dashes. A flag has an empty value.
 using OptionValues = std::map<std::string, std::string>;
 
+// The combinations of macros and local size that `tune` had to choose from, on one device at one size.
+struct SearchedSpace {
+  std::string device;
+  Extent size;
+  bool cold = false;
+  uint64_t combinations = 0;
+  uint64_t valid = 0;  // those that meet the conditions
+};
+
 struct RunInfo {
   std::string version;
   std::string date;
@@ -139,6 +150,7 @@ struct RunInfo {
   std::string command;
   bool users_kernel = false;          // the command is `tune`
   std::optional<std::string> inputs;  // for `tune`: a digest of the source and the arrays
+  std::vector<SearchedSpace> spaces;
   OptionValues options;
   double seconds = 0;
   std::string compiler;

@@ -132,6 +132,12 @@ void apply(const std::string& name, const std::string& value, const Workloads& w
     parse_time_or_launches(name, value, sampling.sample_seconds, sampling.launches_per_sample);
   if (name == "warm-up")
     parse_time_or_launches(name, value, sampling.warm_up_seconds, sampling.warm_up_launches);
+  if (name == "trials") options.searching.trials = parse_count(name, value, 1, 1'000'000);
+  if (name == "no-audit") options.searching.audit = false;
+  if (name == "search") {
+    options.searching.strategy = parse_choice<Strategy>("search", lower(trim(value)),
+                                                        {Strategy::model, Strategy::random, Strategy::all});
+  }
   if (name == "timeout") sampling.timeout_seconds = parse_seconds(name, value);
   if (name == "budget") options.budget_seconds = parse_seconds(name, value);
 }
@@ -192,7 +198,7 @@ OptionValues resumed_options(const OptionValues& stored, const OptionValues& giv
   merged.erase("budget");
   for (const auto& [name, value] : given) {
     const auto earlier = stored.find(name);
-    if (name == "budget" || name == "timeout") {
+    if (name == "budget" || name == "timeout" || name == "trials" || name == "no-audit") {
       merged[name] = value;
     } else if (earlier == stored.end() ? !(name == "seed" && trim(value) == "1")
                                        : normalised(earlier->second) != normalised(value)) {

@@ -5,6 +5,7 @@
 #include "model/sampling.hpp"
 #include "model/sizes.hpp"
 #include "model/workload.hpp"
+#include "search/search.hpp"
 
 namespace clsweep {
 
@@ -23,9 +24,17 @@ struct Selection {
   bool quick = false;
 };
 
+// How `tune` goes through its combinations.
+struct Searching {
+  Strategy strategy = Strategy::model;
+  std::optional<uint64_t> trials;
+  bool audit = true;
+};
+
 struct RunOptions {
   Selection selection;
   Sampling sampling;
+  Searching searching;
   std::optional<double> budget_seconds;
   std::vector<std::string> warnings;  // about what may have been meant otherwise
 };

@@ -8,7 +8,7 @@
 #include "model/errors.hpp"
 #include "platform/pattern.hpp"
 #include "runner/scope.hpp"
-#include "search/space.hpp"
+#include "search/candidates.hpp"
 
 namespace clsweep {
 namespace {

@@ -7,7 +7,7 @@
 #include "platform/pauses.hpp"
 #include "platform/topology.hpp"
 #include "runner/worker_link.hpp"
-#include "search/space.hpp"
+#include "search/candidates.hpp"
 
 namespace clsweep {
 namespace {

@@ -9,9 +9,9 @@ CLSWEEP_FIELDS(Sampling, seed, repetitions, launches_per_sample, sample_seconds,
 CLSWEEP_FIELDS(Axis, name, values, same_arrays)
 CLSWEEP_FIELDS(Parameter, name, type, space, is_const)
 CLSWEEP_FIELDS(Signature, kernel, parameters, required_local, dimensions, digest, failure)
-CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reductions, macros, build_options, pad,
-               rtol, atol, bytes_per_element, ops_per_element, dimensions, folder_link, scratch, recalled,
-               signatures)
+CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reductions, ignored, macros, global,
+               local, conditions, build_options, pad, rtol, atol, bytes_per_element, ops_per_element,
+               dimensions, folder_link, scratch, recalled, signatures)
 CLSWEEP_FIELDS(Kernel, source, build_options, ptx_target)
 CLSWEEP_FIELDS(Preparation, work, choice, launch_seconds, sample_seconds, check_seconds)
 

@@ -21,7 +21,7 @@ constexpr size_t early_rounds = margins.size();
 constexpr double doubtful_ratio = 1.2;
 constexpr size_t rounds_in_doubt = 8;
 
-struct Point {
+struct Contender {
   size_t number;
   std::vector<double> costs;
 
@@ -37,24 +37,24 @@ struct Point {
 
 size_t cheapest_by_elimination(const std::vector<double>& first_costs,
                                const std::function<double(size_t)>& measure, double seconds) {
-  std::vector<Point> points(first_costs.size());
+  std::vector<Contender> points(first_costs.size());
   for (size_t number = 0; number < points.size(); ++number) points[number] = {number, {first_costs[number]}};
-  const auto leader = [&]() -> const Point& {
+  const auto leader = [&]() -> const Contender& {
     return *std::min_element(points.begin(), points.end(),
                              [](auto& a, auto& b) { return a.typical() < b.typical(); });
   };
   const auto in_doubt = [&] {
     const double lead = leader().typical();
     return std::any_of(points.begin(), points.end(),
-                       [&](const Point& point) { return point.best() * doubtful_ratio < lead; });
+                       [&](const Contender& point) { return point.best() * doubtful_ratio < lead; });
   };
   const Stopwatch watch;
   for (size_t round = 2; points.size() > 1 && round <= most_rounds; ++round) {
     const bool owed = round <= early_rounds || (round <= rounds_in_doubt && in_doubt());
     if (!owed && watch.seconds() >= seconds) break;
-    for (Point& point : points) point.costs.push_back(measure(point.number));
+    for (Contender& point : points) point.costs.push_back(measure(point.number));
     const double limit = leader().typical() * margins[std::min(round - 2, margins.size() - 1)];
-    std::erase_if(points, [&](const Point& point) { return point.best() > limit; });
+    std::erase_if(points, [&](const Contender& point) { return point.best() > limit; });
   }
   return leader().number;
 }

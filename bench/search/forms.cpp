@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "search/candidates.hpp"
 #include "search/elimination.hpp"
-#include "search/space.hpp"
 
 namespace clsweep {
 namespace {

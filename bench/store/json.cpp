@@ -41,10 +41,12 @@ void fields(const F& field, Result& result) {
   field("form", result.form);
   field("metrics", result.metrics);
   field("conditions", result.conditions);
+  field("audit", result.audit);
 }
 
-CLSWEEP_FIELDS(RunInfo, version, date, seed, complete, label, command, users_kernel, inputs, options, seconds,
-               compiler, flags, build_type, os, conditions, busy, problems, warnings)
+CLSWEEP_FIELDS(SearchedSpace, device, size, cold, combinations, valid)
+CLSWEEP_FIELDS(RunInfo, version, date, seed, complete, label, command, users_kernel, inputs, spaces, options,
+               seconds, compiler, flags, build_type, os, conditions, busy, problems, warnings)
 
 std::string json_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -102,6 +104,9 @@ Json encode(const Result& result) {
   Json json = encode<Result>(result);
   if (result.spec.local.empty()) json["local"] = nullptr;
   if (result.form && result.form->global.empty()) json["form"]["global"] = nullptr;
+  for (const char* of_tune : {"global", "trial", "audit"}) {
+    if (json[of_tune].is_null()) json.erase(of_tune);
+  }
   json["gb_per_s"] = encode(result.gb_per_s());
   json["gops"] = encode(result.gops());
   json["noisy"] = result.noisy();

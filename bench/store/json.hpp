@@ -125,6 +125,8 @@ void fields(const F& field, Choice& choice) {
 }
 
 CLSWEEP_FIELDS(Unfinished, work, choice, blocks)
-CLSWEEP_FIELDS(Case, name, workload, group, type, variant, device, size, local, params, role, twin)
+CLSWEEP_FIELDS(Trial, number, by_chance, raced, seconds, compile_seconds)
+CLSWEEP_FIELDS(Case, name, workload, group, type, variant, device, size, local, params, role, twin, global,
+               trial)
 
 }  // namespace clsweep

@@ -23,7 +23,12 @@ struct UserKernel {
   Assignments lengths;
   Assignments expected;
   Assignments reductions;
+  std::vector<std::string> ignored;  // scratch buffers
   std::vector<Axis> macros;
+  // Expressions: one for each dimension, or none if the range is the size and local sizes come from a list.
+  std::vector<std::string> global;
+  std::vector<std::string> local;
+  std::vector<std::string> conditions;
   std::string build_options;
   bool pad = false;
   std::optional<double> rtol;

@@ -9,7 +9,7 @@
 #include "measure/verify.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
-#include "search/space.hpp"
+#include "search/candidates.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {

@@ -9,7 +9,7 @@
 #include "reference/gemm_check.hpp"
 #include "runner/plan.hpp"
 #include "samples.hpp"
-#include "search/space.hpp"
+#include "search/candidates.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {

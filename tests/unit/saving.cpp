@@ -2,7 +2,7 @@
 
 #include "model/errors.hpp"
 #include "samples.hpp"
-#include "search/space.hpp"
+#include "search/candidates.hpp"
 #include "store/journal.hpp"
 #include "store/migration.hpp"
 #include "store/result_file.hpp"
