@@ -1,52 +1,14 @@
 #include <fmt/format.h>
 
-#include <cmath>
 #include <functional>
 #include <set>
 
 #include "analysis/advice.hpp"
+#include "analysis/ranking.hpp"
 #include "analysis/summary.hpp"
-#include "model/intervals.hpp"
 
 namespace clsweep {
 namespace {
-
-// A tie is read as "as good", so erratic blocks must not earn one for a case that is far behind.
-constexpr double most_tied_slowdown = 1.25;
-
-struct Ranked {
-  const Result* result;
-  Estimate cost;
-};
-
-// Fastest first. Event times and wall times are never ranked against each other.
-std::vector<Ranked> ranking(const std::vector<const Result*>& results) {
-  const bool one_clock = std::all_of(results.begin(), results.end(),
-                                     [&](const Result* r) { return r->timer == results[0]->timer; });
-  std::vector<Ranked> ranked;
-  for (const Result* result : results) {
-    const Estimate& seconds = *result->seconds;
-    const double scale = cost_of(*result, one_clock ? 1 : *result->wall_seconds / seconds.median);
-    ranked.push_back({result, seconds.scaled(scale)});
-  }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](auto& a, auto& b) { return a.cost.median < b.cost.median; });
-  return ranked;
-}
-
-// Cases that were sampled side by side are told apart by their paired blocks, since a case's own interval
-// also allows for what moves all of them alike. The margin is widened as if two intervals had to meet: the
-// best of several is partly lucky.
-bool is_tied(const Ranked& a, const Ranked& b, const DeviceInfo& device) {
-  const Timer timer =
-      a.result->timer == b.result->timer ? a.result->timer.value_or(Timer::wall) : Timer::wall;
-  const std::vector<double> logs = paired_logs(*a.result, *b.result, timer);
-  if (logs.empty() || a.result->disturbed || b.result->disturbed) return tied(a.cost, b.cost);
-  const Noise noise = noise_of_ratio(noise_of(*a.result, device, timer), noise_of(*b.result, device, timer));
-  const double margin = std::sqrt(2.0) * margin_within_run(logs, noise);
-  return std::abs(trimmed_mean_of(logs)) <=
-         std::clamp(margin, wanted_precision, std::log(most_tied_slowdown));
-}
 
 // The plain form at one size, across local sizes.
 struct LocalSweep {
@@ -142,7 +104,7 @@ void add_fastest(const Run& run, uint64_t file, Advice& advice) {
   const auto problem = [](const Case& c) { return std::tuple(c.device, c.workload, c.size, c.cold()); };
   for (const auto& results : grouped(run, problem)) {
     if (results[0]->spec.group != Group::user) continue;
-    const std::vector<Ranked> ranked = ranking(results);
+    const std::vector<Ranked> ranked = ranking(contenders_among(results));
     const Result& best = *ranked[0].result;
     FastestCase fastest{subject_of(run, file, best.spec), best.spec.size, best.spec.local,
                         best.seconds->median};
