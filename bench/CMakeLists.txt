@@ -59,6 +59,10 @@ target_link_libraries(clsweep_harness
 # CLI11 takes long to optimise, and runs once.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 
+# Eigen is slow unless optimised, and its threads would disturb a CPU that is being timed.
+set_source_files_properties(search/surrogate.cpp PROPERTIES
+  COMPILE_OPTIONS -O2 COMPILE_DEFINITIONS EIGEN_DONT_PARALLELIZE SKIP_UNITY_BUILD_INCLUSION ON)
+
 add_executable(clsweep cli/main.cpp)
 target_link_libraries(clsweep PRIVATE clsweep_harness)
 set_target_properties(clsweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -252,7 +252,7 @@ int run_command_line(Words words) {
   if (show.chosen()) return show_command(show_arguments);
   if (source.chosen()) return source_command(source_arguments);
   if (advise.chosen()) return advise_command(files, fraction, json);
-  return tune_command(tune_arguments, std::move(sweep));
+  return tune_or_replay_command(tune_arguments, std::move(sweep));
 }
 
 }  // namespace clsweep
