@@ -17,8 +17,9 @@ void require_bytes(std::string_view need, uint64_t bytes, std::string_view limit
 void require_image(const Array& array, const DeviceInfo& device) {
   const Extent& most = device.max_image_size;
   if (most.empty()) throw Unsupported("The device has no images.");
-  const Extent shape = {array.image_width, array.length / 4 / array.image_width};
-  if (shape[0] <= most[0] && shape[1] <= most[1]) return;
+  const Extent& shape = array.image->size;
+  // The backend knows the limits in 3D.
+  if (shape.size() == 3 || (shape[0] <= most[0] && shape[1] <= most[1])) return;
   throw TooLarge(fmt::format("An image of {} pixels does not fit in the device's limit of {}.",
                              extent_text(shape), extent_text(most)));
 }
@@ -62,7 +63,7 @@ void require_fit(const Job& job, const DeviceInfo& device, uint64_t free_host_by
   }
 
   for (const Array* array : job.arrays()) {
-    if (array->image_width > 0) require_image(*array, device);
+    if (array->image) require_image(*array, device);
   }
 
   const auto [device_bytes, host_bytes] = footprint_of(job, device, cold);

@@ -16,6 +16,15 @@ using Generator = std::function<void(void* out, uint64_t first, uint64_t count)>
 
 enum class Access { read, constant, write, read_write };
 
+// How a kernel sees an array as an image.
+struct Image {
+  Extent size;  // in pixels, in 2 or 3 dimensions
+  uint64_t channels = 4;
+  bool normalized = false;  // its integers stand for floats up to 1
+
+  bool operator==(const Image&) const = default;
+};
+
 // In memory an array is [front guard][elements][back guard]. The guards hold poison that must survive.
 struct Array {
   std::string name;
@@ -25,11 +34,14 @@ struct Array {
   uint64_t front_guard_bytes = 0;
   uint64_t back_guard_bytes = 0;
 
-  // If not 0, a kernel gets it as a 2D image with rows of so many pixels, each of four elements.
-  uint64_t image_width = 0;
+  std::optional<Image> image;  // it has no guards
 
   // The contents before a checked launch. Without it, poison.
   Generator initial;
+
+  // Arrays of one name and type share their memory on a device, unless this differs. It stands for `initial`,
+  // where that is not the same for all cases.
+  std::string origin;
 
   // A kernel may read it too, so every launch must find those contents, the timed ones included.
   bool rewound = false;
@@ -73,7 +85,14 @@ struct LocalMemory {
   uint64_t bytes = 0;
 };
 
-using Argument = std::variant<Array, Scalar, LocalMemory>;
+struct Sampler {
+  enum class Addressing { none, clamp_to_edge, clamp, repeat, mirrored_repeat };
+  Addressing addressing = Addressing::clamp_to_edge;
+  bool normalized = false;  // coordinates run from 0 to 1
+  bool linear = false;
+};
+
+using Argument = std::variant<Array, Scalar, LocalMemory, Sampler>;
 
 struct Kernel {
   std::string source;

@@ -7,7 +7,9 @@ namespace clsweep {
 CLSWEEP_FIELDS(Sampling, seed, repetitions, launches_per_sample, sample_seconds, warm_up_seconds,
                warm_up_launches, case_seconds, timeout_seconds, short_search)
 CLSWEEP_FIELDS(Axis, name, values, same_arrays)
-CLSWEEP_FIELDS(Parameter, name, type, space, is_const)
+CLSWEEP_FIELDS(Member, name, type, lanes, count, offset)
+CLSWEEP_FIELDS(Parameter, name, type, space, is_const, is_write_only, struct_bytes, members, image_functions,
+               obstacle)
 CLSWEEP_FIELDS(Signature, kernel, parameters, required_local, dimensions, digest, failure)
 CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reductions, ignored, macros, global,
                local, conditions, build_options, pad, rtol, atol, bytes_per_element, ops_per_element,

@@ -6,7 +6,6 @@
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
-#include "reference/random.hpp"
 
 namespace clsweep {
 namespace {
@@ -17,53 +16,23 @@ constexpr uint64_t guard_bytes = 64 * KiB;
 // prime.
 constexpr uint64_t output_period = uint64_t{16} * 262'147;
 
-// Floats lie in [0, 1), so that sums do not cancel. Integers lie below 100 and below the range's size,
-// so that they can serve as indices.
-Generator random_contents(VectorType format, reference::Random random, uint64_t size, uint64_t period) {
-  return [=](void* out, uint64_t first, uint64_t count) {
-    const std::span scalars(static_cast<std::byte*>(out), count * size_of(format.scalar));
-    for (uint64_t k = 0, index = first % period; k < count;
-         ++k, index = index + 1 == period ? 0 : index + 1) {
-      store_number(format.scalar, scalars, k,
-                   is_float(format.scalar)
-                       ? random.unit<float>(index)
-                       : static_cast<Number>(random.bits(index) % std::min<uint64_t>(size, 100)));
-    }
-  };
-}
-
-// The values of "1,2,3,4", also in brackets or as OpenCL C writes them: "(float4)(1,2,3,4)".
-std::vector<std::string> lane_texts(std::string text, const std::string& type) {
-  if (const std::string cast = "(" + type + ")";
-      text.starts_with(cast + "(") && text.find(',') != std::string::npos)
-    text.erase(0, cast.size());
-  const std::string ends = text.size() > 2 ? std::string{text.front(), text.back()} : "";
-  const bool wrapped =
-      ends == "[]" || ends == "{}" ||
-      (ends == "()" && text.find(',') != std::string::npos && text.find(')') == text.size() - 1);
-  return split(wrapped ? text.substr(1, text.size() - 2) : text);
-}
-
 }  // namespace
 
-const NpyFile& NpyFiles::at(const std::string& path) { return files_.try_emplace(path, path).first->second; }
+const NpyFile& NpyFiles::at(const std::string& path, Type raw_type) {
+  return files_.try_emplace({path, is_raw_name(path) ? raw_type : Type::u8}, path, raw_type).first->second;
+}
 
 Numbers NpyFiles::contents(const std::string& path, const VectorType& format) {
   if (const std::tuple key(path, format.scalar, format.lanes); !fitting_.contains(key)) {
-    at(path).require_fit(format);
+    at(path, format.scalar).require_fit(format);
     fitting_.insert(key);
   }
-  return at(path).as(format);
+  return at(path, format.scalar).as(format);
 }
 
 Numbers NpyFiles::answer(const std::string& path, const VectorType& format) {
-  return at(path).as({at(path).header.type, format.lanes});
-}
-
-std::optional<std::string> sizing_file(const UserKernel& user, const std::string& buffer) {
-  if (user.arguments.contains(buffer)) return user.arguments.at(buffer);
-  if (user.expected.contains(buffer) && !user.reductions.contains(buffer)) return user.expected.at(buffer);
-  return std::nullopt;
+  const NpyFile& file = at(path, format.scalar);
+  return file.as({file.header.type, format.lanes});
 }
 
 std::string parameters_text(const Signature& signature) {
@@ -105,38 +74,31 @@ Variables Binder::variables() const {
   return variables;
 }
 
+GivenValue Binder::argument(const Parameter& parameter) const {
+  return {"--arg " + parameter.name, user.arguments.at(parameter.name), variables()};
+}
+
+GivenValue Binder::expectation(const Parameter& parameter) const {
+  return {"--expect " + parameter.name, user.expected.at(parameter.name), variables()};
+}
+
 Scalar Binder::scalar(const Parameter& parameter) const {
   if (!user.arguments.contains(parameter.name)) {
     throw UsageError(
         fmt::format("the scalar {0} has no value; give --arg {0}=VALUE. The arguments of {1} are {2}",
                     parameter.name, signature.kernel, parameters_text(signature)));
   }
-  const VectorType format = format_of(parameter);
-  const std::string& given = user.arguments.at(parameter.name);
-  const auto refusal = [&](std::string_view why) {
-    return UsageError(fmt::format("--arg {}={}: {} {}", parameter.name, given, parameter.type, why));
-  };
-  const auto texts = lane_texts(given, parameter.type);
-  if (texts.size() != 1 && texts.size() != format.lanes) {
-    throw refusal(fmt::format("takes {} value{}, with a point for decimals and no commas between thousands",
-                              format.lanes, format.lanes == 1 ? "" : "s"));
-  }
-  Scalar scalar{std::vector<std::byte>(format.bytes())};
-  for (uint64_t lane = 0; lane < format.lanes; ++lane) {
-    const Number value = evaluate_as(format.scalar, texts[lane % texts.size()], variables());
-    const bool fitting = fits(format.scalar, value);
-    if (fitting) store_number(format.scalar, scalar.bytes, lane, value);
-    if (!fitting || (value != 0 && load_number(format.scalar, scalar.bytes, lane) == 0))
-      throw refusal(fmt::format("cannot hold {}", static_cast<double>(value)));
-  }
-  return scalar;
+  return {argument(parameter).vector(format_of(parameter), parameter.type)};
 }
 
 uint64_t Binder::length(const Parameter& parameter, uint64_t otherwise) const {
-  const auto given = user.lengths.find(parameter.name);
-  const int64_t length =
-      given == user.lengths.end() ? static_cast<int64_t>(otherwise) : evaluate(given->second, variables());
   const VectorType format = format_of(parameter);
+  auto length = static_cast<int64_t>(otherwise);
+  if (const auto given = user.lengths.find(parameter.name); given != user.lengths.end()) {
+    Variables known = variables();
+    known.emplace("lanes", format.stored_lanes());
+    length = evaluate(given->second, known);
+  }
   if (length < 1 || static_cast<uint64_t>(length) > max_buffer_bytes / format.bytes()) {
     throw UsageError(
         fmt::format("{0} would have {1} elements; a buffer needs at least one, and at most {2}. Change "
@@ -158,7 +120,7 @@ Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
     array.front_guard_bytes = array.back_guard_bytes = guard_bytes;
   }
   std::optional<Numbers> stored;
-  if (user.arguments.contains(name)) stored = files.contents(user.arguments.at(name), format);
+  if (const auto file = file_for(user, user.arguments, name)) stored = files.contents(*file, format);
   const auto sizing = sizing_file(user, name);
   const uint64_t usual =
       sizing ? ceil_div(files.answer(*sizing, format).count, format.stored_lanes()) : request.count();
@@ -173,16 +135,14 @@ Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
     return fmt::format("{} {}[{}], past the end of the buffer. {}",
                        by_file ? "The kernel wrote" : "A write went out of bounds, to", name, index, origin);
   };
-  if (stored) {
-    array.initial = stored->read;
-  } else if (user.reductions.contains(name)) {
-    array.initial = [format](void* out, uint64_t /*first*/, uint64_t count) {
-      std::memset(out, 0, count * size_of(format.scalar));
-    };
-  } else {
-    array.initial = random_contents(format, reference::Random(request.seed, position), request.count(),
-                                    array.rewound ? output_period : UINT64_MAX);
-  }
+  const Chance chance{reference::Random(request.seed, position), array.period};
+  Fill fill = stored                          ? Fill{stored->read, fmt::format("file {}", format.lanes == 3)}
+              : user.arguments.contains(name) ? argument(parameter).fill(format, parameter.type, chance)
+              : user.reductions.contains(name)
+                  ? repeating_fill(format.scalar, std::vector<std::byte>(size_of(format.scalar)))
+                  : chance.usual(format.scalar, request.count());
+  array.initial = std::move(fill.generator);
+  array.origin = std::move(fill.origin);
   return array;
 }
 

@@ -3,16 +3,15 @@
 
 #include <set>
 
-#include "user_kernel/expression.hpp"
 #include "user_kernel/npy.hpp"
-#include "user_kernel/user_kernel.hpp"
+#include "user_kernel/values.hpp"
 
 namespace clsweep {
 
-// Opens and checks each .npy file once.
+// Opens and checks each file once.
 class NpyFiles {
  public:
-  const NpyFile& at(const std::string& path);
+  const NpyFile& at(const std::string& path, Type raw_type);
 
   // As the contents of a buffer. Throws a UsageError if they do not fit it.
   Numbers contents(const std::string& path, const VectorType& format);
@@ -21,12 +20,9 @@ class NpyFiles {
   Numbers answer(const std::string& path, const VectorType& format);
 
  private:
-  std::map<std::string, NpyFile> files_;
+  std::map<std::pair<std::string, Type>, NpyFile> files_;
   std::set<std::tuple<std::string, Type, uint64_t>> fitting_;
 };
-
-// The file that sets a buffer's length, unless --length does.
-std::optional<std::string> sizing_file(const UserKernel& user, const std::string& buffer);
 
 // "a (global const float*), n (int)"
 std::string parameters_text(const Signature& signature);
@@ -43,6 +39,10 @@ struct Binder {
 
   // "'want.npy' gives out its 128 elements, and the range has 256 work-items."
   [[nodiscard]] std::string length_text(const Parameter& parameter, const Array& array) const;
+
+  // What --arg or --expect says of it.
+  [[nodiscard]] GivenValue argument(const Parameter& parameter) const;
+  [[nodiscard]] GivenValue expectation(const Parameter& parameter) const;
 
  private:
   [[nodiscard]] Variables variables() const;

@@ -51,8 +51,9 @@ void doubt_file(const NpyFile& file, const VectorType& format, const Extent& siz
 }
 
 std::optional<std::string> coarse_file_note(const Binder& binder, const Array& array) {
-  if (binder.user.rtol || !binder.user.expected.contains(array.name)) return std::nullopt;
-  const NpyFile& file = binder.files.at(binder.user.expected.at(array.name));
+  const auto path = file_for(binder.user, binder.user.expected, array.name);
+  if (binder.user.rtol || !path) return std::nullopt;
+  const NpyFile& file = binder.files.at(*path, array.type);
   const double rounding = rounding_of(file.header.type, array.type);
   // A double holds every integer of 32 bits, and a float every one of 16.
   if (rounding == 0 || (!is_float(array.type) && size_of(file.header.type) > size_of(array.type)))
@@ -69,7 +70,7 @@ void doubt_answer(const UserKernel& user, const Result& result, std::set<std::st
   };
   double changed = 0;
   double zeros = 0;
-  bool may_be_few = !user.expected.empty() || !user.reductions.empty();
+  bool may_be_few = !user.expected.empty() || !user.ignored.empty() || !user.reductions.empty();
   for (const Parameter& parameter : user.signature_for(result.spec.params).parameters) {
     changed += metric(changed_metric, parameter.name);
     zeros += metric(zeros_metric, parameter.name);
@@ -104,18 +105,20 @@ std::vector<std::string> rehearse(const UserKernel& user, const Workload& worklo
   NpyFiles files;
   const auto doubt_buffer = [&](const Binder& binder, const Parameter& parameter, const Array& array) {
     // A file is all that an input has. An output can be meant to be short, and has guards.
-    if (user.arguments.contains(array.name) && !array.is_output() && is_short(binder, parameter, array)) {
+    if (file_for(user, user.arguments, array.name) && !array.is_output() &&
+        is_short(binder, parameter, array)) {
       warnings.insert(fmt::format(
           "{} A read past its end would go unnoticed. If it is meant to be shorter, say so with --length {}.",
           binder.length_text(parameter, array), array.name));
     }
     if (const auto file = sizing_file(user, array.name))
-      doubt_file(files.at(*file), binder.format_of(parameter), binder.request.spec.size, warnings);
+      doubt_file(files.at(*file, array.type), binder.format_of(parameter), binder.request.spec.size,
+                 warnings);
   };
   for (const Case& spec : plan) for_buffers(user, workload, spec, run, files, doubt_buffer);
   for (const Assignments* given : {&user.arguments, &user.lengths}) {
     for (const auto& [name, value] : *given) {
-      if (!lower(value).ends_with(".npy") && has_octal(value))
+      if (has_octal(value) && !file_for(user, *given, name))
         warnings.insert(
             fmt::format("{}={} was read as decimal, though C takes a leading 0 for octal.", name, value));
     }

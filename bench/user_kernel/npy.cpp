@@ -60,6 +60,23 @@ class NpyReader {
   std::string whole_;
 };
 
+NpyHeader raw_header(Type type, uint64_t file_bytes, std::string_view file_name) {
+  if (file_bytes > max_buffer_bytes) {
+    throw UsageError(fmt::format("'{}' holds {} bytes, above the limit of {}; save a smaller array",
+                                 file_name, file_bytes, bytes_text(max_buffer_bytes)));
+  }
+  if (file_bytes == 0 || file_bytes % size_of(type) != 0) {
+    throw UsageError(
+        fmt::format("'{}' has {} bytes, which do not make whole {} values; a raw file holds values "
+                    "of its buffer's own type",
+                    file_name, file_bytes, info_of(type).opencl_name));
+  }
+  return {.type = type,
+          .shape = {file_bytes / size_of(type)},
+          .swapped = std::endian::native != std::endian::little,
+          .is_raw = true};
+}
+
 }  // namespace
 
 NpyHeader parse_npy_header(std::string_view head, uint64_t file_bytes, std::string_view file_name) {
@@ -110,9 +127,15 @@ NpyHeader parse_npy_header(std::string_view head, uint64_t file_bytes, std::stri
   return header;
 }
 
-NpyFile::NpyFile(std::string name) : path(std::move(name)) {
+bool is_raw_name(std::string_view name) { return name.starts_with("raw:") || lower(name).ends_with(".bin"); }
+
+NpyFile::NpyFile(const std::string& name, Type raw_type)
+    : path(name.substr(name.starts_with("raw:") ? 4 : 0)) {
   InputFile file(path);
-  header = parse_npy_header(file.head(MiB), file.size(), path);
+  const std::string head = file.head(MiB);
+  // numpy.save gives its header to a file of any name.
+  const bool is_raw = path != name || (is_raw_name(name) && !head.starts_with("\x93NUMPY"));
+  header = is_raw ? raw_header(raw_type, file.size(), path) : parse_npy_header(head, file.size(), path);
   numbers = {{header.type},
              header.scalars(),
              [reader = std::make_shared<NpyReader>(std::move(file), header)](void* out, uint64_t first,
@@ -123,7 +146,8 @@ NpyFile::NpyFile(std::string name) : path(std::move(name)) {
 
 // Rows of four hold vectors of three with their padding.
 uint64_t NpyFile::lanes_in_file(const VectorType& format) const {
-  return header.shape.size() > 1 && header.shape.back() == 4 ? format.stored_lanes() : format.lanes;
+  return header.is_raw || (header.shape.size() > 1 && header.shape.back() == 4) ? format.stored_lanes()
+                                                                                : format.lanes;
 }
 
 Numbers NpyFile::as(const VectorType& format) const {

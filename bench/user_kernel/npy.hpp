@@ -1,4 +1,4 @@
-// NumPy's .npy format, versions 1 to 3, in either byte order and either memory order.
+// NumPy's .npy format, versions 1 to 3, in either byte order and either memory order, and raw files.
 #pragma once
 
 #include <string_view>
@@ -16,6 +16,7 @@ struct NpyHeader {
   Extent shape;
   bool swapped = false;  // the bytes are not in this machine's order
   bool fortran = false;
+  bool is_raw = false;  // the file has no header, and holds what the buffer does
   uint64_t data_offset = 0;
 
   [[nodiscard]] uint64_t scalars() const { return count_of(shape) * (is_complex ? 2 : 1); }
@@ -24,9 +25,12 @@ struct NpyHeader {
 // `head` is the start of a file of `file_bytes`. Throws a UsageError that starts with `file_name`.
 NpyHeader parse_npy_header(std::string_view head, uint64_t file_bytes, std::string_view file_name);
 
+// Whether it is NAME.bin or raw:PATH.
+bool is_raw_name(std::string_view name);
+
 struct NpyFile {
-  // Reads only the header. Throws a UsageError.
-  explicit NpyFile(std::string name);
+  // Reads only the header. A raw file is taken to hold `raw_type`. Throws a UsageError.
+  explicit NpyFile(const std::string& name, Type raw_type = Type::u8);
 
   // The numbers as a buffer of `format` holds them: converted to its type, and with rows of three padded.
   [[nodiscard]] Numbers as(const VectorType& format) const;

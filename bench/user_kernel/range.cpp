@@ -51,8 +51,8 @@ Extent evident_size(const UserKernel& user) {
       const auto format = vector_type(parameter.type);
       if (!parameter.is_buffer() || !format || user.reductions.contains(parameter.name)) continue;
       for (const Assignments* given : {&user.arguments, &user.expected}) {
-        if (given->contains(parameter.name))
-          shapes.insert(files.at(given->at(parameter.name)).shape_in(*format).value_or(Extent{}));
+        if (const auto file = file_for(user, *given, parameter.name))
+          shapes.insert(files.at(*file, format->scalar).shape_in(*format).value_or(Extent{}));
       }
     }
   }

@@ -5,6 +5,7 @@
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
+#include "user_kernel/values.hpp"
 
 namespace clsweep {
 
@@ -36,7 +37,8 @@ std::set<std::string> UserKernel::array_files() const {
   for (const auto& [options, signature] : signatures) {
     for (const Parameter& parameter : signature.parameters) {
       for (const Assignments* given : {&arguments, &expected}) {
-        if (parameter.is_buffer() && given->contains(parameter.name)) files.insert(given->at(parameter.name));
+        const auto file = parameter.is_buffer() ? file_for(*this, *given, parameter.name) : std::nullopt;
+        if (file) files.insert(*file);
       }
     }
   }

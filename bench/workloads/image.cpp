@@ -16,7 +16,7 @@ Job image_job(const Workload& workload, const Request& request) {
                                   form.count("ITEMS"), form.count("PITCH")};
   Array pixels = input_array("pixels", request.spec.type, request.count() * channels,
                              generator_of([sums](uint64_t i) { return sums.channel(i); }));
-  pixels.image_width = width;
+  pixels.image = Image{{width, sums.height}, channels};
   const Generator answer =
       generator_of_rows(width, [sums](int32_t* out, uint64_t x, uint64_t y, uint64_t count) {
         sums.write_row(reinterpret_cast<uint32_t*>(out), x, y, count);

@@ -51,6 +51,9 @@ std::string name_in(const cl::Program& program, const std::string& name) {
 }
 
 cl::Kernel build(Session& session, const Job& job, const Kernel& kernel) {
+  for (const Array* array : job.arrays()) {
+    if (array->image) require_image_support(session, *array);
+  }
   try {
     const cl::Program& program = session.program(kernel);
     return {program, name_in(program, kernel.name).c_str()};
@@ -89,12 +92,15 @@ void BoundKernel::bind_arguments() {
   for (cl_uint index = 0; index < job_.arguments.size(); ++index) {
     const Argument& argument = job_.arguments[index];
     if (const auto* array = std::get_if<Array>(&argument)) {
-      array->image_width > 0 ? kernel_.setArg(index, buffers_.image(*array))
-                             : kernel_.setArg(index, buffers_.elements(*array));
+      array->image ? kernel_.setArg(index, buffers_.image(*array).image())
+                   : kernel_.setArg(index, buffers_.elements(*array));
     } else if (const auto* scalar = std::get_if<Scalar>(&argument)) {
       scalar->is_count && !session_.info.int64
           ? kernel_.setArg(index, narrowed(*scalar))
           : kernel_.setArg(index, scalar->bytes.size(), scalar->bytes.data());
+    } else if (const auto* sampler = std::get_if<Sampler>(&argument)) {
+      if (!samplers_.contains(index)) samplers_[index] = make_sampler(session_, *sampler);
+      kernel_.setArg(index, samplers_[index]);
     } else {
       kernel_.setArg(index, cl::Local(std::get<LocalMemory>(argument).bytes));
     }

@@ -25,6 +25,7 @@ class BoundKernel {
   const Job& job_;
   const Kernel& range_;
   cl::Kernel kernel_;
+  std::map<cl_uint, cl::Sampler> samplers_;  // by argument, since a kernel does not keep them alive
 };
 
 }  // namespace clsweep::opencl

@@ -1,6 +1,5 @@
 #include "backends/opencl/buffers.hpp"
 
-#include "backends/opencl/image.hpp"
 #include "model/contents.hpp"
 
 namespace clsweep::opencl {
@@ -31,7 +30,10 @@ void Mapping::finish() {
 
 Buffers::Slot& Buffers::slot(const Array& array) {
   const std::tuple key(array.name, array.type);
-  if (Slot& known = slots_[key]; known.bytes >= array.total_bytes()) return known;
+  const Purpose purpose = array.origin.empty() ? Purpose{}
+                                               : Purpose{array.origin, array.access, array.front_guard_bytes,
+                                                         array.rewound, array.period};
+  if (Slot& known = slots_[key]; known.bytes >= array.total_bytes() && known.purpose == purpose) return known;
   slots_.erase(key);
   Slot& slot = slots_[key];
   // A CPU's driver gets the huge pages that the hosts' loops have too. PoCL would take small ones, and lose a
@@ -54,16 +56,23 @@ Buffers::Slot& Buffers::slot(const Array& array) {
     session_.queue.finish();
   }
   slot.bytes = array.total_bytes();
+  slot.purpose = purpose;
   return slot;
 }
 
-const cl::Image2D& Buffers::image(const Array& array) {
-  cl::Image2D& known = images_[{array.name, array.type, array.image_width, array.length}];
-  if (known() == nullptr) known = make_image(session_, array);
-  return known;
+const DeviceImage& Buffers::image(const Array& array) {
+  const std::tuple key(array.name, array.type);
+  if (const auto known = images_.find(key); known != images_.end() && !known->second.holds(array))
+    images_.erase(known);
+  return images_.try_emplace(key, session_, array).first->second;
+}
+
+void Buffers::restore(const Array& array) {
+  array.image ? image(array).rewind() : write(slot(array), array, !array.initial);
 }
 
 void Buffers::rewind(const Array& array) {
+  if (array.image) return image(array).rewind();
   const Slot& found = slot(array);
   if (found.pristine() == nullptr) return;
   for (uint64_t at = 0; at < array.data_bytes(); at += array.period_bytes()) {
@@ -129,6 +138,12 @@ void Buffers::confirm_poison(const Slot& slot, uint64_t bytes) const {
 }
 
 void Buffers::read(const Array& array, const PieceVisitor& visit) {
+  if (array.image) {
+    std::vector<std::byte> pixels(array.data_bytes());
+    clsweep::poison(pixels, 0);
+    image(array).read(pixels);
+    return visit(0, pixels);
+  }
   const cl::Buffer& buffer = slot(array).whole;
   const uint64_t total = array.total_bytes();
   if (session_.info.unified_memory)

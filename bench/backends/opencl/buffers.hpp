@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/executor.hpp"
-#include "backends/opencl/session.hpp"
+#include "backends/opencl/image.hpp"
 #include "platform/pages.hpp"
 
 namespace clsweep::opencl {
@@ -37,11 +37,11 @@ class Buffers {
   const cl::Buffer& elements(const Array& array) { return slot(array).elements; }
 
   // What it sees in place of that, if the array is an image.
-  const cl::Image2D& image(const Array& array);
+  const DeviceImage& image(const Array& array);
 
   std::span<std::byte> host_copy(const Array& array, bool pinned);
 
-  void restore(const Array& array) { write(slot(array), array, !array.initial); }
+  void restore(const Array& array);
   // Gives an array that a kernel updates in place its first contents again, from a copy on the device.
   void rewind(const Array& array);
 
@@ -49,8 +49,12 @@ class Buffers {
   void read(const Array& array, const PieceVisitor& visit);
 
  private:
+  // What must be the same for two arrays to share a slot, of which the shorter uses the start.
+  using Purpose = std::tuple<std::string, Access, uint64_t, bool, uint64_t>;
+
   struct Slot {
     uint64_t bytes = 0;
+    Purpose purpose;
     Pages pages;  // behind a CPU's buffer, which must go first
     cl::Buffer whole;
     cl::Buffer elements;
@@ -68,8 +72,7 @@ class Buffers {
   Session& session_;
   Staging& staging_;
   std::map<std::tuple<std::string, Type>, Slot> slots_;
-  std::map<std::tuple<std::string, Type, uint64_t, uint64_t>, cl::Image2D>
-      images_;  // by width and length too
+  std::map<std::tuple<std::string, Type>, DeviceImage> images_;
 };
 
 }  // namespace clsweep::opencl
