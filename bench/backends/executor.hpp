@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "model/job.hpp"
+#include "model/signature.hpp"
 #include "model/timing.hpp"
 
 namespace clsweep {
@@ -39,6 +40,18 @@ class Workspace {
   virtual std::unique_ptr<Launcher> prepare(const Job& job) = 0;
 };
 
+// A question about a user's kernel.
+struct Inspection {
+  std::string source;
+  std::string kernel;  // empty: the only one in the file
+  std::string options;
+  bool with_dimensions = false;  // which can take one more build
+  // Explains a typedef by calling `resolve`, or from an earlier answer for the same options.
+  std::function<Parameter(const Parameter& declared, const std::string& options_that_matter,
+                          const std::function<Parameter()>& resolve)>
+      recall;
+};
+
 class Executor {
  public:
   virtual ~Executor() = default;
@@ -57,6 +70,12 @@ class Executor {
   // The last-level cache by the bend in the size curve, where there is one to find.
   virtual std::optional<uint64_t> measure_cache() { return std::nullopt; }
 
+  // Builds a user's kernel, and keeps it for the jobs that follow. Only OpenCL can.
+  virtual Signature inspect(const Inspection& /*inspection*/) {
+    return {.failure = "a host runs no kernels"};
+  }
+  // Frees the programs that were built so far, if they are many.
+  virtual void trim_programs() {}
   // Clocks, temperature and throttling at this moment, where they can be read.
   virtual Facts conditions() { return {}; }
 };

@@ -74,7 +74,8 @@ void declare_sweep(Command& command, SweepArguments& sweep) {
   command.value(options, "--devices", "LIST", "gpu, cpu, openmp, serial, cl0.1, all, or part of a name");
   command.value(options, "--sizes,--size", "LIST",
                 "Elements (256, 1M, 2^20, 1e6, 16x16), bytes (64MiB) or 2^10..2^24");
-  command.value(options, "--local", "LIST", "Local sizes: auto, 64, 4x4, all");
+  command.value(options, "--local", "LIST",
+                "Local sizes: auto, 64, 4x4, all; for tune also from macros: '[TX,TY]'");
   command.flag(options, "--cold", "Measure with emptied caches as well");
   command.value(options, "--repetitions", "N", "Samples per case, in place of as many as --case-time allows");
   command.value(options, "--min-time", "S", "The least time of one sample (0.001)");

@@ -50,7 +50,7 @@ struct SourceArguments {
 int devices_command(bool json, const std::optional<std::string>& timeout);
 int list_command(bool json);
 int run_command(SweepArguments arguments);
-int tune_command(const TuneArguments& tune, SweepArguments arguments);
+int tune_command(TuneArguments tune, SweepArguments arguments);
 int tune_or_replay_command(const TuneArguments& tune, SweepArguments arguments);
 int show_command(const ShowArguments& arguments);
 int source_command(const SourceArguments& arguments);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,27 @@ class Progress {
   double advanced_at_ = 0;
   bool on_terminal_;
   RunningWatch watch_;
+};
+
+// The same for work that goes in stages, each of which knows only how much of it is done.
+class StageProgress {
+ public:
+  explicit StageProgress(std::optional<double> budget_seconds) : budget_seconds_(budget_seconds) {}
+  StageProgress(const StageProgress&) = delete;
+  StageProgress& operator=(const StageProgress&) = delete;
+  ~StageProgress() { clear(); }
+
+  void show(double share, std::string_view activity);
+  // Makes room for other text.
+  void clear();
+
+ private:
+  std::optional<double> budget_seconds_;
+  RunningWatch watch_;
+  double shown_at_ = 0;
+  double share_ = 0;
+  double stage_began_at_ = 0;
+  bool on_screen_ = false;
 };
 
 }  // namespace clsweep

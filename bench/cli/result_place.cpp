@@ -7,7 +7,7 @@
 #include "platform/machine.hpp"
 #include "platform/terminal.hpp"
 #include "store/result_file.hpp"
-#include "user_kernel/judging.hpp"
+#include "user_kernel/vote.hpp"
 
 namespace clsweep {
 namespace {

@@ -6,6 +6,7 @@
 #include "runner/worker_link.hpp"
 #include "user_kernel/judging.hpp"
 #include "user_kernel/npy.hpp"
+#include "user_kernel/vote.hpp"
 
 namespace clsweep {
 namespace {
@@ -32,8 +33,10 @@ Answers answers_of(const Result& result) {
 // Preparing a case checks one launch, which stores its answers.
 bool store_answers(const Campaign& campaign, const Case& spec, const Answers& answers) {
   const DeviceInfo& device = campaign.run.device(spec.device);
-  Order open{
-      .task = Task::open, .device = device, .sampling = campaign.options.sampling, .user = campaign.user};
+  Order open{.task = Task::open,
+             .device = device,
+             .sampling = campaign.options.sampling,
+             .user = campaign.user->reduced_to({spec})};
   open.user->recalled = answers;
   bool stored = false;
   const std::array orders = {open, Order{.task = Task::prepare, .spec = spec}};
@@ -70,8 +73,7 @@ void require_same_setup(const Run& earlier, const std::vector<DeviceInfo>& prese
 }
 
 std::string digest_of_inputs(const UserKernel& user) {
-  std::string all;
-  for (const auto& [options, signature] : user.signatures) all += fmt::format("{} ", signature.digest);
+  std::string all = fmt::format("{} ", user.any_signature().digest);
   for (const std::string& path : user.array_files()) {
     const Numbers numbers = NpyFile(path).numbers;
     const uint64_t stretch = MiB;
@@ -85,15 +87,25 @@ std::string digest_of_inputs(const UserKernel& user) {
   return fmt::format("{:016x}", std::hash<std::string>()(all));
 }
 
-void recall_answers(Campaign& campaign) {
+void recall_answers(Campaign& campaign, const SignatureSearch& signatures) {
   std::vector<Result>& results = campaign.run.results;
-  std::erase_if(results, [](const Result& result) { return result.cause == Cause::disagreement; });
+  Vote vote;
+  for (Result& result : results) {
+    vote.add(result);
+    result.audit.reset();
+  }
+  std::erase_if(results, [&](const Result& result) {
+    return result.cause == Cause::disagreement && (!result.spec.trial || !vote.is_settled(result.spec.size));
+  });
   std::map<std::tuple<Type, Extent, Answers>, bool> recalled;
   std::erase_if(results, [&](const Result& result) {
     const Answers answers = answers_of(result);
     if (answers.empty()) return false;
     const std::tuple key(result.spec.type, result.spec.size, answers);
-    if (!recalled.contains(key)) recalled[key] = store_answers(campaign, result.spec, answers);
+    if (!recalled.contains(key)) {
+      signatures.find_all(*campaign.user, {result.spec.params});
+      recalled[key] = store_answers(campaign, result.spec, answers);
+    }
     return !recalled.at(key);
   });
 }

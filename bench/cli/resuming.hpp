@@ -1,7 +1,7 @@
 // Taking up an earlier run.
 #pragma once
 
-#include "runner/schedule.hpp"
+#include "runner/signatures.hpp"
 
 namespace clsweep {
 
@@ -13,7 +13,8 @@ void require_same_setup(const Run& earlier, const std::vector<DeviceInfo>& prese
 std::string digest_of_inputs(const UserKernel& user);
 
 // The finished cases' answers were not kept, so one case of each is launched again, for new cases to be
-// compared with. Cases that lost a vote, or whose answer does not come back, are measured again.
-void recall_answers(Campaign& campaign);
+// compared with. Cases whose answer does not come back are measured again, and so are those that lost a vote,
+// unless that of a search was settled.
+void recall_answers(Campaign& campaign, const SignatureSearch& signatures);
 
 }  // namespace clsweep

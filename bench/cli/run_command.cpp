@@ -1,7 +1,9 @@
 #include "cli/build_info.hpp"
 #include "cli/resuming.hpp"
 #include "cli/sweep.hpp"
+#include "platform/machine.hpp"
 #include "runner/inventory.hpp"
+#include "runner/plan.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {
@@ -41,7 +43,16 @@ int run_command(SweepArguments arguments) {
   } else {
     run = sweep.new_run(options, values, devices, "clsweep run" + options_text(values));
   }
-  return sweep.carry_out({.run = std::move(*run), .workloads = workloads, .options = options}, inventory);
+  Campaign campaign{.run = std::move(*run), .workloads = workloads, .options = options};
+  // Without a device there is no plan, but still a file that tells of the driver's failure.
+  if (!devices.empty())
+    campaign.plan =
+        make_plan(options.selection, campaign.run.devices, workloads, machine::total_memory_bytes());
+  Sweep::announce(campaign, inventory);
+  if (!sweep.measures()) return sweep.list(campaign);
+  sweep.begin(campaign.run, inventory);
+  sweep.close(campaign, sweep.measure(campaign));
+  return sweep.finish(campaign);
 }
 
 }  // namespace clsweep

@@ -16,12 +16,11 @@
 #include "platform/process.hpp"
 #include "platform/terminal.hpp"
 #include "platform/topology.hpp"
-#include "runner/plan.hpp"
 #include "runner/precompile.hpp"
 #include "runner/scope.hpp"
 #include "store/result_file.hpp"
 #include "user_kernel/caveats.hpp"
-#include "user_kernel/judging.hpp"
+#include "user_kernel/vote.hpp"
 
 namespace clsweep {
 namespace {
@@ -60,56 +59,6 @@ std::string plan_text(const Campaign& campaign) {
       "{}{} cases, estimated time about {:.0f} s, peak memory for arrays {}. Nothing was measured.\n",
       table.text(), indices.size(), std::max(campaign.estimated_seconds(indices), 1.0),
       bytes_text(peak_bytes(campaign, indices)));
-}
-
-bool measure(Campaign& campaign, Journal& journal, double seconds_left, bool verbose) {
-  const std::vector<size_t> wanted = campaign.unmeasured();
-  const double estimate = campaign.estimated_seconds(wanted);
-  Progress progress(wanted.size(), estimate, seconds_left);
-  const RunningWatch watch;
-  // A tight budget should not go on programs that it may never reach.
-  if (!wanted.empty() && seconds_left > 2 * estimate) {
-    progress.show(0, 0, "starting");
-    precompile(campaign, std::min(campaign.options.sampling.timeout_seconds, estimate));
-  }
-  const auto show = [&](size_t cases, double seconds, const Case& now) {
-    progress.show(cases, seconds, now.name);
-  };
-  return supervise(campaign, journal, {seconds_left - watch.seconds(), verbose, show});
-}
-
-// Gives every case of the plan a result, in the plan's order.
-void close_run(Campaign& campaign, bool ran_to_its_end) {
-  Run& run = campaign.run;
-  const std::vector<size_t> cut = campaign.unmeasured();
-  const char* cause = interrupt_signal() != 0 ? "The run was interrupted" : "The budget was spent";
-  for (const size_t index : cut) {
-    run.results.push_back(
-        failed(campaign.plan[index], interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
-               fmt::format("{} before this case had its result; --resume takes it up.", cause)));
-    run.results.back().pending = true;
-  }
-  std::map<std::string_view, size_t> positions;
-  for (const Case& spec : campaign.plan) positions.emplace(spec.name, positions.size());
-  // A resumed run can hold results that today's plan would not ask for.
-  const auto position = [&](const Result& result) {
-    return positions.contains(result.spec.name) ? positions.at(result.spec.name) : positions.size();
-  };
-  std::multimap<size_t, Result> ordered;
-  for (Result& result : run.results) {
-    const size_t place = position(result);
-    ordered.emplace(place, std::move(result));
-  }
-  run.results.clear();
-  for (auto& [place, result] : ordered) run.results.push_back(std::move(result));
-  if (interrupt_signal() != 0) withhold_unjudged(run);
-  settle_disagreements(run.results);
-  if (campaign.user && !campaign.plan.empty()) add_caveats(*campaign.user, campaign.workloads[0], run);
-  const auto was_cut_short = [](const Result& result) { return result.has_note(Note::Code::cut_short); };
-  run.info.complete =
-      cut.empty() && (ran_to_its_end || std::none_of(run.results.begin(), run.results.end(), was_cut_short));
-  run.info.conditions["busy_cores"] = fmt::format("{}", std::round(run.info.busy.cores * 10) / 10);
-  for (const std::string& warning : warnings_about(run)) run.info.warnings.push_back(warning);
 }
 
 }  // namespace
@@ -175,44 +124,22 @@ Run Sweep::new_run(const RunOptions& options, const OptionValues& values,
           .devices = devices};
 }
 
-void Sweep::write_results(const Run& run, const RunOptions& options) const {
-  const BenchmarkFlags& flags = arguments_.benchmark;
-  BenchmarkStyle style = flags.style;
-  style.each_repetition = options.sampling.repetitions > 0;
-  const Advice advice = advise({&run, 1});
-  const std::string saved = place_.store(run, result_file_text(run, advice, style), arguments_.resume);
-  if (flags.out) replace_file(*flags.out, benchmark_output(run, style, flags.out_format));
-  const auto print = place_.on_stdout() ? print_status : print_result;
-  if (flags.format) {
-    style.aggregates_only |= flags.display_aggregates_only;
-    if (!place_.on_stdout() || flags.format != BenchmarkFormat::json)
-      print(benchmark_output(run, style, *flags.format));
-    print_status(saved);
-  } else {
-    const SummaryStyle look{flags.colour.value_or(!place_.on_stdout() && stdout_wants_colour()),
-                            !options.selection.workloads.empty()};
-    print(summary_text(run, advice, look) + (saved.empty() ? "" : "\n" + saved));
-  }
-}
-
-int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
-  Run& run = campaign.run;
-  // Without a device there is no plan, but still a file that tells of the driver's failure.
-  if (!run.devices.empty())
-    campaign.plan =
-        make_plan(campaign.options.selection, run.devices, campaign.workloads, machine::total_memory_bytes());
+void Sweep::announce(Campaign& campaign, const Inventory& inventory) {
   for (const std::string& hint : inventory.hints) print_note(hint);
-  // At once, so that a run that was not meant can be stopped. The summary has them too.
-  std::vector<std::string>& warnings = run.info.warnings;
+  std::vector<std::string>& warnings = campaign.run.info.warnings;
   warnings.insert(warnings.begin(), campaign.options.warnings.begin(), campaign.options.warnings.end());
   for (const std::string& warning : warnings) print_note(printable("warning: " + warning));
-  if (!measures()) {
-    const BenchmarkFlags& flags = arguments_.benchmark;
-    print_result(flags.list_tests
-                     ? benchmark_list(campaign.plan, flags.format.value_or(BenchmarkFormat::console))
-                     : plan_text(campaign));
-    return 0;
-  }
+}
+
+int Sweep::list(const Campaign& campaign) const {
+  const BenchmarkFlags& flags = arguments_.benchmark;
+  print_result(flags.list_tests
+                   ? benchmark_list(campaign.plan, flags.format.value_or(BenchmarkFormat::console))
+                   : plan_text(campaign));
+  return 0;
+}
+
+void Sweep::begin(Run& run, const Inventory& inventory) {
   for (const std::string& problem : inventory.problems) {
     if (!contains(run.info.problems, problem)) run.info.problems.push_back(problem);
   }
@@ -222,13 +149,85 @@ int Sweep::carry_out(Campaign campaign, const Inventory& inventory) {
   }
   if (!arguments_.resume) place_.save_abandoned_run();
   place_.journal().begin(run);
+}
+
+double Sweep::seconds_left(const RunOptions& options) const {
   // A little of the budget is kept for stopping the workers and writing the file.
-  const double budget = campaign.options.budget_seconds.value_or(1e18);
-  const bool ran_to_its_end = measure(
-      campaign, place_.journal(), budget - std::min(0.2, budget / 20) - watch_.seconds(), arguments_.verbose);
+  const double budget = options.budget_seconds.value_or(1e18);
+  return budget - std::min(0.2, budget / 20) - watch_.seconds();
+}
+
+bool Sweep::measure(Campaign& campaign) {
+  const std::vector<size_t> wanted = campaign.unmeasured();
+  const double estimate = campaign.estimated_seconds(wanted);
+  Progress progress(wanted.size(), estimate, seconds_left(campaign.options));
+  // A tight budget should not go on programs that it may never reach.
+  if (!wanted.empty() && seconds_left(campaign.options) > 2 * estimate) {
+    progress.show(0, 0, "starting");
+    precompile(campaign, std::min(campaign.options.sampling.timeout_seconds, estimate));
+  }
+  const auto show = [&](size_t cases, double seconds, const Case& now) {
+    progress.show(cases, seconds, now.name);
+  };
+  return supervise(campaign, journal(), {seconds_left(campaign.options), arguments_.verbose, show});
+}
+
+void Sweep::close(Campaign& campaign, bool ran_to_its_end) const {
+  Run& run = campaign.run;
   run.info.seconds += watch_.seconds();
-  close_run(campaign, ran_to_its_end);
-  write_results(run, campaign.options);
+  const std::vector<size_t> cut = campaign.unmeasured();
+  const char* cause = interrupt_signal() != 0 ? "The run was interrupted" : "The budget was spent";
+  for (const size_t index : cut) {
+    run.results.push_back(
+        failed(campaign.plan[index], interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
+               fmt::format("{} before this case had its result; --resume takes it up.", cause)));
+    run.results.back().pending = true;
+  }
+  std::map<std::string_view, size_t> positions;
+  for (const Case& spec : campaign.plan) positions.emplace(spec.name, positions.size());
+  // A resumed run can hold results that today's plan would not ask for.
+  const auto position = [&](const Result& result) {
+    return positions.contains(result.spec.name) ? positions.at(result.spec.name) : positions.size();
+  };
+  std::multimap<size_t, Result> ordered;
+  for (Result& result : run.results) {
+    const size_t place = position(result);
+    ordered.emplace(place, std::move(result));
+  }
+  run.results.clear();
+  for (auto& [place, result] : ordered) run.results.push_back(std::move(result));
+  if (interrupt_signal() != 0) withhold_unjudged(run);
+  settle_disagreements(run.results);
+  if (campaign.user && !campaign.plan.empty()) add_caveats(*campaign.user, campaign.workloads[0], run);
+  const auto was_cut_short = [](const Result& result) { return result.has_note(Note::Code::cut_short); };
+  run.info.complete =
+      cut.empty() && (ran_to_its_end || std::none_of(run.results.begin(), run.results.end(), was_cut_short));
+  run.info.conditions["busy_cores"] = fmt::format("{}", std::round(run.info.busy.cores * 10) / 10);
+  for (const std::string& warning : warnings_about(run)) run.info.warnings.push_back(warning);
+}
+
+int Sweep::finish(const Campaign& campaign,
+                  const std::function<std::string(const Advice&)>& write_more) const {
+  const Run& run = campaign.run;
+  const RunOptions& options = campaign.options;
+  const BenchmarkFlags& flags = arguments_.benchmark;
+  BenchmarkStyle style = flags.style;
+  style.each_repetition = options.sampling.repetitions > 0;
+  const Advice advice = advise({&run, 1});
+  std::string saved = place_.store(run, result_file_text(run, advice, style), arguments_.resume);
+  if (flags.out) replace_file(*flags.out, benchmark_output(run, style, flags.out_format));
+  if (write_more) saved += write_more(advice);
+  const auto print = place_.on_stdout() ? print_status : print_result;
+  if (flags.format) {
+    style.aggregates_only |= flags.display_aggregates_only;
+    if (!place_.on_stdout() || flags.format != BenchmarkFormat::json)
+      print(benchmark_output(run, style, *flags.format));
+    print_status(saved);
+  } else {
+    const SummaryStyle look{flags.colour.value_or(!place_.on_stdout() && stdout_wants_colour()),
+                            campaign.user || !options.selection.workloads.empty()};
+    print(summary_text(run, advice, look) + (saved.empty() ? "" : "\n" + saved));
+  }
   return interrupt_signal() != 0 ? 128 + interrupt_signal() : run.exit_status();
 }
 

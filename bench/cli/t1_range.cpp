@@ -4,7 +4,7 @@
 #include "cli/t1_parts.hpp"
 #include "model/sizes.hpp"
 #include "model/text.hpp"
-#include "user_kernel/expression.hpp"
+#include "user_kernel/geometry.hpp"
 
 namespace clsweep {
 namespace {
@@ -28,7 +28,7 @@ std::string t1_factor(const std::string& expression) {
 uint64_t largest_t1_side(const std::string& expression, const T1Names& names) {
   std::vector<Variables> corners(1);
   for (const auto& [name, bounds] : names.macros) {
-    if (!mentions(expression, name)) continue;
+    if (!contains(tokens_of(expression), name)) continue;
     const size_t count = corners.size();
     for (size_t k = 0; k < count; ++k) {
       corners[k][name] = bounds.least;
@@ -123,8 +123,8 @@ void read_t1_range(const T1Node& kernel, T1Translation& into) {
   for (const T1Side& side : std::span(sides).first(dimensions)) {
     globals.push_back(side.global);
     locals.push_back(side.local);
-    const auto named = [&](const auto& macro) { return mentions(side.global, macro.first); };
-    const bool is_constant = !mentions(side.global, "size_") &&
+    const auto named = [&](const auto& macro) { return contains(tokens_of(side.global), macro.first); };
+    const bool is_constant = !mentions({}, side.global, {"size"}) &&
                              std::none_of(into.names.macros.begin(), into.names.macros.end(), named);
     const auto largest = [&] {
       return global.reading([&] { return largest_t1_side(side.global, into.names); });

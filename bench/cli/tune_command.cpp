@@ -1,93 +1,23 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
+#include "cli/progress.hpp"
 #include "cli/resuming.hpp"
 #include "cli/sweep.hpp"
+#include "cli/t1_problem.hpp"
 #include "cli/tune_options.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
-#include "platform/machine.hpp"
-#include "runner/inventory.hpp"
-#include "runner/plan.hpp"
-#include "runner/worker_link.hpp"
-#include "search/candidates.hpp"
-#include "user_kernel/caveats.hpp"
-#include "user_kernel/range.hpp"
+#include "platform/process.hpp"
+#include "platform/terminal.hpp"
+#include "runner/user_plan.hpp"
+#include "store/t4.hpp"
 
 namespace clsweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Each device is asked about the macro values that those before it could not build. Returns whether any did.
-bool inspect(UserKernel& user, const std::vector<DeviceInfo>& devices, double patience_seconds,
-             Inventory& inventory) {
-  Order order{.task = Task::inspect, .user = user};
-  for (const Params& params : combinations(user.macros))
-    order.build_options.push_back(user.options_for(params));
-  const size_t combination_count = order.build_options.size();
-  std::optional<std::string> complaint;
-  for (auto device = devices.begin(); device != devices.end() && !order.build_options.empty(); ++device) {
-    order.device = *device;
-    size_t next = 0;
-    const auto loss = run_worker(order, patience_seconds, [&](const Message& message) {
-      if (!message.signature) return;
-      user.signatures[order.build_options.at(next++)] = *message.signature;
-      if (!complaint) complaint = message.signature->failure;
-    });
-    if (loss)
-      inventory.problems.push_back(
-          without_paths(fmt::format("The worker that built the kernel on {} {}.", device->id, loss->what)));
-    for (; loss && next < order.build_options.size(); ++next) {
-      user.signatures.insert({order.build_options[next], {.failure = inventory.problems.back()}});
-    }
-    std::erase_if(order.build_options,
-                  [&](const std::string& options) { return !user.signatures[options].failure; });
-  }
-  if (order.build_options.size() < combination_count) return true;
-  if (complaint) throw UsageError(fmt::format("{}: {}", user.path, user.with_own_name(*complaint)));
-  return false;
-}
-
-RunOptions tune_options(const OptionValues& values) {
-  RunOptions options = parse_options(values, {});
-  const std::vector<Size>& sizes = options.selection.sizes;
-  if (std::any_of(sizes.begin(), sizes.end(),
-                  [&](const Size& size) { return size.extent.size() != sizes[0].extent.size(); }))
-    throw UsageError("--size mixes dimensions; give sizes of one kind");
-  // A kernel that never ends is an everyday mistake, so it is not waited for as long as a driver is.
-  if (!values.contains("timeout")) options.sampling.timeout_seconds -= 40;
-  return options;
-}
-
-// Holds the sizes to what the driver said of the kernel, and finds one if none was given.
-void settle_range(UserKernel& user, OptionValues& values, RunOptions& options) {
-  std::vector<Size>& sizes = options.selection.sizes;
-  if (sizes.empty()) {
-    sizes = {{evident_size(user)}};
-    values["sizes"] = extent_text(sizes[0].extent);
-  }
-  user.dimensions = sizes[0].extent.size();
-  for (const Size& size : sizes) {
-    try {
-      require_suitable_range(user, size.extent);
-    } catch (const UsageError& misfit) {
-      const bool has_commas = user.dimensions == 1 && sizes.size() > 1;
-      throw UsageError(misfit.what() +
-                       std::string(has_commas ? ". A comma parts sizes, and an x the sides of one" : ""));
-    }
-  }
-  if (const auto warning = check_shape_commas(values, "local", user.dimensions))
-    options.warnings.push_back(*warning);
-  const std::vector<VectorType> elements = range_elements(user, user.any_signature());
-  const auto differs = [&](const VectorType& element) { return element.bytes() != elements[0].bytes(); };
-  if (std::any_of(sizes.begin(), sizes.end(), std::mem_fn(&Size::in_bytes)) &&
-      std::any_of(elements.begin(), elements.end(), differs)) {
-    options.warnings.push_back(
-        fmt::format("The arrays' elements differ in size, and --size was taken for those of {} bytes. "
-                    "A count of work-items, such as 4M, leaves no doubt.",
-                    elements[0].bytes()));
-  }
-}
 
 void require_same_problem(const RunInfo& earlier, const RunInfo& now, const TuneArguments& tune) {
   const auto refusal = [](const std::string& difference) {
@@ -99,59 +29,153 @@ void require_same_problem(const RunInfo& earlier, const RunInfo& now, const Tune
     throw refusal("the source or an array has changed since the run began; restore it");
 }
 
-}  // namespace
+// Before anything is measured.
+void require_places_for(const TuneArguments& tune, const SweepArguments& arguments) {
+  const auto place_of = [](const std::string& name) { return fs::weakly_canonical(fs::absolute(name)); };
+  std::set<fs::path> places;
+  for (const auto& name : {arguments.out, arguments.benchmark.out}) {
+    if (name) places.insert(place_of(*name));
+  }
+  std::vector<std::string> names = tune.save;
+  if (tune.t4) names.push_back(*tune.t4);
+  for (const std::string& name : names) {
+    if (!places.insert(place_of(name)).second)
+      throw UsageError(fmt::format("'{}' is named for two outputs; give each its own file", name));
+  }
+  if (tune.t4) require_t4_place(*tune.t4);
+}
 
-int tune_command(const TuneArguments& tune, SweepArguments arguments) {
-  std::vector<std::string> warnings;
-  UserKernel user = user_kernel_of(tune, warnings);
-  OptionValues values = arguments.options;
-  RunOptions options = tune_options(values);
-  Sweep sweep(std::move(arguments));
-  std::optional<Run> earlier = sweep.earlier_run(true);
-  if (earlier) options = tune_options(values = resumed_options(earlier->info.options, values));
-  options.warnings.insert(options.warnings.end(), warnings.begin(), warnings.end());
-
-  const ScratchFolder scratch;
-  const ScratchFolder links(true);
-  user.scratch = scratch.path();
-  user.folder_link = links.path() / "source";
-  fs::create_directory_symlink(fs::absolute(user.path).parent_path(), user.folder_link);
-
-  Inventory inventory =
-      take_inventory(options.sampling.timeout_seconds, options.selection.devices, options.budget_seconds);
-  std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
+std::vector<DeviceInfo> opencl_devices(const Inventory& inventory, const Selection& selection) {
+  std::vector<DeviceInfo> devices = choose_devices(inventory, selection.devices);
   std::erase_if(devices, std::mem_fn(&DeviceInfo::is_host));
   if (devices.empty() && inventory.problems.empty()) {
     throw UsageError("tune needs an OpenCL device, and none was chosen; see clsweep devices" +
                      (inventory.hints.empty() ? "" : "\n" + inventory.hints.front()));
   }
-  const double patience =
-      std::min(std::max(options.sampling.timeout_seconds, 10.0), options.budget_seconds.value_or(1e9));
-  if (!inspect(user, devices, patience, inventory)) devices.clear();
-  if (!devices.empty()) settle_range(user, values, options);
+  return devices;
+}
 
-  Campaign campaign{.run = sweep.new_run(options, values, devices, command_of(tune, values)),
+std::string setting_text(const SearchedSpace& space) {
+  return fmt::format("{} at {}{}", space.device, short_extent_text(space.size), space.cold ? ", cold" : "");
+}
+
+// For --dry-run.
+std::string spaces_text(const Run& run, const std::vector<SearchPlan>& searches) {
+  std::string text;
+  for (size_t k = 0; k < run.info.spaces.size(); ++k) {
+    const SearchedSpace& space = run.info.spaces[k];
+    text += fmt::format("{}: {} combinations of macros and local size, {} after the conditions.",
+                        setting_text(space), space.combinations, space.valid);
+    text += searches.empty()         ? "\n"
+            : searches[k].open_ended ? " As many would be tried as the budget allows.\n"
+                                     : fmt::format(" {} would be tried.\n", searches[k].trials);
+  }
+  return searches.empty() ? text : text + "Nothing was measured.\n";
+}
+
+// Untried combinations are no cases, so only a warning can tell of them.
+void warn_of_untried(Run& run, const std::vector<SearchPlan>& searches) {
+  for (const SearchPlan& search : searches) {
+    const auto tried = static_cast<uint64_t>(
+        std::count_if(run.results.begin(), run.results.end(),
+                      [&](const Result& result) { return search.combinations.is_about(result.spec); }));
+    if (tried >= search.trials || (search.open_ended && tried > 0 && interrupt_signal() == 0)) continue;
+    run.info.warnings.push_back(
+        fmt::format("The search on {} was stopped after {}{} trials; --resume takes it up.",
+                    setting_text(search.combinations.counts()), tried,
+                    search.open_ended ? "" : fmt::format(" of its {}", search.trials)));
+  }
+}
+
+// Measures, audits, and gives the run all its results.
+void find_winners(Sweep& sweep, Campaign& campaign, const std::vector<SearchPlan>& searches,
+                  const SignatureSearch& signatures) {
+  const auto seconds_left = [&] { return sweep.seconds_left(campaign.options); };
+  const Tuning tuning{campaign, sweep.journal(), signatures.verbose, seconds_left, signatures.show};
+  bool complete = false;
+  if (searches.empty()) {
+    complete = sweep.measure(campaign);
+    if (complete) audit_winners(tuning, signatures);
+  } else {
+    campaign.run.unfinished.clear();
+    complete = search_for_winners(tuning, searches, signatures);
+    campaign.plan = cases_tried(campaign.run, searches);
+    if (!complete) warn_of_untried(campaign.run, searches);
+  }
+  sweep.close(campaign, complete);
+  if (!searches.empty()) campaign.run.info.complete = complete;
+  explain_missing_audits(campaign.run, campaign.options.searching);
+}
+
+}  // namespace
+
+int tune_command(TuneArguments tune, SweepArguments arguments) {
+  std::vector<std::string> warnings;
+  if (lower(tune.path).ends_with(".json")) read_problem(tune, arguments.options, warnings);
+  const auto user = std::make_shared<UserKernel>(user_kernel_of(tune, warnings));
+  OptionValues values = arguments.options;
+  RunOptions options = tune_options(values, *user);
+  require_places_for(tune, arguments);
+  Sweep sweep(std::move(arguments));
+  std::optional<Run> earlier = sweep.earlier_run(true);
+  if (earlier) options = tune_options(values = resumed_options(earlier->info.options, values), *user);
+  options.warnings.insert(options.warnings.end(), warnings.begin(), warnings.end());
+
+  const ScratchFolder scratch;
+  const ScratchFolder links(true);
+  user->keep_source_in(scratch.path());
+  user->folder_link = links.path() / "source";
+  fs::create_directory_symlink(fs::absolute(user->path).parent_path(), user->folder_link);
+
+  Inventory inventory =
+      take_inventory(options.sampling.timeout_seconds, options.selection.devices, options.budget_seconds);
+  const std::vector<DeviceInfo> devices = opencl_devices(inventory, options.selection);
+  StageProgress progress(options.budget_seconds);
+  const SignatureSearch signatures{
+      .devices = devices,
+      .patience_seconds =
+          std::min(std::max(options.sampling.timeout_seconds, 10.0), options.budget_seconds.value_or(1e9)),
+      .verbose = sweep.arguments().verbose,
+      .problems = inventory.problems,
+      .show = [&](double share, const std::string& activity) { progress.show(share, activity); }};
+  UserPlanner planner(*user, options, signatures, sweep.arguments().benchmark.list_tests);
+  const bool builds = planner.inspect();
+  if (builds) {
+    user->name_arguments();
+    settle_range(*user, values, options);
+  }
+
+  Campaign campaign{.run = sweep.new_run(options, values, builds ? devices : std::vector<DeviceInfo>{},
+                                         command_of(tune, values)),
                     .options = options,
                     .user = user};
-  campaign.run.info.users_kernel = true;
-  if (!devices.empty()) {
-    campaign.workloads = {user_workload(user)};
-    campaign.options.selection.workloads = {campaign.workloads[0].name};
-    const std::vector<Case> plan =
-        make_plan(campaign.options.selection, devices, campaign.workloads, machine::total_memory_bytes());
-    for (std::string& warning : rehearse(user, campaign.workloads[0], plan, campaign.run))
-      campaign.options.warnings.push_back(std::move(warning));
-    if (sweep.measures()) campaign.run.info.inputs = digest_of_inputs(user);
-  }
+  RunInfo& info = campaign.run.info;
+  info.users_kernel = true;
+  if (builds && sweep.measures()) info.inputs = digest_of_inputs(*user);
   if (earlier) {
-    require_same_setup(*earlier, devices);
-    if (sweep.measures()) require_same_problem(earlier->info, campaign.run.info, tune);
+    require_same_setup(*earlier, campaign.run.devices);
+    if (sweep.measures()) require_same_problem(earlier->info, info, tune);
     earlier->info.options = values;
-    earlier->info.command = campaign.run.info.command;
+    earlier->info.command = info.command;
     campaign.run = std::move(*earlier);
-    if (sweep.measures()) recall_answers(campaign);
   }
-  return sweep.carry_out(std::move(campaign), inventory);
+  if (builds) campaign.workloads = {user_workload(user)};
+  const std::vector<SearchPlan> searches = builds ? planner.plan(campaign) : std::vector<SearchPlan>{};
+  if (earlier && sweep.measures()) recall_answers(campaign, signatures);
+  progress.clear();
+
+  Sweep::announce(campaign, inventory);
+  if (!sweep.measures()) {
+    if (sweep.arguments().dry_run && !sweep.arguments().benchmark.list_tests)
+      print_result(spaces_text(campaign.run, searches));
+    return searches.empty() ? sweep.list(campaign) : 0;
+  }
+  sweep.begin(campaign.run, inventory);
+  find_winners(sweep, campaign, searches, signatures);
+  progress.clear();
+  return sweep.finish(campaign, [&](const Advice& /*advice*/) {
+    return tune.t4 ? write_t4(*tune.t4, *user, campaign.run) : "";
+  });
 }
 
 }  // namespace clsweep

@@ -2,12 +2,19 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "runner/options.hpp"
 #include "user_kernel/user_kernel.hpp"
 
 namespace clsweep {
 
 // Adds to `warnings` what may have been meant otherwise. Throws a UsageError.
 UserKernel user_kernel_of(const TuneArguments& tune, std::vector<std::string>& warnings);
+
+// Those that `run` has too. If --local is an expression, it goes to the kernel.
+RunOptions tune_options(OptionValues values, UserKernel& user);
+
+// Holds the sizes to what the driver said of the kernel, and finds one if none was given.
+void settle_range(UserKernel& user, OptionValues& values, RunOptions& options);
 
 // Files are named without their folders: the command is published with the results.
 std::string command_of(const TuneArguments& tune, const OptionValues& options);

@@ -23,5 +23,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # the libraries, at the versions that the program was linked against
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "pocl-opencl-icd | opencl-icd, python3 (>= 3.11), python3-charset-normalizer, python3-jinja2, python3-matplotlib, python3-scipy")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "oclgrind")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, slurm-client")
 include(CPack)

@@ -21,6 +21,11 @@ struct FinalCheck {
   bool probe_agrees = false;  // a probe kernel took as long on the event clock as on the wall clock
 };
 
+struct Screening {
+  Block block;
+  FinalCheck check;
+};
+
 // Whether the case can do without event times, or the wall clock bears them out.
 bool events_hold(const FinalCheck& check, const std::vector<Block>& blocks);
 

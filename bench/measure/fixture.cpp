@@ -39,7 +39,20 @@ TunedForm describe(const Candidate& winner, uint64_t candidates) {
 
 }  // namespace
 
-Preparation Fixture::prepare(Choice choice) {
+Result result_of_exception(Result so_far) {
+  try {
+    throw;
+  } catch (const CaseFailure& failure) {
+    so_far.fail(failure.cause, failure.what());
+  } catch (const std::bad_alloc&) {
+    so_far.fail(Cause::host_failed, "The host ran out of memory.");
+  } catch (const std::exception& error) {
+    so_far.fail(Cause::host_failed, error.what());
+  }
+  return so_far;
+}
+
+void Fixture::build(Choice& choice) {
   candidate_.reset();
   result_ = {.spec = spec_};
   checked_ = {};
@@ -54,6 +67,12 @@ Preparation Fixture::prepare(Choice choice) {
   result_.bytes = job.bytes;
   result_.ops = job.ops;
   result_.working_set_bytes = job.working_set_bytes();
+}
+
+Preparation Fixture::prepare(Choice choice) {
+  build(choice);
+  const bool tuned = result_.spec.variant == Variant::tuned;
+  const Job& job = candidate_->job();
   const Timing first = checked_launch();
   launch_seconds_ = first.wall();
   result_.zero_copy = candidate_->launcher().zero_copy();
@@ -89,13 +108,17 @@ Timing Fixture::checked_launch(bool is_final) {
     timing = slower_of(timing, candidate_->launch(1));
   // At once, since a GPU lowers its clocks while the host compares.
   if (is_final) add_reading(result_.conditions, context_.executor.conditions());
+  verify(timing);
+  return timing;
+}
+
+void Fixture::verify(const Timing& launch) {
   const Stopwatch watch;
   const Findings findings = verify_outputs(candidate_->job(), candidate_->launcher());
   check_seconds_ = 2 * watch.seconds();
   result_.ops = findings.ops.value_or(result_.ops);
   result_.metrics = findings.metrics;
-  checked_ += timing;
-  return timing;
+  checked_ += launch;
 }
 
 // `count` launches, which should take about `seconds`; fewer if they take many times that. Beside other busy
@@ -162,28 +185,62 @@ Block Fixture::sample(uint64_t samples) {
   if (spec_.variant == Variant::tuned && std::has_single_bit(blocks_))
     add_reading(result_.conditions, context_.executor.conditions());
 
-  // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
-  // It is asked at once, while the machine is as it was for the samples.
-  const auto doubtful = [&](const Timing& sample) { return implausibly_fast(sample, checked_); };
-  const size_t tries = std::max<size_t>(tries_to_vouch, context_.sampling.repetitions > 0 ? samples : 0);
-  while (block.checked.size() < tries && std::any_of(block.samples.begin(), block.samples.end(), doubtful)) {
-    block.checked.push_back(checked_launch());
-  }
+  vouch_for(block, std::max<size_t>(tries_to_vouch, context_.sampling.repetitions > 0 ? samples : 0));
   return block;
 }
 
+void Fixture::vouch_for(Block& block, size_t tries) {
+  // A dropped launch leaves the right answer in place, so only a poisoned output can vouch for a fast time.
+  // It is asked at once, while the machine is as it was for the samples.
+  const auto doubtful = [&](const Timing& sample) { return implausibly_fast(sample, checked_); };
+  while (block.checked.size() < tries && std::any_of(block.samples.begin(), block.samples.end(), doubtful)) {
+    block.checked.push_back(checked_launch());
+  }
+}
+
+void Fixture::launch_first() {
+  Choice choice{.form = {.local = spec_.local}};
+  build(choice);
+  candidate_->launcher().reset();
+  first_launch_ = candidate_->launch(1);
+}
+
+// A user's outputs are restored before every launch, so the last one can be checked like any other.
+Screening Fixture::screen(const std::function<bool(const std::vector<Timing>&)>& are_enough) {
+  if (!first_launch_) launch_first();
+  verify(*first_launch_);
+  const Sampling& sampling = context_.sampling;
+  const Stopwatch watch;
+  Timing last = candidate_->launch(1);
+  const double fill_a_sample = std::clamp(std::ceil(sampling.sample_seconds / watch.seconds()), 1.0, 1e9);
+  const uint64_t launches = result_.launches_per_sample =
+      sampling.launches_per_sample > 0 ? sampling.launches_per_sample : static_cast<uint64_t>(fill_a_sample);
+  Block block;
+  if (launches == 1) block.samples.push_back(last);
+  while (block.samples.empty() || !are_enough(block.samples))
+    last = block.samples.emplace_back(take_sample(launches));
+  verify(launches == 1 ? last : candidate_->launch(1));
+  vouch_for(block, tries_to_vouch);
+  return {block, findings()};
+}
+
 FinalCheck Fixture::check() {
+  checked_launch(true);
+  FinalCheck found = findings();
+  // Beside other programs an empty launch can take milliseconds, which would make any case look launch-bound.
+  if (first_overhead_.typical < found.overhead.typical) found.overhead = first_overhead_;
+  return found;
+}
+
+FinalCheck Fixture::findings() {
   const Job& job = candidate_->job();
   const bool on_device = !context_.device.is_host();
-  checked_launch(true);
   result_.check = job.check;
   if (const std::string& caveat = context_.workload.caveat;
       !caveat.empty() && !result_.has_note(Note::Code::caveat))
     result_.notes.push_back({Note::Code::caveat, caveat});
   result_.timer = on_device ? job.timer : Timer::wall;
   FinalCheck found{.result = result_, .checked = checked_, .overhead = context_.executor.overhead(job)};
-  // Beside other programs an empty launch can take milliseconds, which would make any case look launch-bound.
-  if (first_overhead_.typical < found.overhead.typical) found.overhead = first_overhead_;
   found.has_regime = job.working_set || (!job.has_copies() && context_.workload.steps == 0 && job.bytes > 0);
   return found;
 }

@@ -20,11 +20,21 @@ class Fixture {
   // Verifies again, now that the timed launches are over.
   FinalCheck check();
 
+  // In place of those three, for a trial of a user's kernel: a checked launch, samples until there are
+  // enough, and another check.
+  Screening screen(const std::function<bool(const std::vector<Timing>&)>& are_enough);
+  // The first launch of that, ahead of time. It is not timed, and is where a CPU's driver compiles.
+  void launch_first();
+
   // All that is known of the case besides its times.
   [[nodiscard]] const Result& result() const { return result_; }
 
  private:
+  void build(Choice& choice);
   Timing checked_launch(bool is_final = false);
+  void verify(const Timing& launch);
+  void vouch_for(Block& block, size_t tries);
+  FinalCheck findings();
   Timing take_sample(uint64_t launches);
   Timing launch_for(uint64_t count, double seconds);
   Timing warm_up(double least_seconds, double most_seconds, size_t least_batches);
@@ -34,10 +44,14 @@ class Fixture {
   Result result_;
   std::unique_ptr<Candidate> candidate_;
   Overhead first_overhead_;
+  std::optional<Timing> first_launch_;
   Timing checked_;             // launches that are known to have done their work
   double launch_seconds_ = 0;  // with what is done around it, such as emptying the caches
   double check_seconds_ = 0;   // poisoning and verifying, without the launch
   uint64_t blocks_ = 0;
 };
+
+// The result of a case that threw the exception now being handled.
+Result result_of_exception(Result so_far);
 
 }  // namespace clsweep

@@ -79,6 +79,7 @@ void handle_events(double wait_seconds) {
 }
 
 void require_started(int status) {
+  if (status == UV_ENOENT) throw NoSuchProgram("cannot start a worker: its program is gone");
   if (status < 0) throw std::runtime_error(fmt::format("cannot start a worker: {}", uv_strerror(status)));
 }
 
@@ -163,9 +164,11 @@ struct Child::Handles {
   }
 };
 
-Child::Child(const Environment& changes) : handles_(std::make_unique<Handles>()) {
+Child::Child(const Environment& changes, std::vector<std::string> wrapper)
+    : handles_(std::make_unique<Handles>()) {
   static const std::string program = machine::own_executable();
-  std::vector<std::string> words = {program, "worker"};
+  std::vector<std::string> words = std::move(wrapper);
+  words.insert(words.end(), {program, "worker"});
   std::vector<std::string> entries = environment_with(changes);
   std::vector<char*> arguments = pointers_to(words);
   std::vector<char*> variables = pointers_to(entries);
@@ -186,7 +189,7 @@ Child::Child(const Environment& changes) : handles_(std::make_unique<Handles>())
     static_cast<Handles*>(process->data)->ending = ending_text(status, signal);
   };
   const uv_process_options_t options{.exit_cb = on_end,
-                                     .file = program.c_str(),
+                                     .file = words[0].c_str(),
                                      .args = arguments.data(),
                                      .env = variables.data(),
                                      .stdio_count = streams.size(),

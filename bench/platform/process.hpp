@@ -3,17 +3,23 @@
 
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #include "platform/environment.hpp"
 
 namespace clsweep {
 
+struct NoSuchProgram : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 // `clsweep worker`, with a channel for lines of text. What it prints goes elsewhere, so that no driver can
 // garble the conversation.
 class Child {
  public:
-  explicit Child(const Environment& changes);
+  // `wrapper` is a program from the PATH, with its options, that starts the worker in its own place.
+  explicit Child(const Environment& changes, std::vector<std::string> wrapper = {});
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 

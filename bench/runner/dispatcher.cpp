@@ -5,8 +5,6 @@
 namespace clsweep {
 namespace {
 
-constexpr int losses_to_give_up = 3;
-
 // After a signal, the order under way gets this long, and the final checks that follow it until this time.
 constexpr double seconds_to_answer = 0.7;
 constexpr double seconds_to_stop = 1.3;
@@ -64,10 +62,12 @@ bool Dispatcher::prepare(RunningCase& item) {
   // Neither opening the device nor preparing the case a second time counts towards the case's timeout.
   const double spent_before = std::exchange(item.spent_seconds, 0);
   if (workers_.generation(device_of(item)) == 0) {
-    const auto opened = ask(item, {.task = Task::open,
-                                   .device = device_of(item),
-                                   .sampling = campaign_.options.sampling,
-                                   .user = campaign_.user});
+    const auto opened = ask(
+        item,
+        {.task = Task::open,
+         .device = device_of(item),
+         .sampling = campaign_.options.sampling,
+         .user = campaign_.user ? std::optional(campaign_.user->reduced_to(campaign_.plan)) : std::nullopt});
     if (!opened) return false;
     if (opened->device) {
       run.update(*opened->device);
@@ -235,8 +235,7 @@ std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
   const auto limit = watch_over();
   const auto answer = limit ? Loss::after(*limit) : workers_.ask(device_of(item), order, watch_over);
   if (const auto* loss = std::get_if<Loss>(&answer)) {
-    const std::string sentence = "The worker " + loss->what;
-    end(item, failed(spec, loss->cause, sentence.ends_with('.') ? sentence : sentence + "."));
+    end(item, loss->as_result_of(spec));
     return std::nullopt;
   }
   const auto& message = std::get<Message>(answer);
@@ -300,9 +299,7 @@ bool Dispatcher::is_given_up(const RunningCase& item) {
 }
 
 void Dispatcher::note_load() {
-  const OtherLoad& seen = workers_.other_load();
-  const OtherLoad now{earlier_load_.seconds + seen.seconds, std::max(earlier_load_.cores, seen.cores)};
-  if (std::exchange(campaign_.run.info.busy, now).seconds != now.seconds) journal_.append(now);
+  clsweep::note_load(earlier_load_, workers_.other_load(), campaign_.run, journal_);
 }
 
 }  // namespace clsweep

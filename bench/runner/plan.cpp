@@ -21,15 +21,6 @@ struct Grid {
   std::vector<Extent> locals;
 };
 
-// Without repeats, smallest first.
-std::vector<Extent> distinct(std::vector<Extent> extents) {
-  std::sort(extents.begin(), extents.end(), [](const Extent& a, const Extent& b) {
-    return count_of(a) != count_of(b) ? count_of(a) < count_of(b) : a > b;
-  });
-  extents.erase(std::unique(extents.begin(), extents.end()), extents.end());
-  return extents;
-}
-
 // Those values of a workload's axis that --params names. Another workload's axis of that name has other
 // values.
 std::vector<std::string> named_values(const Selection& selection, const Axis& axis) {
@@ -80,7 +71,7 @@ class Planner {
         for (const Type type : types(variant)) {
           const Case base{.workload = workload_.name,
                           .group = workload_.group,
-                          .type = workload_.type_for ? workload_.type_for(params) : type,
+                          .type = type,
                           .variant = variant,
                           .device = device_.id,
                           .params = params,
@@ -135,9 +126,7 @@ class Planner {
     // A workload without arrays has nothing to size.
     if (workload_.groups == Groups::none && workload_.accesses == 0) return {{{1}}, {{1}}};
     std::vector<Extent> all;
-    const VectorType element =
-        workload_.element_for ? workload_.element_for(base.params) : VectorType{base.type};
-    for (const Size& size : selection_.sizes) all.push_back(size.elements(element));
+    for (const Size& size : selection_.sizes) all.push_back(size.elements(base.type));
     if (all.empty() && scope_.own_curve) {
       for (const uint64_t size : workload_.curve(device_, base.type, base.variant)) all.push_back({size});
     }
@@ -156,7 +145,7 @@ class Planner {
       all.push_back({size});
     }
     const uint64_t most_swept =
-        scope_.cpu_sweep_bytes / std::max<uint64_t>(workload_.accesses * element.bytes(), 1);
+        scope_.cpu_sweep_bytes / std::max<uint64_t>(workload_.accesses * size_of(base.type), 1);
     const uint64_t swept = device_.is_cpu() && peak > most_swept ? std::bit_floor(most_swept) : peak;
     if (sweeps) all.push_back({swept});
     return {headline, shaped(std::move(all)), reshaped({swept}, workload_.dimensions)};
@@ -164,15 +153,6 @@ class Planner {
 
   [[nodiscard]] Extent automatic() const {
     return workload_.needs_shape(device_) ? default_shape(device_, workload_.dimensions) : Extent{};
-  }
-
-  [[nodiscard]] std::vector<Extent> named_locals(const LocalSizes& named) const {
-    std::vector<Extent> locals =
-        named.all ? all_local_sizes(device_, workload_.dimensions) : std::vector<Extent>{};
-    for (const Extent& shape : named.shapes) locals.push_back(reshaped(shape, workload_.dimensions));
-    locals = distinct(std::move(locals));
-    if (named.automatic) locals.insert(locals.begin(), automatic());
-    return locals;
   }
 
   [[nodiscard]] std::vector<Grid> grids(const Case& base) const {
@@ -190,13 +170,10 @@ class Planner {
               grid(Priority::size_curve, every_size ? at.all : std::vector<Extent>{}, {{}})};
     }
 
-    const Extent required = workload_.required_local ? workload_.required_local(base.params) : Extent{};
-    std::vector<Extent> locals = {required.empty() ? automatic() : required};
-    if (grouped && selection_.local && (required.empty() || !selection_.local->shapes.empty())) {
-      locals = named_locals(*selection_.local);
-    }
-    const bool sweeps =
-        grouped && scope_.local_sweep && !selection_.local && !device_.is_host() && required.empty();
+    std::vector<Extent> locals = {automatic()};
+    if (grouped && selection_.local)
+      locals = listed_local_sizes(*selection_.local, device_, workload_.dimensions, automatic());
+    const bool sweeps = grouped && scope_.local_sweep && !selection_.local && !device_.is_host();
     const Sizes at = sizes(base, sweeps);
     const Priority first = workload_.coverage.lead ? Priority::first_look : Priority::headline;
     std::vector<Grid> grids = {grid(first, at.headline, {locals.front()}),
@@ -233,7 +210,8 @@ std::vector<Case> expand(const std::vector<Grid>& grids) {
   return plan;
 }
 
-// Keeps the cases whose names match the regular expression or, after a leading '-', do not.
+}  // namespace
+
 void apply_filter(const std::string& filter, std::vector<Case>& plan) {
   if (filter == "all") return;
   const bool negated = filter.starts_with('-');
@@ -247,8 +225,6 @@ void apply_filter(const std::string& filter, std::vector<Case>& plan) {
         fmt::format("--benchmark_filter '{}' matches no case; --benchmark_list_tests lists them", filter));
   }
 }
-
-}  // namespace
 
 std::vector<Case> make_plan(const Selection& selection, const std::vector<DeviceInfo>& devices,
                             const Workloads& workloads, uint64_t machine_bytes) {

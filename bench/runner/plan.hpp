@@ -11,4 +11,7 @@ constexpr uint64_t max_cases = 1'000'000;
 std::vector<Case> make_plan(const Selection& selection, const std::vector<DeviceInfo>& devices,
                             const Workloads& workloads, uint64_t machine_bytes);
 
+// Keeps the cases whose names match the regular expression or, after a leading '-', do not.
+void apply_filter(const std::string& filter, std::vector<Case>& plan);
+
 }  // namespace clsweep

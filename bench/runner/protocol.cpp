@@ -27,10 +27,18 @@ void fields(const F& field, FinalCheck& check) {
   field("probe_agrees", check.probe_agrees);
 }
 
-CLSWEEP_FIELDS(Order, task, known, device, sampling, user, build_options, side, number, spec, choice, samples,
-               offset, programs)
+CLSWEEP_FIELDS(Order, task, known, device, sampling, user, build_options, with_dimensions, signature, lead,
+               side, number, spec, choice, samples, offset, programs)
 CLSWEEP_FIELDS(Message, last, seconds, error, failure, place, platform, device, hints, signature, elements,
                preparation, block, check)
+
+std::string parameter_text(const Parameter& parameter) { return json_text(encode(parameter)); }
+
+Parameter parse_parameter(std::string_view text) {
+  Parameter parameter;
+  decode(Json::parse(text), parameter);
+  return parameter;
+}
 
 std::string order_line(const Order& order) { return json_text(encode(order)) + "\n"; }
 std::string message_line(const Message& message) { return json_text(encode(message)) + "\n"; }

@@ -11,18 +11,21 @@ namespace clsweep {
 enum class Task {
   discover,  // known: the places that were seen already, or that crashed
   diagnose,  // known: the vendors of the GPUs that were found
-  inspect,   // device, user, build_options
+  inspect,   // device, user, build_options, with_dimensions
   build,     // device, programs: only to fill the driver's cache
   show,      // device, sampling, spec, offset
+  audit,     // device, sampling, user, spec: one launch, by a worker that runs under Oclgrind
   open,      // device, sampling, user: comes before any of the following
   prepare,   // side, number, spec, and the choice if one was made before
   sample,    // side, number, samples
   check,     // side, number
   release,   // side
+  warm,      // spec, signature: the first launch of a trial
+  screen,    // spec, signature, lead: all of a trial, or the rest of it
 };
 constexpr auto names(Task /*tag*/) {
-  return std::array{"discover", "diagnose", "inspect", "build", "show",
-                    "open",     "prepare",  "sample",  "check", "release"};
+  return std::array{"discover", "diagnose", "inspect", "build",   "show", "audit", "open",
+                    "prepare",  "sample",   "check",   "release", "warm", "screen"};
 }
 
 struct Order {
@@ -31,9 +34,12 @@ struct Order {
   std::optional<DeviceInfo> device;
   std::optional<Sampling> sampling;
   std::optional<UserKernel> user;
-  std::vector<std::string> build_options;
-  uint64_t side = 0;    // the cases of one side share their arrays
-  uint64_t number = 0;  // of the case, in the plan
+  std::string build_options;
+  bool with_dimensions = false;
+  std::optional<Signature> signature;
+  std::optional<double> lead;  // the best time so far
+  uint64_t side = 0;           // the cases of one side share their arrays
+  uint64_t number = 0;         // of the case, in the plan
   std::optional<Case> spec;
   std::optional<Choice> choice;
   uint64_t samples = 0;
@@ -48,14 +54,18 @@ struct Message {
   std::optional<Result> failure;     // the case has ended
   std::optional<std::string> place;  // that discovery turns to, or of the platform
   std::optional<Platform> platform;
-  std::optional<DeviceInfo> device;    // found, or with its cache measured
-  std::vector<std::string> hints;      // why a GPU may be missing
-  std::optional<Signature> signature;  // for the next build options
-  std::string elements;                // shown, separated by spaces
+  std::optional<DeviceInfo> device;  // found, or with its cache measured
+  std::vector<std::string> hints;    // why a GPU may be missing
+  std::optional<Signature> signature;
+  std::string elements;  // shown, separated by spaces
   std::optional<Preparation> preparation;
   std::optional<Block> block;
   std::optional<FinalCheck> check;
 };
+
+// For what workers note down for each other.
+std::string parameter_text(const Parameter& parameter);
+Parameter parse_parameter(std::string_view text);
 
 std::string order_line(const Order& order);
 std::string message_line(const Message& message);

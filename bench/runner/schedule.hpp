@@ -6,13 +6,16 @@
 
 namespace clsweep {
 
+// Crashes and hangs in a row.
+constexpr int losses_to_give_up = 3;
+
 // A checked plan with all that it takes to measure it.
 struct Campaign {
   Run run;  // with the results that there are so far
   std::vector<Case> plan;
   Workloads workloads;
   RunOptions options;
-  std::optional<UserKernel> user;
+  std::shared_ptr<UserKernel> user;  // for `tune`
 
   // Indices of the cases that have no result yet.
   [[nodiscard]] std::vector<size_t> unmeasured() const;

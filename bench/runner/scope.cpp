@@ -9,7 +9,7 @@ Scope base_scope(const Workload& workload) {
                          workload.group != Group::compute && workload.group != Group::hierarchy;
   Scope scope{.workload = &workload,
               .plain = !coverage.tuned_only,
-              .local_sweep = workload.group == Group::basic || workload.group == Group::user,
+              .local_sweep = workload.group == Group::basic,
               .types = coverage.types.empty() ? std::vector{workload.types.front()} : coverage.types};
   if (has_curve) scope.curve_step = coverage.dense_curve ? 4 : 16;
   scope.tuned_types = coverage.tuned_types.empty() ? scope.types : coverage.tuned_types;

@@ -3,7 +3,6 @@
 #include "backends/cpu/executor.hpp"
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/executor.hpp"
-#include "backends/opencl/inspection.hpp"
 #include "measure/fixture.hpp"
 #include "measure/verify.hpp"
 #include "model/contents.hpp"
@@ -12,6 +11,7 @@
 #include "platform/parent.hpp"
 #include "platform/topology.hpp"
 #include "runner/protocol.hpp"
+#include "runner/user_orders.hpp"
 #include "search/forms.hpp"
 #include "workloads/common/registry.hpp"
 
@@ -19,20 +19,6 @@ namespace clsweep {
 namespace {
 
 void send(const Message& message) { parent::send(message_line(message)); }
-
-// The result of a case that threw the exception now being handled.
-Result result_of_exception(Result so_far) {
-  try {
-    throw;
-  } catch (const CaseFailure& failure) {
-    so_far.fail(failure.cause, failure.what());
-  } catch (const std::bad_alloc&) {
-    so_far.fail(Cause::host_failed, "The host ran out of memory.");
-  } catch (const std::exception& error) {
-    so_far.fail(Cause::host_failed, error.what());
-  }
-  return so_far;
-}
 
 void list_devices(const Order& order) {
   opencl::discover({.enter =
@@ -58,7 +44,8 @@ class OpenDevice {
   explicit OpenDevice(const Order& order)
       : device_(*order.device),
         sampling_(*order.sampling),
-        workloads_(order.user ? Workloads{user_workload(*order.user)} : built_in_workloads()),
+        user_(order.user ? std::make_shared<UserKernel>(*order.user) : nullptr),
+        workloads_(user_ ? Workloads{user_workload(user_)} : built_in_workloads()),
         executor_(executor_for(device_)) {}
 
   // Where the size curve has no bend, a large cache is assumed.
@@ -91,6 +78,18 @@ class OpenDevice {
     } catch (const std::exception&) {
       return {.failure = result_of_exception(fixture.result())};
     }
+  }
+
+  Message work_on_trial(const Order& order) {
+    if (device_.unusable) return {.failure = failed(*order.spec, Cause::unsupported, *device_.unusable)};
+    if (!trials_) trials_.emplace(context_for(*order.spec), *user_);
+    return trials_->work_on(order);
+  }
+
+  Signature inspect(const Order& order) {
+    // The probes are built now too, so that no compiler is needed while the other workers stand still.
+    if (!std::exchange(has_probes_, true)) executor_->overhead({});
+    return inspect_for(order, *executor_);
   }
 
   void release(uint64_t side) { sides_.erase(side); }
@@ -147,13 +146,34 @@ class OpenDevice {
 
   DeviceInfo device_;
   Sampling sampling_;
+  std::shared_ptr<UserKernel> user_;
   Workloads workloads_;
   std::unique_ptr<Executor> executor_;
   std::map<uint64_t, std::unique_ptr<Side>> sides_;
+  std::optional<TrialBench> trials_;
+  bool has_probes_ = false;
+};
+
+// Oclgrind's device is the only one that its programs see.
+void launch_for_audit(const Order& order) {
+  std::optional<DeviceInfo> simulated;
+  opencl::discover({.enter = [](const std::string& /*place*/) { return true; },
+                    .platform = [](const std::string& /*place*/, const Platform& /*found*/) {},
+                    .device = [&](const DeviceInfo& found) { simulated = found; }});
+  if (!simulated || simulated->name.find("Oclgrind") == std::string::npos)
+    throw std::runtime_error("the simulator did not take the driver's place");
+  launch_without_guards(order, *opencl::make_executor(*simulated));
+}
+
+// What a worker keeps from one order to the next.
+struct Kept {
+  std::optional<OpenDevice> open;
+  std::unique_ptr<Executor> compiler;  // for inspections, where no device was opened
 };
 
 // Returns the last message of the answer.
-Message carry_out(const Order& order, std::optional<OpenDevice>& open) {
+Message carry_out(const Order& order, Kept& kept) {
+  auto& [open, compiler] = kept;
   switch (order.task) {
     case Task::discover:
       list_devices(order);
@@ -161,9 +181,16 @@ Message carry_out(const Order& order, std::optional<OpenDevice>& open) {
     case Task::diagnose:
       return {.hints = missing_gpu_hints(order.known)};
     case Task::inspect:
-      opencl::inspect_kernel(*order.device, order.user->source(), order.user->kernel, order.build_options,
-                             [](const Signature& found) { send({.signature = found}); });
+      if (order.device->unusable) return {.signature = Signature{.failure = order.device->unusable}};
+      if (open) return {.signature = open->inspect(order)};
+      if (!compiler) compiler = executor_for(*order.device);
+      return {.signature = inspect_for(order, *compiler)};
+    case Task::audit:
+      launch_for_audit(order);
       return {};
+    case Task::warm:
+    case Task::screen:
+      return open->work_on_trial(order);
     case Task::build:
       opencl::build_programs(*order.device, order.programs);
       return {};
@@ -186,12 +213,12 @@ void serve_orders() {
   std::optional<std::string> line = parent::next_line();
   if (!line) throw UsageError("clsweep starts its workers itself; see clsweep --help");
   limit_default_threads();
-  std::optional<OpenDevice> open;
+  Kept kept;
   for (; line; line = parent::next_line()) {
     const Stopwatch watch;
     Message message;
     try {
-      message = carry_out(parse_order(*line), open);
+      message = carry_out(parse_order(*line), kept);
     } catch (const std::exception& error) {
       message.error = error.what();
     }

@@ -41,30 +41,45 @@ Loss Loss::after(double limit_seconds) {
   return {Cause::timeout, fmt::format("had not finished after {:g} s, and was stopped", limit_seconds)};
 }
 
-WorkerLink::WorkerLink(std::optional<Kind> kind, bool verbose)
-    : child_(environment_for(kind)), verbose_(verbose) {}
+Result Loss::as_result_of(const Case& spec) const {
+  return failed(spec, cause, fmt::format("The worker {}{}", what, what.ends_with('.') ? "" : "."));
+}
+
+WorkerLink::WorkerLink(std::optional<Kind> kind, bool verbose, std::vector<std::string> wrapper)
+    : child_(environment_for(kind), std::move(wrapper)), verbose_(verbose) {}
+
+void WorkerLink::send(const Order& order) {
+  last_words_.clear();
+  child_.send(order_line(order));
+}
+
+std::optional<Answer> WorkerLink::poll(double wait_seconds) {
+  constexpr size_t last_words_bytes = 400;
+  const auto line = child_.next_line(wait_seconds);
+  const std::string printed = child_.take_printed();
+  if (verbose_ && !printed.empty()) print_note(printable(printed, true));
+  last_words_ += printed;
+  last_words_.erase(0, last_words_.size() - std::min(last_words_.size(), last_words_bytes));
+  if (line) {
+    auto message = parse_message(*line);
+    if (!message) return Loss{Cause::crashed, "sent a garbled message"};
+    if (message->error) return Loss{Cause::driver_failed, "failed: " + printable(*message->error, true)};
+    return std::move(*message);
+  }
+  const auto ending = child_.ending();
+  if (!ending) return std::nullopt;
+  // A worker that is just starting still dies of the signals that end a run.
+  if (interrupt_signal() != 0) throw Stopped();
+  const std::string words = printable(last_words_);
+  return Loss{Cause::crashed, *ending + (words.empty() ? "" : "; its last output was: " + words)};
+}
 
 std::optional<Loss> WorkerLink::follow(const OnMessage& on_message, const Overdue& overdue) {
-  constexpr size_t last_words_bytes = 400;
-  std::string last_words;
   for (;;) {
-    const auto line = child_.next_line(0.1);
-    const std::string printed = child_.take_printed();
-    if (verbose_ && !printed.empty()) print_note(printable(printed, true));
-    last_words += printed;
-    last_words.erase(0, last_words.size() - std::min(last_words.size(), last_words_bytes));
-
-    if (line) {
-      const auto message = parse_message(*line);
-      if (!message) return Loss{Cause::crashed, "sent a garbled message"};
-      if (message->error) return Loss{Cause::driver_failed, "failed: " + printable(*message->error, true)};
-      on_message(*message);
-      if (message->last) return std::nullopt;
-    } else if (const auto ending = child_.ending()) {
-      // A worker that is just starting still dies of the signals that end a run.
-      if (interrupt_signal() != 0) throw Stopped();
-      const std::string words = printable(last_words);
-      return Loss{Cause::crashed, *ending + (words.empty() ? "" : "; its last output was: " + words)};
+    if (const auto answer = poll(0.1)) {
+      if (const auto* loss = std::get_if<Loss>(&*answer)) return *loss;
+      on_message(std::get<Message>(*answer));
+      if (std::get<Message>(*answer).last) return std::nullopt;
     }
     if (const auto limit = overdue()) return Loss::after(*limit);
   }

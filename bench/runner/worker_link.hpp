@@ -15,8 +15,10 @@ struct Loss {
   std::string what;              // completes "The worker ..."
 
   static Loss after(double limit_seconds);
+  [[nodiscard]] Result as_result_of(const Case& spec) const;
 };
 
+using Answer = std::variant<Message, Loss>;
 using OnMessage = std::function<void(const Message&)>;
 
 // Asked several times a second. It gives the limit that has run out, if one has, and may throw Stopped.
@@ -25,18 +27,21 @@ using Overdue = std::function<std::optional<double>()>;
 class WorkerLink {
  public:
   // `kind` is that of the device that it will measure. With `verbose`, what the driver prints is passed on.
-  explicit WorkerLink(std::optional<Kind> kind, bool verbose = false);
+  explicit WorkerLink(std::optional<Kind> kind, bool verbose = false, std::vector<std::string> wrapper = {});
 
-  void send(const Order& order) { child_.send(order_line(order)); }
+  void send(const Order& order);
 
   // Follows the order to its last message. After a loss or an exception the worker is of no more use.
   std::optional<Loss> follow(const OnMessage& on_message, const Overdue& overdue);
 
+  // For an order that has one message: that, or the loss, if either comes within this time.
+  std::optional<Answer> poll(double wait_seconds);
   Child& process() { return child_; }
 
  private:
   Child child_;
   bool verbose_;
+  std::string last_words_;  // that the driver printed during this order
 };
 
 // Starts a worker for one order, with a limit on the time between two messages. Throws Stopped.

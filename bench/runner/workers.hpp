@@ -2,9 +2,8 @@
 
 #include <utility>
 
-#include "platform/pauses.hpp"
+#include "runner/load_watch.hpp"
 #include "runner/worker_link.hpp"
-#include "sensors/load.hpp"
 
 namespace clsweep {
 
@@ -21,13 +20,13 @@ class Workers {
 
   // Suspends the worker that is awake, wakes or starts the device's own, and follows the order to its answer.
   // A worker that is lost, or that is interrupted by an exception, is ended.
-  std::variant<Message, Loss> ask(const DeviceInfo& device, const Order& order, const Overdue& overdue);
+  Answer ask(const DeviceInfo& device, const Order& order, const Overdue& overdue);
 
   void end(const DeviceInfo& device);
 
   // Whether other programs were busy during any order since the last call.
-  bool were_disturbed() { return std::exchange(disturbed_, false); }
-  [[nodiscard]] const OtherLoad& other_load() const { return monitor_.so_far(); }
+  bool were_disturbed() { return load_.was_busy(); }
+  [[nodiscard]] const OtherLoad& other_load() const { return load_.so_far(); }
 
  private:
   struct Worker {
@@ -35,16 +34,10 @@ class Workers {
     std::unique_ptr<WorkerLink> link;
   };
 
-  [[nodiscard]] LoadReading reading() const;
-  void watch_load();
-
   bool verbose_;
   std::map<std::string, Worker> workers_;
   uint64_t started_ = 0;
-  Stopwatch watch_;
-  uint64_t pauses_ = pause_count();
-  LoadMonitor monitor_;
-  bool disturbed_ = false;
+  LoadWatch load_;
 };
 
 }  // namespace clsweep

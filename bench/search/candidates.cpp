@@ -45,13 +45,7 @@ std::vector<Params> combinations(const std::vector<Axis>& axes) {
 
 std::vector<Extent> sparse_local_sizes(const Workload& workload, const DeviceInfo& device, bool quick) {
   std::vector<Extent> shapes;
-  if (workload.group == Group::user) {
-    shapes = all_local_sizes(device, workload.dimensions);
-    const Extent counts = workload.dimensions == 2 ? Extent{1, 16, 64, 256, 1024} : Extent{64, 256};
-    if (workload.dimensions > 1) {
-      std::erase_if(shapes, [&](const Extent& shape) { return !contains(counts, count_of(shape)); });
-    }
-  } else if (workload.dimensions == 2) {
+  if (workload.dimensions == 2) {
     shapes = {{4, 4}, {16, 4}, {4, 16}, {16, 16}, {32, 8}, {256, 1}, {32, 32}};
     if (quick) shapes = {{4, 4}, {16, 16}};
   } else {
@@ -62,6 +56,33 @@ std::vector<Extent> sparse_local_sizes(const Workload& workload, const DeviceInf
   }
   std::erase_if(shapes, [&](const Extent& shape) { return !device.admits(shape); });
   return shapes;
+}
+
+std::vector<Extent> usual_local_sizes(const DeviceInfo& device, size_t dimensions) {
+  std::vector<Extent> shapes = all_local_sizes(device, dimensions);
+  const Extent counts = dimensions == 2 ? Extent{1, 16, 64, 256, 1024} : Extent{64, 256};
+  if (dimensions > 1)
+    std::erase_if(shapes, [&](const Extent& shape) { return !contains(counts, count_of(shape)); });
+  return shapes;
+}
+
+std::vector<Extent> distinct(std::vector<Extent> extents) {
+  std::sort(extents.begin(), extents.end(), [](const Extent& a, const Extent& b) {
+    return count_of(a) != count_of(b) ? count_of(a) < count_of(b) : a > b;
+  });
+  extents.erase(std::unique(extents.begin(), extents.end()), extents.end());
+  return extents;
+}
+
+std::vector<Extent> listed_local_sizes(const LocalSizes& listed, const DeviceInfo& device, size_t dimensions,
+                                       const Extent& automatic) {
+  std::vector<Extent> locals = listed.all ? all_local_sizes(device, dimensions) : std::vector<Extent>{};
+  for (const Extent& shape : listed.shapes) locals.push_back(reshaped(shape, dimensions));
+  locals = distinct(std::move(locals));
+  if (!listed.automatic) return locals;
+  std::erase(locals, automatic);
+  locals.insert(locals.begin(), automatic);
+  return locals;
 }
 
 std::vector<Extent> all_local_sizes(const DeviceInfo& device, size_t dimensions) {

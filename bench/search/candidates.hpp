@@ -1,6 +1,7 @@
 // The points that a search or a sweep may try: values of macros, and local sizes.
 #pragma once
 
+#include "model/sizes.hpp"
 #include "model/workload.hpp"
 
 namespace clsweep {
@@ -10,6 +11,16 @@ std::vector<Params> combinations(const std::vector<Axis>& axes);
 
 // Every shape with sides that are powers of two that the device admits.
 std::vector<Extent> all_local_sizes(const DeviceInfo& device, size_t dimensions);
+
+// Without repeats, smallest first.
+std::vector<Extent> distinct(std::vector<Extent> extents);
+
+// What --local names, with `automatic` first if it has that.
+std::vector<Extent> listed_local_sizes(const LocalSizes& listed, const DeviceInfo& device, size_t dimensions,
+                                       const Extent& automatic);
+
+// Those that a user's kernel is tried with, unless --local is given.
+std::vector<Extent> usual_local_sizes(const DeviceInfo& device, size_t dimensions);
 
 // The local sizes of a sweep that the user did not spell out.
 std::vector<Extent> sparse_local_sizes(const Workload& workload, const DeviceInfo& device, bool quick);

@@ -59,4 +59,18 @@ size_t cheapest_by_elimination(const std::vector<double>& first_costs,
   return leader().number;
 }
 
+bool is_screened(const std::vector<double>& times, double spent_seconds, std::optional<double> lead) {
+  // A first time must be twice as far behind as two, and brief samples cost less than a wrong verdict.
+  constexpr double hopeless_margin = 2 * margins[0];
+  constexpr double cheap_seconds = 0.01;
+  constexpr double long_seconds = 0.1;
+  constexpr size_t fewest_that_contend = 3;
+  constexpr size_t most = 7;
+  const size_t count = times.size();
+  if (count >= most || (count >= fewest_that_contend && spent_seconds > long_seconds)) return true;
+  if (!lead || (count < fewest_that_contend && spent_seconds < cheap_seconds)) return false;
+  const double margin = count == 1 ? hopeless_margin : margins[count == 2 ? 0 : 1];
+  return *std::min_element(times.begin(), times.end()) > margin * *lead;
+}
+
 }  // namespace clsweep

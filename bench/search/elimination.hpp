@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace clsweep {
@@ -11,5 +12,9 @@ namespace clsweep {
 // in doubt, `seconds` ends the search.
 size_t cheapest_by_elimination(const std::vector<double>& first_costs,
                                const std::function<double(size_t point)>& measure, double seconds);
+
+// For points that are measured one after another: whether these times, each that of one launch, say enough
+// about one that has taken `spent_seconds`. `lead` is the best time so far.
+bool is_screened(const std::vector<double>& times, double spent_seconds, std::optional<double> lead);
 
 }  // namespace clsweep

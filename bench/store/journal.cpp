@@ -52,6 +52,17 @@ void take_line(const Json& line, std::optional<Run>& run) {
   }
 }
 
+// A search measures its best trials again, and audits its winner. Each keeps its first place.
+void keep_latest(std::vector<Result>& results) {
+  std::map<std::string, size_t> places;
+  std::vector<Result> latest;
+  for (Result& result : results) {
+    const auto [place, is_new] = places.emplace(result.spec.name, latest.size());
+    (is_new ? latest.emplace_back() : latest[place->second]) = std::move(result);
+  }
+  results = std::move(latest);
+}
+
 }  // namespace
 
 std::optional<Run> parse_journal(std::string_view text) {
@@ -65,6 +76,7 @@ std::optional<Run> parse_journal(std::string_view text) {
       continue;  // damaged, or being written when a run was killed: its cases are measured again
     }
   }
+  if (run) keep_latest(run->results);
   return run;
 }
 

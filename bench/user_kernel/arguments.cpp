@@ -4,6 +4,7 @@
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
+#include "user_kernel/geometry.hpp"
 
 namespace clsweep {
 namespace {
@@ -140,7 +141,7 @@ bool needs_local_size(const UserKernel& user, const Signature& signature) {
       const auto found = given->find(parameter.name);
       if (found == given->end() || (given != &user.lengths && file_for(user, *given, parameter.name)))
         continue;
-      if (mentions(found->second, "local") || mentions(found->second, "groups")) return true;
+      if (reads_listed_local(user, found->second)) return true;
     }
   }
   return false;

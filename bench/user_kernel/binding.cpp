@@ -6,6 +6,7 @@
 
 #include "model/errors.hpp"
 #include "model/text.hpp"
+#include "user_kernel/geometry.hpp"
 
 namespace clsweep {
 namespace {
@@ -52,27 +53,7 @@ VectorType Binder::format_of(const Parameter& parameter) const {
                   parameter.name, signature.kernel, parameter.type));
 }
 
-Variables Binder::variables() const {
-  const Extent& size = request.spec.size;
-  const Extent& local = request.form.local;
-  Variables variables;
-  const auto add = [&](const std::string& name, const Extent& extent) {
-    variables[name] = static_cast<Number>(count_of(extent));
-    for (size_t d = 0; d < extent.size(); ++d)
-      variables[fmt::format("{}_{}", name, "xyz"[d])] = static_cast<Number>(extent[d]);
-  };
-  add("size", size);
-  if (!local.empty()) {
-    Extent groups = size;
-    for (size_t d = 0; d < size.size(); ++d) groups[d] = ceil_div(size[d], local[d]);
-    add("local", local);
-    add("groups", groups);
-  }
-  for (const auto& [macro, value] : request.spec.params) {
-    if (const auto number = literal_value(value)) variables[macro] = *number;
-  }
-  return variables;
-}
+Variables Binder::variables() const { return variables_of(user, request.device, request.spec); }
 
 GivenValue Binder::argument(const Parameter& parameter) const {
   return {"--arg " + parameter.name, user.arguments.at(parameter.name), variables()};

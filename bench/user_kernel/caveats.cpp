@@ -130,6 +130,8 @@ void add_caveats(const UserKernel& user, const Workload& workload, Run& run) {
   std::set<std::string> warnings;
   NpyFiles files;
   for (Result& result : run.results) {
+    // A resumed search builds only its finalists again.
+    if (!user.signatures.contains(user.options_for(result.spec.params))) continue;
     if (result.ok()) doubt_answer(user, result, warnings);
     const auto explain = [&](const Binder& binder, const Parameter& parameter, const Array& array) {
       if (const auto note = result.ok() ? coarse_file_note(binder, array) : std::nullopt) {

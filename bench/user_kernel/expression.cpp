@@ -2,183 +2,173 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-#include <cfloat>
-#include <charconv>
 #include <cmath>
-#include <numbers>
-#include <vector>
+#include <utility>
 
 #include "model/errors.hpp"
-#include "model/quantities.hpp"
 #include "model/text.hpp"
+#include "user_kernel/operations.hpp"
 
 namespace clsweep {
 namespace {
 
-struct Value {
-  Number number = 0;
-  bool whole = false;  // in C it would be an integer
-};
+constexpr size_t most_words = 500;
 
-bool starts_number(std::string_view text) {
-  return !text.empty() && (std::isdigit(static_cast<unsigned char>(text[0])) != 0 || text[0] == '.');
+UsageError refusal_of(std::string_view expression, std::string_view why, const Terms& names) {
+  std::string known;
+  for (const auto& name : names) known += ", " + name.first;
+  return UsageError{
+      fmt::format("the expression '{}' {}; use numbers, + - * / // % ^ << >> ( ), == != < <= > >=, and, or, "
+                  "not, min, max{}",
+                  expression, why, known)};
 }
 
-size_t token_length(std::string_view text) {
-  if (contains(std::array{"**", "//", "<<", ">>"}, text.substr(0, 2))) return 2;
-  const bool is_number = starts_number(text);
-  const char exponent = lower(text.substr(0, 2)) == "0x" ? 'p' : 'e';
-  size_t length = 0;
-  for (; length < text.size(); ++length) {
-    const char c = text[length];
-    const bool is_sign = (c == '+' || c == '-') && length > 0 &&
-                         std::tolower(static_cast<unsigned char>(text[length - 1])) == exponent;
-    const bool in_number = is_number && (c == '.' || c == '\'' || is_sign);
-    if (std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '_' && !in_number) break;
+// Of the operands, which may repeat: a chain of comparisons works its inner ones out twice.
+Term made_of(std::initializer_list<const Term*> operands) {
+  Term whole;
+  for (const Term* operand : operands) {
+    whole.axes.insert(operand->axes.begin(), operand->axes.end());
+    whole.steps += operand->steps;
   }
-  return std::max<size_t>(length, 1);
+  if (whole.steps > 10 * most_words)
+    throw UsageError("an expression nests too many comparisons; split it up");
+  return whole;
 }
 
-std::vector<std::string> tokens_of(std::string_view expression) {
-  std::string plain(expression);
-  replace_all(plain, "\u00D7", "*");
-  plain = plain_signs(plain);
-  std::vector<std::string> tokens;
-  for (std::string_view text = plain; !text.empty();) {
-    const size_t length = token_length(text);
-    if (text[0] != ' ') tokens.emplace_back(text.substr(0, length));
-    text.remove_prefix(length);
-  }
-  return tokens;
+// Only the side that is chosen is worked out, so that a test can guard a division.
+Term chosen_by(Term test, Term yes, Term no) {
+  Term term = made_of({&test, &yes, &no});
+  term.at = [test = std::move(test.at), yes = std::move(yes.at), no = std::move(no.at)](const Point& point) {
+    const Value value = test(point);
+    return value.trouble != nullptr ? value : value.number != 0 || value.is_word ? yes(point) : no(point);
+  };
+  return term;
 }
 
-std::optional<Value> literal_of(const std::string& token) {
-  if (!starts_number(token)) return std::nullopt;
-  std::string text = lower(ungrouped(token));
-  const bool hex = text.starts_with("0x");
-  if (hex) text.erase(0, 2);
-  if (const size_t power = std::string_view("kmg").find(text.empty() ? ' ' : text.back());
-      !hex && power < 3) {
-    const auto count = to_double(text.substr(0, text.size() - 1));
-    if (!count) return std::nullopt;
-    const Number number = std::ldexp(Number{*count}, 10 * static_cast<int>(power + 1));
-    return Value{number, number == std::floor(number)};
-  }
-  const std::string digits = text.substr(0, text.find_last_not_of("ul") + 1);
-  if (const auto whole = to_unsigned(digits, hex ? 16 : 10)) return Value{static_cast<Number>(*whole), true};
-  if (text.ends_with('f') || text.ends_with('h') || text.ends_with('l')) text.pop_back();
-  double real = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] =
-      std::from_chars(text.data(), end, real, hex ? std::chars_format::hex : std::chars_format::general);
-  return error == std::errc{} && stop == end ? std::optional(Value{real}) : std::nullopt;
+Term truth_of(Term term) {
+  return chosen_by(std::move(term), Term::constant({1, true}), Term::constant({0, true}));
 }
+Term both_of(Term a, Term b) { return chosen_by(std::move(a), std::move(b), Term::constant({0, true})); }
+Term either_of(Term a, Term b) { return chosen_by(std::move(a), Term::constant({1, true}), std::move(b)); }
 
-std::optional<Value> constant_of(const std::string& name) {
-  static const std::map<std::string, Value> constants = {{"true", {1, true}},
-                                                         {"false", {0, true}},
-                                                         {"pi", {std::numbers::pi}},
-                                                         {"m_pi", {std::numbers::pi}},
-                                                         {"m_pi_f", {std::numbers::pi}},
-                                                         {"inf", {INFINITY}},
-                                                         {"infinity", {INFINITY}},
-                                                         {"nan", {NAN}},
-                                                         {"flt_max", {FLT_MAX}},
-                                                         {"flt_epsilon", {FLT_EPSILON}},
-                                                         {"int_max", {INT32_MAX, true}},
-                                                         {"uint_max", {UINT32_MAX, true}}};
-  const auto found = constants.find(lower(name));
-  return found == constants.end() ? std::nullopt : std::optional(found->second);
-}
-
+// Operators bind as in Python, and ! as in C.
 class Parser {
  public:
-  Parser(std::string_view text, const Variables& variables, bool in_floats)
-      : text_(text), variables_(variables), in_floats_(in_floats), tokens_(tokens_of(text)) {}
+  Parser(std::string_view text, const Terms& names, bool in_floats)
+      : text_(text), names_(names), in_floats_(in_floats), tokens_(tokens_of(text)) {}
 
-  Number all() {
-    if (tokens_.size() > 200) refuse("is longer than 200 words");
-    const Value value = shift();
+  Term all() {
+    if (tokens_.size() > most_words) refuse(fmt::format("is longer than {} words", most_words));
+    Term term = choice();
     if (next_ < tokens_.size()) refuse(fmt::format("has an unexpected '{}'", tokens_[next_]));
-    return value.number;
-  }
-
-  [[noreturn]] void refuse(std::string_view why) const {
-    std::string names;
-    for (const auto& variable : variables_) names += ", " + variable.first;
-    throw UsageError(
-        fmt::format("the expression '{}' {}; use numbers, + - * / // % ^ << >> ( ){}", text_, why, names));
+    return term;
   }
 
  private:
-  bool take(std::string_view token) {
-    const bool found = next_ < tokens_.size() && tokens_[next_] == token;
+  using Signs = std::initializer_list<std::string_view>;
+
+  [[noreturn]] void refuse(std::string_view why) const { throw refusal_of(text_, why, names_); }
+
+  bool take(Signs signs) {
+    const bool found = next_ < tokens_.size() && contains(signs, tokens_[next_]);
     if (found) ++next_;
     return found;
   }
 
-  // Whole numbers must stay exact.
-  [[nodiscard]] Value result(Number number, const Value& a, const Value& b) const {
-    const bool whole = a.whole && b.whole && number == std::floor(number);
-    const bool finite = std::isfinite(a.number) && std::isfinite(b.number);
-    if (finite && !(std::abs(number) < (whole && !in_floats_ ? 0x1p64 : DBL_MAX)))
-      refuse(std::isnan(number) ? "has no value" : "is too large");
-    return {number, whole};
+  void require(std::string_view sign) {
+    if (!take({sign})) refuse(fmt::format("lacks a '{}'", sign));
   }
 
-  Value shift() {
-    Value value = sum();
-    for (bool left = false; (left = take("<<")) || take(">>");) {
-      const Value places = sum();
-      if (!value.whole || !places.whole || places.number < 0) refuse("shifts what is not a whole number");
-      value =
-          result(std::floor(value.number * std::exp2(left ? places.number : -places.number)), value, places);
-    }
-    return value;
+  [[nodiscard]] Term applied(std::string_view sign, Term a, Term b = Term::constant({})) const {
+    Term term = made_of({&a, &b});
+    term.at = [operation = operation_of(sign, in_floats_), a = std::move(a.at), b = std::move(b.at),
+               in_floats = in_floats_, takes_words = sign == "==" || sign == "!="](const Point& point) {
+      return carry_out(operation, a(point), b(point), in_floats, takes_words);
+    };
+    return term;
   }
 
-  Value sum() {
-    Value value = product();
-    for (bool plus = false; (plus = take("+")) || take("-");) {
-      const Value term = product();
-      value = result(plus ? value.number + term.number : value.number - term.number, value, term);
-    }
-    return value;
+  Term choice() {
+    Term first = either();
+    const bool as_in_c = take({"?"});
+    if (!as_in_c && !take({"if"})) return first;
+    Term second = as_in_c ? choice() : either();
+    require(as_in_c ? ":" : "else");
+    if (!as_in_c) std::swap(first, second);
+    return chosen_by(std::move(first), std::move(second), choice());
   }
 
-  Value product() {
-    Value value = factor();
-    while (take("*") || take("/") || take("//") || take("%")) {
-      const std::string& operation = tokens_[next_ - 1];
-      const Value other = factor();
-      if (operation != "*" && other.number == 0) refuse("divides by zero");
-      const Number rest = operation == "*" ? 0 : std::fmod(value.number, other.number);
-      const bool truncates = operation == "//" || (value.whole && other.whole && !in_floats_);
-      value = result(operation == "*"   ? value.number * other.number
-                     : operation == "%" ? rest
-                     : truncates        ? std::round((value.number - rest) / other.number)
-                                        : value.number / other.number,
-                     value, other);
-    }
-    return value;
+  Term either() {
+    Term term = both();
+    while (take({"||", "or"})) term = either_of(std::move(term), truth_of(both()));
+    return term;
   }
 
-  Value factor() {
-    if (take("+")) return factor();
-    if (take("-")) {
-      const Value value = factor();
-      return {-value.number, value.whole};
+  Term both() {
+    Term term = negation();
+    while (take({"&&", "and"})) term = both_of(std::move(term), truth_of(negation()));
+    return term;
+  }
+
+  Term negation() { return take({"not"}) ? applied("!", negation()) : comparison(); }
+
+  // a < b < c means a < b and b < c.
+  Term comparison() {
+    Term left = binary(0);
+    if (take({"in"})) return among(left);
+    if (take({"not"})) return require("in"), applied("!", among(left));
+    std::optional<Term> chain;
+    while (take({"<", "<=", ">", ">=", "==", "!="})) {
+      const std::string& sign = tokens_[next_ - 1];
+      Term right = binary(0);
+      Term link = applied(sign, std::move(left), right);
+      chain = chain ? both_of(std::move(*chain), std::move(link)) : std::move(link);
+      left = std::move(right);
     }
-    if (const auto type = bracketed_type()) {
-      const Number number = factor().number;
-      return is_float(type->scalar) ? Value{number} : Value{std::trunc(number), true};
+    return chain ? std::move(*chain) : left;
+  }
+
+  Term among(const Term& wanted) {
+    const bool square = take({"["});
+    if (!square) require("(");
+    Term found = Term::constant({0, true});
+    for (Term& item : items(square ? "]" : ")"))
+      found = either_of(std::move(found), applied("==", wanted, std::move(item)));
+    return found;
+  }
+
+  std::vector<Term> items(std::string_view closing) {
+    std::vector<Term> terms = {choice()};
+    while (take({","})) terms.push_back(choice());
+    require(closing);
+    return terms;
+  }
+
+  Term binary(size_t level) {
+    const auto take_sign = [&] {
+      return level == 0   ? take({"|"})
+             : level == 1 ? take({"&"})
+             : level == 2 ? take({"<<", ">>"})
+             : level == 3 ? take({"+", "-"})
+                          : take({"*", "/", "//", "%"});
+    };
+    const auto operand = [&] { return level < 4 ? binary(level + 1) : factor(); };
+    Term term = operand();
+    while (take_sign()) {
+      const std::string& sign = tokens_[next_ - 1];
+      term = applied(sign, std::move(term), operand());
     }
-    const Value base = atom();
-    if (!take("^") && !take("**")) return base;
-    const Value exponent = factor();
-    return result(std::pow(base.number, exponent.number), base, exponent);
+    return term;
+  }
+
+  Term factor() {
+    if (take({"+"})) return factor();
+    if (take({"-"})) return applied("negate", factor());
+    if (take({"!"})) return applied("!", factor());
+    if (const auto type = bracketed_type())
+      return applied(is_float(type->scalar) ? "(float)" : "(int)", factor());
+    Term base = atom();
+    return take({"^", "**"}) ? applied("^", std::move(base), factor()) : base;
   }
 
   // "(float)"
@@ -190,63 +180,104 @@ class Parser {
     return type;
   }
 
-  Value atom() {
-    if (take("(")) {
-      const Value value = shift();
-      if (!take(")")) refuse("lacks a ')'");
-      return value;
+  Term call(const std::string& function) {
+    const bool rounds = function == "ceil" || function == "floor";
+    // Rounding a quotient that C has cut already would be no use.
+    const bool was_in_floats = std::exchange(in_floats_, in_floats_ || rounds);
+    std::vector<Term> operands = items(")");
+    in_floats_ = was_in_floats;
+    const bool takes_one = rounds || function == "abs";
+    if (takes_one != (operands.size() == 1))
+      refuse(fmt::format("must give {} {}", function, takes_one ? "one value" : "two values or more"));
+    Term term = takes_one ? applied(function, operands[0]) : operands[0];
+    for (Term& other : std::span(operands).subspan(1))
+      term = applied(function, std::move(term), std::move(other));
+    return term;
+  }
+
+  Term atom() {
+    if (take({"("})) {
+      Term term = choice();
+      require(")");
+      return term;
     }
     if (next_ == tokens_.size()) refuse("ends too soon");
-    const std::string& word = tokens_[next_++];
-    if (const auto known = variables_.find(word); known != variables_.end())
-      return {known->second, known->second == std::floor(known->second)};
+    std::string word = tokens_[next_++];
+    std::replace(word.begin(), word.end(), '"', '\'');
+    for (const std::string& name : {word, "'" + word + "'"}) {
+      if (const auto known = names_.find(name); known != names_.end()) return known->second;
+    }
+    if (contains(std::array{"min", "max", "abs", "ceil", "floor"}, word) && take({"("})) return call(word);
     if (const auto type = word == "sizeof" ? bracketed_type() : std::nullopt)
-      return {static_cast<Number>(type->bytes()), true};
-    const auto value = starts_number(word) ? literal_of(word) : constant_of(word);
+      return Term::constant({static_cast<Number>(type->bytes()), true});
+    const auto literal = literal_of(word);
+    const auto value = literal ? literal : constant_of(word);
     if (!value) refuse(fmt::format("has an unknown '{}'", word));
     if (in_floats_ && word.ends_with('m'))
       refuse(fmt::format("has '{}', whose m may be a thousandth or 2^20", word));
-    return *value;
+    return Term::constant(*value);
   }
 
   std::string_view text_;
-  const Variables& variables_;
+  const Terms& names_;
   bool in_floats_;
   std::vector<std::string> tokens_;
   size_t next_ = 0;
 };
 
+Terms terms_of(const Variables& variables) {
+  Terms names;
+  for (const auto& [name, number] : variables)
+    names[name] = Term::constant({number, number == std::floor(number)});
+  return names;
+}
+
 }  // namespace
 
+Term Term::constant(const Value& value) {
+  return {[value](const Point& /*point*/) { return value; }};
+}
+
+Term parse_term(std::string_view expression, const Terms& names, bool in_floats) {
+  return Parser(expression, names, in_floats).all();
+}
+
+Condition parse_condition(std::string_view expression, const Terms& names) {
+  Term term = parse_term(expression, names);
+  return {{term.axes.begin(), term.axes.end()},
+          [at = std::move(term.at), text = std::string(expression)](const Point& point) {
+            const Value value = at(point);
+            if (value.trouble == nullptr) return value.number != 0 || value.is_word;
+            if (std::string_view(value.trouble) == divides_by_zero) return false;
+            throw refusal_of(text, value.trouble, {});
+          }};
+}
+
 Number evaluate_as(Type type, std::string_view expression, const Variables& variables) {
-  return Parser(expression, variables, is_float(type)).all();
+  const Terms names = terms_of(variables);
+  const Value value = parse_term(expression, names, is_float(type)).at({});
+  if (value.trouble != nullptr) throw refusal_of(expression, value.trouble, names);
+  return value.number;
 }
 
 int64_t evaluate(std::string_view expression, const Variables& variables) {
-  Parser parser(expression, variables, false);
-  const Number value = parser.all();
-  if (!fits(Type::i64, value))
-    parser.refuse(value == std::floor(value) ? "is too large" : "is not a whole number");
-  return static_cast<int64_t>(value);
+  const Number value = evaluate_as(Type::i64, expression, variables);
+  if (fits(Type::i64, value)) return static_cast<int64_t>(value);
+  throw refusal_of(expression, value == std::floor(value) ? "is too large" : "is not a whole number",
+                   terms_of(variables));
 }
 
-std::optional<Number> literal_value(std::string_view text) {
-  const bool negative = text.starts_with('-');
-  const auto value = literal_of(std::string(text.substr(negative ? 1 : 0)));
-  return value ? std::optional(negative ? -value->number : value->number) : std::nullopt;
-}
-
-bool mentions(std::string_view expression, std::string_view prefix) {
-  const auto tokens = tokens_of(expression);
-  return std::any_of(tokens.begin(), tokens.end(),
-                     [&](std::string_view token) { return token.starts_with(prefix); });
-}
-
-bool has_octal(std::string_view expression) {
-  const auto tokens = tokens_of(expression);
-  return std::any_of(tokens.begin(), tokens.end(), [](std::string_view token) {
-    return token.starts_with('0') && to_unsigned(token, 8) && to_unsigned(token, 8) != to_unsigned(token);
-  });
+std::vector<std::string> split_expressions(std::string_view list) {
+  std::string text = trim(list);
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += c == '(' || c == '[' ? 1 : c == ')' || c == ']' ? -1 : 0;
+    c == ',' && depth == 0 ? void(parts.emplace_back()) : parts.back().push_back(c);
+  }
+  for (std::string& part : parts) part = trim(part);
+  return parts;
 }
 
 }  // namespace clsweep

@@ -39,10 +39,4 @@ struct Judge {
   Metrics operator()(std::span<const std::byte> contents, PassedContents& passed) const;
 };
 
-// Cases of one size that do not give its commonest answer become `wrong`; all of them if none is commonest.
-void settle_disagreements(std::vector<Result>& results);
-
-// For a run that was stopped: a case that still waits to be compared with any other becomes pending.
-void withhold_unjudged(Run& run);
-
 }  // namespace clsweep

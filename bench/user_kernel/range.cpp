@@ -3,16 +3,21 @@
 #include <fmt/format.h>
 
 #include "model/errors.hpp"
+#include "user_kernel/arguments.hpp"
 #include "user_kernel/binding.hpp"
 
 namespace clsweep {
 
-std::optional<std::string> range_misfit(const Signature& signature, const Extent& size) {
+std::optional<std::string> range_misfit(const UserKernel& user, const Signature& signature,
+                                        const Extent& size) {
   const std::vector<uint64_t>& used = signature.dimensions;
   if (used.empty()) return std::nullopt;
   const std::string& name = signature.kernel;
   const std::string uses = std::array{"one dimension", "two dimensions", "three dimensions"}[used.size() - 1];
   if (const size_t needed = used.back() + 1; needed > size.size()) {
+    if (!user.global.empty())
+      return fmt::format("{} asks for ids in {} dimensions, but --global has {}; write it as [EXPR,EXPR]",
+                         name, needed, size.size());
     Extent flat = size;
     flat.resize(needed, 1);
     const Extent even = reshaped(size, needed);
@@ -24,6 +29,9 @@ std::optional<std::string> range_misfit(const Signature& signature, const Extent
   uint64_t repeats = 1;
   for (size_t d = 0; d < size.size(); ++d) repeats *= contains(used, d) ? 1 : size[d];
   if (repeats == 1) return std::nullopt;
+  if (!user.global.empty())
+    return fmt::format("{} uses {}, so the range {} would do the same work {} times over; change --global",
+                       name, uses, extent_text(size), repeats);
   const Extent all_used = reshaped(size, used.size());
   Extent fitting(used.back() + 1, 1);
   for (size_t k = 0; k < used.size(); ++k) fitting[used[k]] = all_used[k];
@@ -31,11 +39,23 @@ std::optional<std::string> range_misfit(const Signature& signature, const Extent
                      uses, extent_text(size), repeats, extent_text(fitting));
 }
 
+Extent required_local(const UserKernel& user, const Signature& signature) {
+  Extent required = signature.required_local;
+  if (required.empty()) return required;
+  required.resize(user.dimensions);
+  if (count_of(required) != count_of(signature.required_local)) {
+    throw UsageError(fmt::format("the kernel requires groups of {}; give {} as many dimensions",
+                                 extent_text(signature.required_local),
+                                 user.global.empty() ? "--size" : "--global"));
+  }
+  return required;
+}
+
 void require_suitable_range(const UserKernel& user, const Extent& size) {
   std::optional<std::string> misfit;
   for (const auto& [options, signature] : user.signatures) {
     if (signature.failure) continue;
-    misfit = range_misfit(signature, size);
+    misfit = range_misfit(user, signature, size);
     if (!misfit) return;
   }
   if (misfit) throw UsageError(*misfit);
@@ -78,6 +98,11 @@ std::vector<VectorType> range_elements(const UserKernel& user, const Signature& 
   std::vector<VectorType> elements(ranked.size());
   std::transform(ranked.begin(), ranked.end(), elements.begin(), [](auto& entry) { return entry.second; });
   return elements;
+}
+
+Extent elements_in(const Size& size, const UserKernel& user, const Signature& signature) {
+  const auto elements = range_elements(user, signature);
+  return size.elements(elements.empty() ? VectorType{type_of(user, signature)} : elements[0]);
 }
 
 }  // namespace clsweep

@@ -9,7 +9,41 @@
 
 namespace clsweep {
 
+void UserKernel::keep_source_in(const std::string& folder) {
+  replace_file(folder + "/source.cl", source());
+  scratch = folder;
+}
+
+UserKernel UserKernel::reduced_to(const std::vector<Case>& cases) const {
+  std::set<std::string> wanted;
+  for (const Case& spec : cases) wanted.insert(options_for(spec.params));
+  UserKernel reduced = *this;
+  bool has_one_that_builds = false;
+  std::erase_if(reduced.signatures, [&](const auto& entry) {
+    const bool is_first = !entry.second.failure && !std::exchange(has_one_that_builds, true);
+    return !is_first && !wanted.contains(entry.first);
+  });
+  return reduced;
+}
+
+void UserKernel::name_arguments() {
+  const Signature& signature = any_signature();
+  for (Assignments* given : {&arguments, &lengths, &expected, &reductions}) {
+    for (const auto& [key, value] : Assignments(*given)) {
+      const auto place = to_unsigned(key);
+      if (!place) continue;
+      if (*place >= signature.parameters.size()) {
+        throw UsageError(fmt::format("there is no argument number {}: {} has {}, counted from 0", key,
+                                     signature.kernel, signature.parameters.size()));
+      }
+      given->erase(key);
+      given->emplace(signature.parameters[*place].name, value);
+    }
+  }
+}
+
 std::string UserKernel::source() const {
+  if (!scratch.empty()) return read_file(scratch + "/source.cl", 2 * max_source_bytes);
   std::string text = as_utf8(read_file(path, max_source_bytes)).value_or(std::string(1, '\0'));
   replace_all(text, "\uFEFF", "");
   replace_all(text, "\u00A0", " ");

@@ -11,7 +11,6 @@
 namespace clsweep {
 
 constexpr uint64_t max_source_bytes = 4 * MiB;
-constexpr uint64_t max_macro_combinations = 1024;
 
 // By the name of a kernel argument.
 using Assignments = std::map<std::string, std::string>;
@@ -35,9 +34,10 @@ struct UserKernel {
   std::optional<double> atol;
   double bytes_per_element = 0;
   double ops_per_element = 0;
-  uint64_t dimensions = 1;
+  uint64_t dimensions = 1;  // of the range
 
-  // Shared by the workers: a link to the kernel's folder, and a folder for the answers seen so far.
+  // Shared by the workers: a link to the kernel's folder, and a folder for its text and the answers seen so
+  // far.
   std::string folder_link;
   std::string scratch;
 
@@ -49,6 +49,12 @@ struct UserKernel {
 
   // The file's text as a compiler wants it, with the user's own line numbers.
   [[nodiscard]] std::string source() const;
+  // Makes source() the same from now on, in every worker, whatever becomes of the file.
+  void keep_source_in(const std::string& folder);
+  // With no more signatures than it takes to run these cases, since every worker is sent a copy.
+  [[nodiscard]] UserKernel reduced_to(const std::vector<Case>& cases) const;
+  // Gives the arguments that were named by their place, from 0, their own names.
+  void name_arguments();
   // A build log, with the user's file in place of the driver's copy of it.
   [[nodiscard]] std::string with_own_name(std::string log) const;
 
@@ -63,6 +69,7 @@ struct UserKernel {
 };
 
 // The kernel as a workload like any other. Its jobs throw a UsageError where the options do not fit it.
-Workload user_workload(const UserKernel& user);
+// It sees the signatures that are added later.
+Workload user_workload(const std::shared_ptr<const UserKernel>& user);
 
 }  // namespace clsweep

@@ -9,7 +9,7 @@ TARGETS = {"aarch64": "aarch64-linux-gnu", "arm": "arm-linux-gnueabihf"}
 ARM64_LIBRARIES = (
     *("libbenchmark-dev", "libcli11-dev", "libfmt-dev", "libhwloc-dev", "nlohmann-json3-dev"),
     *("opencl-clhpp-headers", "ocl-icd-opencl-dev", "libgomp1"),
-    *("libpng-dev", "libutfcpp-dev", "libuv1-dev"),
+    *("libeigen3-dev", "libpng-dev", "libutfcpp-dev", "libuv1-dev"),
 )
 
 

@@ -11,6 +11,7 @@
 #include "user_kernel/expression.hpp"
 #include "user_kernel/judging.hpp"
 #include "user_kernel/npy.hpp"
+#include "user_kernel/vote.hpp"
 
 namespace clsweep {
 namespace {

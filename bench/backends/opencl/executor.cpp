@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "backends/opencl/inspection.hpp"
 #include "backends/opencl/launcher.hpp"
 #include "backends/opencl/probes.hpp"
 #include "model/text.hpp"
@@ -78,6 +79,10 @@ class OpenClExecutor final : public Executor {
   std::optional<uint64_t> measure_cache() override {
     return guarded([&] { return probes().measure_cache(); });
   }
+  Signature inspect(const Inspection& inspection) override {
+    return guarded([&] { return inspect_kernel(session_, inspection); });
+  }
+  void trim_programs() override { session_.trim_programs(); }
   Facts conditions() override { return nvml_conditions(session_.info); }
 
  private:

@@ -6,12 +6,15 @@
 #include "backends/opencl/parameters.hpp"
 #include "backends/opencl/preprocessing.hpp"
 #include "model/text.hpp"
+#include "model/type_origins.hpp"
 
 namespace clsweep::opencl {
 namespace {
 
-Signature signature_of(Session& session, const std::string& source, std::string name,
-                       const std::string& options) {
+Signature signature_of(Session& session, const Inspection& inspection) {
+  const std::string& source = inspection.source;
+  const std::string& options = inspection.options;
+  std::string name = inspection.kernel;
   const cl::Program& program = session.program(source, options);
   auto names = split(clean(program.getInfo<CL_PROGRAM_KERNEL_NAMES>()), ';');
   std::erase(names, "");
@@ -31,11 +34,15 @@ Signature signature_of(Session& session, const std::string& source, std::string 
   const cl::Kernel kernel(program, name.c_str());
   const std::vector<std::string> lines = lines_with_includes(source, options);
   Signature signature{.kernel = as_written(name),
-                      .dimensions = dimensions_of(session, lines, name, options),
+
                       .digest = std::hash<std::string>()(fmt::format("{}", fmt::join(lines, "\n")))};
+  if (inspection.with_dimensions) signature.dimensions = dimensions_of(session, lines, name, options);
   for (cl_uint index = 0; index < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
     Parameter parameter = parameter_of(kernel, index);
-    if (needs_resolving(parameter)) parameter = resolved(session, source, options, parameter);
+    if (needs_resolving(parameter)) {
+      parameter = inspection.recall(parameter, options_behind(parameter.type, lines, options),
+                                    [&] { return resolved(session, source, options, parameter); });
+    }
     signature.parameters.push_back(parameter);
   }
   const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(session.device);
@@ -45,19 +52,12 @@ Signature signature_of(Session& session, const std::string& source, std::string 
 
 }  // namespace
 
-void inspect_kernel(const DeviceInfo& device, const std::string& source, const std::string& kernel,
-                    std::span<const std::string> options,
-                    const std::function<void(const Signature&)>& report) {
-  guarded([&] {
-    Session session(device);
-    for (const std::string& one_set : options) {
-      try {
-        report(signature_of(session, source, kernel, one_set));
-      } catch (const BuildFailure& failure) {
-        report({.failure = printable(failure.what(), true)});
-      }
-    }
-  });
+Signature inspect_kernel(Session& session, const Inspection& inspection) {
+  try {
+    return signature_of(session, inspection);
+  } catch (const BuildFailure& failure) {
+    return {.failure = printable(failure.what(), true)};
+  }
 }
 
 }  // namespace clsweep::opencl

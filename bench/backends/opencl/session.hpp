@@ -17,6 +17,9 @@ class Session {
   // Builds each source and options once.
   const cl::Program& program(const std::string& source, const std::string& options);
   const cl::Program& program(const Kernel& kernel);
+  void trim_programs() {
+    if (builds_.size() > 64) builds_.clear();
+  }
 
   // Enqueues the kernel over its range.
   static void enqueue(const cl::CommandQueue& on, const cl::Kernel& kernel, const Kernel& range,

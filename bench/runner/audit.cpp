@@ -1,0 +1,117 @@
+#include "runner/audit.hpp"
+
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+#include "platform/machine.hpp"
+#include "platform/pauses.hpp"
+#include "runner/worker_link.hpp"
+#include "user_kernel/oclgrind_log.hpp"
+
+namespace clsweep {
+namespace {
+
+// Oclgrind 21 keeps this much for each byte of global memory that it watches for races.
+constexpr uint64_t race_bytes_per_byte = 50;
+constexpr uint64_t most_race_bytes = 4 * GiB;
+// A harmless complaint can come from every work-item, and must not crowd out the others.
+constexpr uint64_t most_complaints = 50'000;
+
+struct Look {
+  OclgrindLog log;
+  std::optional<std::string> hindrance;  // why it did not get to the end
+};
+
+// The first and the last work-group, on a simulated device with the real one's limits.
+std::vector<std::string> oclgrind_words(const DeviceInfo& device, const std::string& log, bool for_races) {
+  std::vector<std::string> words = {"oclgrind", "--quick", "--log", log};
+  for (const auto& [option, number] : {std::pair{"--max-errors", most_complaints},
+                                       {"--max-wgsize", device.max_work_group_size},
+                                       {"--local-mem-size", device.local_memory_bytes},
+                                       {"--constant-mem-size", device.constant_memory_bytes},
+                                       {"--global-mem-size", device.memory_bytes}}) {
+    words.insert(words.end(), {option, std::to_string(std::max<uint64_t>(number, 1))});
+  }
+  if (for_races) words.emplace_back("--data-races");
+  return words;
+}
+
+Look look_at(const Tuning& tuning, const Case& spec, bool for_races, const RunningWatch& watch) {
+  const Campaign& campaign = tuning.campaign;
+  const UserKernel& user = *campaign.user;
+  const DeviceInfo& device = campaign.run.device(spec.device);
+  const double timeout = campaign.options.sampling.timeout_seconds;
+  const std::string log = user.scratch + "/oclgrind.log";
+  std::filesystem::remove(log);
+  std::optional<Loss> loss;
+  {
+    const Waiting waiting;
+    WorkerLink link(std::nullopt, tuning.verbose, oclgrind_words(device, log, for_races));
+    link.send({.task = Task::audit,
+               .device = device,
+               .sampling = campaign.options.sampling,
+               .user = user.reduced_to({spec}),
+               .spec = spec});
+    loss = link.follow([](const Message& /*message*/) {},
+                       [&] {
+                         tuning.require_time();
+                         tuning.show(watch.seconds() / timeout, "running the fastest under Oclgrind");
+                         return watch.seconds() > timeout ? std::optional(timeout) : std::nullopt;
+                       });
+  }
+  const std::string file = std::filesystem::path(user.path).filename();
+  Look look{read_oclgrind_log(std::filesystem::exists(log) ? read_file(log, GiB) : "", file)};
+  if (loss && loss->cause == Cause::timeout) {
+    look.hindrance = fmt::format("it had not finished after {:g} s, which --timeout sets", timeout);
+  } else if (loss) {
+    std::string what = user.with_own_name(loss->what.substr(0, 400));
+    std::replace(what.begin(), what.end(), '\n', ' ');
+    look.hindrance = "it " + what.substr(0, what.find_last_not_of(". ") + 1);
+  } else if (look.log.fatal) {
+    look.hindrance = "it cannot run this kernel: " + *look.log.fatal;
+  } else if (look.log.complaints >= most_complaints) {
+    look.hindrance = "it had too many complaints to list them all";
+  }
+  return look;
+}
+
+// What there is to say where no access was out of bounds.
+std::string findings_text(const Look& bounds, const std::optional<Look>& races, uint64_t race_bytes) {
+  std::vector<std::string> sentences;
+  if (bounds.hindrance)
+    sentences.push_back(fmt::format("Oclgrind did not look at all of it, since {}.", *bounds.hindrance));
+  if (races && races->log.race) sentences.push_back(*races->log.race);
+  if (bounds.log.remark) sentences.push_back(*bounds.log.remark);
+  const char* so_far = "Oclgrind found no access out of bounds, but did not look for races, since";
+  if (races && races->hindrance && !races->log.race)
+    sentences.push_back(fmt::format("{} {}.", so_far, *races->hindrance));
+  if (!races && !bounds.hindrance) {
+    sentences.push_back(fmt::format("{} that would take {} of memory. A smaller --size lets it.", so_far,
+                                    bytes_text(race_bytes)));
+  }
+  return sentences.empty() ? "clean" : printable(fmt::format("{}", fmt::join(sentences, " ")));
+}
+
+}  // namespace
+
+void audit(const Tuning& tuning, Result& result) {
+  const RunningWatch watch;
+  const uint64_t room = machine::free_memory_bytes() / 2;
+  if (2 * result.working_set_bytes > room) {
+    result.audit = "Oclgrind did not look, since the host has too little free memory for the arrays.";
+    return;
+  }
+  try {
+    const Look bounds = look_at(tuning, result.spec, false, watch);
+    if (bounds.log.out_of_bounds) return result.fail(Cause::out_of_bounds, *bounds.log.out_of_bounds);
+    const uint64_t race_bytes = race_bytes_per_byte * result.working_set_bytes;
+    std::optional<Look> races;
+    if (!bounds.hindrance && race_bytes <= std::min(room, most_race_bytes))
+      races = look_at(tuning, result.spec, true, watch);
+    result.audit = findings_text(bounds, races, race_bytes);
+  } catch (const NoSuchProgram&) {
+    result.audit = "Oclgrind did not look, since it is not installed. The package is called oclgrind.";
+  }
+}
+
+}  // namespace clsweep

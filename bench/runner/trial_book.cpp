@@ -1,0 +1,72 @@
+#include "runner/trial_book.hpp"
+
+namespace clsweep {
+
+TrialBook::TrialBook(const Tuning& tuning, const SearchPlan& plan)
+    : tuning_(tuning),
+      plan_(plan),
+      search_(plan.combinations.space(), plan.strategy, tuning.campaign.options.sampling.seed) {
+  const std::vector<Result>& results = tuning.campaign.run.results;
+  for (size_t place = 0; place < results.size(); ++place) {
+    const Case& spec = results[place].spec;
+    vote_.add(results[place]);
+    if (!plan.combinations.is_about(spec)) continue;
+    names_.insert(spec.name);
+    last_number_ = std::max(++done_, std::max(last_number_, spec.trial ? spec.trial->number : 0));
+    const auto point = plan.combinations.point_of(spec);
+    if (const auto number = point ? plan.combinations.space().find(*point) : std::nullopt)
+      entries_.emplace_back(*number, place);
+  }
+  tell_all();
+}
+
+std::optional<Proposal> TrialBook::propose() {
+  if (done_ + under_way_ >= plan_.trials) return std::nullopt;
+  const auto proposal = search_.next(vote_.is_open(plan_.combinations.setting().size.extent));
+  if (proposal) ++under_way_;
+  return proposal;
+}
+
+void TrialBook::enter(const Proposal& proposal, Result result, double compile_seconds) {
+  --under_way_;
+  // A kernel that requires its local size with some macros only has one case for them, whatever was listed.
+  if (!names_.insert(result.spec.name).second) return search_.tell(proposal.number, std::nullopt);
+  ++done_;
+  if (result.cause == Cause::build_failed && plan_.samples()) {
+    result.cause = Cause::not_built;
+    result.status = status_of(Cause::not_built);
+  }
+  result.spec.trial = {
+      .number = ++last_number_, .by_chance = proposal.by_chance, .compile_seconds = compile_seconds};
+  if (result.ok()) result.spec.trial->seconds = result.seconds->median;
+  const bool lost = result.status == Status::crashed || result.status == Status::timeout;
+  if (lost) ++losses_in_a_row_[result.spec.params];
+  if (!lost && result.status != Status::skipped) losses_in_a_row_.erase(result.spec.params);
+
+  tuning_.journal.append(result);
+  if (result.status != Status::skipped) tuning_.journal.sync();
+  std::vector<Result>& results = tuning_.campaign.run.results;
+  entries_.emplace_back(proposal.number, results.size());
+  results.push_back(std::move(result));
+  vote_.add(results.back()) ? tell_all() : tell(proposal.number, results.back());
+}
+
+bool TrialBook::has_given_up(const Params& params) const {
+  return losses_in_a_row_.contains(params) && losses_in_a_row_.at(params) >= losses_to_give_up;
+}
+
+// An answer that is outvoted is a failure, so that the model is not drawn to what is fast and wrong.
+void TrialBook::tell(uint64_t number, const Result& result) {
+  std::optional<double> cost;
+  if (result.ok() && !vote_.is_against(result))
+    cost = result.spec.trial ? result.spec.trial->seconds : result.seconds->median;
+  search_.tell(number, cost);
+  if (cost) lead_ = std::min(lead_.value_or(*cost), *cost);
+}
+
+void TrialBook::tell_all() {
+  lead_.reset();
+  for (const auto& [number, place] : entries_) tell(number, tuning_.campaign.run.results[place]);
+}
+
+}  // namespace clsweep
