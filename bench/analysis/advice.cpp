@@ -69,6 +69,7 @@ Subject subject_of(const Run& run, uint64_t file, const Case& spec) {
 Advice advise(std::span<const Run> runs, std::optional<double> fraction) {
   Advice advice{.fraction = fraction};
   if (fraction && *fraction < 1) advice.ceiling = 1 / (1 - *fraction);
+  for (uint64_t file = 0; file < runs.size(); ++file) add_fastest(runs[file], file, advice);
   advise_on_local_sizes(runs, advice);
   for (uint64_t file = 0; file < runs.size(); ++file) {
     const std::vector<Comparison> comparisons = comparisons_of(runs[file], file);

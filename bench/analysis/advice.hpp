@@ -4,6 +4,7 @@
 #include <span>
 
 #include "analysis/comparisons.hpp"
+#include "analysis/effects.hpp"
 
 namespace clsweep {
 
@@ -67,6 +68,24 @@ struct OffloadAdvice {
   std::optional<uint64_t> launches_to_repay;  // at the largest size of with_transfers
 };
 
+// One of the best cases of a user's kernel.
+struct Leader {
+  std::string name;
+  Params params;
+  Extent local;
+  double seconds = 0;
+  double low = 0;
+  double high = 0;
+  std::optional<Timer> timer;
+  std::optional<double> gb_per_s;
+  std::optional<double> gops;
+  double gain = 1;  // the median trial's time over this one's
+  bool raced = true;
+  bool tied = false;  // with the winner
+
+  [[nodiscard]] double uncertainty() const { return Estimate{seconds, low, low, high}.uncertainty(); }
+};
+
 // A user's kernel: the best combination of macros and local size.
 struct FastestCase {
   Subject subject;
@@ -74,6 +93,16 @@ struct FastestCase {
   Extent local;
   double seconds = 0;
   std::vector<std::string> tied;
+  std::string name;
+  std::optional<Extent> global;
+  bool raced = true;
+  std::optional<std::string> audit;
+  uint64_t trials = 0;
+  uint64_t ok_trials = 0;
+  std::optional<uint64_t> valid;
+  double median_seconds = 0;
+  std::vector<Leader> best;  // the winner, the other raced cases, and then the fastest of the rest
+  std::vector<Effect> effects;
 };
 
 // A figure that takes several cases to work out: ridge_point, divergence_cost or relative_error.
@@ -164,7 +193,8 @@ Facts core_cache_facts(const DeviceInfo& serial);
 
 // The parts of advise().
 Subject subject_of(const Run& run, uint64_t file, const Case& spec);
-void advise_on_local_sizes(std::span<const Run> runs, Advice& advice);
+void add_fastest(const Run& run, uint64_t file, Advice& advice);
+void advise_on_local_sizes(std::span<const Run> runs, Advice& advice);  // after add_fastest
 void advise_on_offloading(const Run& run, uint64_t file, Advice& advice);
 void add_findings(const Run& run, uint64_t file, Advice& advice);
 void add_hierarchies(const Run& run, uint64_t file, Advice& advice);

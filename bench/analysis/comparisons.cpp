@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/summary.hpp"
+#include "analysis/tuning.hpp"
 #include "model/intervals.hpp"
 
 namespace clsweep {
@@ -32,7 +33,7 @@ double unpaired_margin(const Result& a, const Result& b) {
     const Estimate& seconds = *result.seconds;
     const double margin =
         seconds.low > 0 ? std::log(std::max(seconds.high, seconds.median) / seconds.low) / 2 : 0;
-    return seconds.samples.size() == 1 ? std::max(margin, most_drift) : margin;
+    return seconds.samples.size() == 1 || result.spec.dropped_early() ? std::max(margin, most_drift) : margin;
   };
   const double sampling = std::hypot(own(a), own(b));
   return std::hypot(sampling, std::clamp(drift_per_margin * sampling, least_drift, most_drift));
@@ -65,10 +66,6 @@ const Result* least_wall(const std::vector<const Result*>& results) {
                            [](auto* a, auto* b) { return wall_cost_of(*a) < wall_cost_of(*b); });
 }
 
-auto problem_of(const Case& spec) {
-  return std::tuple(spec.compared_workload(), spec.type, spec.size, spec.compared_params());
-}
-
 }  // namespace
 
 Verdict verdict_of(double ratio, double low, double high) {
@@ -99,17 +96,27 @@ std::vector<Comparison> comparisons_of(const Run& run, uint64_t file) {
   std::vector<std::string> order;
   for (const DeviceInfo& device : select_devices(run.devices, {})) order.push_back(device.id);
 
+  // Each device's search tries macros of its own, so winner stands against winner.
+  const bool searched = was_searched(run);
+  const auto best_of = searched ? winner_among : least_wall;
+  const auto problem_of = [&](const Case& c) {
+    return std::tuple(c.compared_workload(), c.type, c.size,
+                      searched ? without_macros(c.params) : c.compared_params());
+  };
+
   std::map<std::pair<decltype(problem_of({})), std::string>, const Result*> best;
-  const auto rival = [](const Case& c) { return std::tuple(problem_of(c), c.device, c.twin); };
+  const auto rival = [&](const Case& c) { return std::tuple(problem_of(c), c.device, c.twin); };
   for (const auto& results : grouped(run, rival)) {
     const Case& spec = results[0]->spec;
-    if (!spec.twin) best[{problem_of(spec), spec.device}] = least_wall(results);
+    if (!spec.twin) best[{problem_of(spec), spec.device}] = best_of(results);
   }
 
   std::vector<Comparison> comparisons;
-  const auto side = [](const Case& c) { return std::tuple(c.device, c.workload, c.type, c.params, c.size); };
+  const auto side = [&](const Case& c) {
+    return std::tuple(c.device, c.workload, c.type, searched ? without_macros(c.params) : c.params, c.size);
+  };
   for (const auto& results : grouped(run, side)) {
-    const Result& ours = *least_wall(results);
+    const Result& ours = *best_of(results);
     for (auto other = std::find(order.begin(), order.end(), ours.spec.device) + 1; other < order.end();
          ++other) {
       const auto theirs = best.find({problem_of(ours.spec), *other});

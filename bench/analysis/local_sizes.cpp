@@ -13,34 +13,51 @@ namespace {
 // The plain form at one size, across local sizes.
 struct LocalSweep {
   LocalAdvice advice;
-  std::map<Extent, double> slowdowns;
+  std::map<Extent, double> slowdowns;  // none in a search, which is too rough for a portable local size
 };
 
 std::optional<LocalSweep> sweep_of(const Subject& subject, const DeviceInfo& device,
                                    const std::vector<const Result*>& results) {
   std::vector<Ranked> ranked = ranking(results);
+  const auto is_raced = [](const Ranked& entry) { return !entry.result->spec.dropped_early(); };
+  std::stable_partition(ranked.begin(), ranked.end(), is_raced);
   const auto is_automatic = [](const Ranked& entry) { return entry.result->spec.local.empty(); };
   const auto automatic = std::stable_partition(ranked.begin(), ranked.end(), std::not_fn(is_automatic));
-  if (ranked.size() < 2 || automatic == ranked.begin()) return std::nullopt;
+  if (ranked.size() < 2 || automatic == ranked.begin() || !is_raced(ranked[0])) return std::nullopt;
   const Ranked& best = ranked.front();
   const Extent& size = best.result->spec.size;
   LocalSweep sweep{{.subject = subject, .size_from = size, .size_to = size, .best = best.result->spec.local}};
+  // A trial that was dropped early shows roughly what it loses, but neither a gain nor a tie.
+  const auto slowdown_of = [&](const Ranked& entry) {
+    return std::max(entry.cost.median / best.cost.median, is_raced(entry) ? 0.0 : 1.0);
+  };
+  const auto ties = [&](const Ranked& entry) { return is_raced(entry) && is_tied(entry, best, device); };
   for (auto entry = ranked.begin(); entry != automatic; ++entry) {
     const Extent& local = entry->result->spec.local;
-    sweep.advice.worst = local;
-    sweep.advice.worst_slowdown = sweep.slowdowns[local] = entry->cost.median / best.cost.median;
-    if (entry != ranked.begin() && is_tied(*entry, best, device)) sweep.advice.tied.push_back(local);
+    if (slowdown_of(*entry) >= sweep.advice.worst_slowdown) {
+      sweep.advice.worst = local;
+      sweep.advice.worst_slowdown = slowdown_of(*entry);
+    }
+    if (!best.result->spec.trial) sweep.slowdowns[local] = slowdown_of(*entry);
+    if (entry != ranked.begin() && ties(*entry)) sweep.advice.tied.push_back(local);
   }
   sweep.advice.sure = best.result->seconds->samples.size() >= samples_for_interval;
   std::sort(sweep.advice.tied.begin(), sweep.advice.tied.end());
   if (automatic != ranked.end()) {
-    sweep.advice.driver_slowdown = automatic->cost.median / best.cost.median;
-    sweep.advice.driver_tied = is_tied(*automatic, best, device);
+    sweep.advice.driver_slowdown = slowdown_of(*automatic);
+    sweep.advice.driver_tied = ties(*automatic);
   }
   return sweep;
 }
 
-std::vector<LocalSweep> sweeps_of(const Run& run, uint64_t file) {
+// A search tries few local sizes with macros that lose.
+bool is_worth_advice(const Subject& subject, const Case& spec, const Advice& advice) {
+  return !spec.trial ||
+         std::any_of(advice.fastest.begin(), advice.fastest.end(),
+                     [&](const FastestCase& won) { return won.size == spec.size && won.subject == subject; });
+}
+
+std::vector<LocalSweep> sweeps_of(const Run& run, uint64_t file, const Advice& advice) {
   std::vector<LocalSweep> sweeps;
   const auto series = [](const Case& c) {
     return std::tuple(c.device, c.workload, c.type, c.params, c.variant);
@@ -50,8 +67,10 @@ std::vector<LocalSweep> sweeps_of(const Run& run, uint64_t file) {
     if (spec.variant != Variant::plain || run.device(spec.device).is_host()) continue;
     std::map<std::pair<uint64_t, Extent>, std::vector<const Result*>> by_size;
     for (const Result* r : results) by_size[{count_of(r->spec.size), r->spec.size}].push_back(r);
+    const Subject subject = subject_of(run, file, spec);
     for (const auto& [size, at_size] : by_size) {
-      if (auto sweep = sweep_of(subject_of(run, file, spec), run.device(spec.device), at_size))
+      if (!is_worth_advice(subject, at_size[0]->spec, advice)) continue;
+      if (auto sweep = sweep_of(subject, run.device(spec.device), at_size))
         sweeps.push_back(std::move(*sweep));
     }
   }
@@ -100,29 +119,12 @@ void add_portable(const std::vector<const LocalSweep*>& sweeps, PortableAdvice s
   if (best) advice.portable.push_back(*best);
 }
 
-void add_fastest(const Run& run, uint64_t file, Advice& advice) {
-  const auto problem = [](const Case& c) { return std::tuple(c.device, c.workload, c.size, c.cold()); };
-  for (const auto& results : grouped(run, problem)) {
-    if (results[0]->spec.group != Group::user) continue;
-    const std::vector<Ranked> ranked = ranking(contenders_among(results));
-    const Result& best = *ranked[0].result;
-    FastestCase fastest{subject_of(run, file, best.spec), best.spec.size, best.spec.local,
-                        best.seconds->median};
-    for (const Ranked& other : std::span(ranked).subspan(1)) {
-      if (is_tied(other, ranked[0], run.device(best.spec.device)))
-        fastest.tied.push_back(other.result->spec.name);
-    }
-    advice.fastest.push_back(std::move(fastest));
-  }
-}
-
 }  // namespace
 
 void advise_on_local_sizes(std::span<const Run> runs, Advice& advice) {
   std::vector<LocalSweep> sweeps;
   for (uint64_t file = 0; file < runs.size(); ++file) {
-    for (LocalSweep& sweep : sweeps_of(runs[file], file)) sweeps.push_back(std::move(sweep));
-    add_fastest(runs[file], file, advice);
+    for (LocalSweep& sweep : sweeps_of(runs[file], file, advice)) sweeps.push_back(std::move(sweep));
   }
   std::map<std::tuple<uint64_t, std::string, uint64_t>, std::vector<const LocalSweep*>> per_device;
   std::map<uint64_t, std::vector<const LocalSweep*>> everywhere;

@@ -1,5 +1,8 @@
 #include "analysis/summary.hpp"
 
+#include <set>
+
+#include "analysis/tuning.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {
@@ -44,6 +47,23 @@ Extent best_local(const Results& results) {
     if (chosen == nullptr || at_size.size() > 1 || chosen->size() == 1) chosen = &at_size;
   }
   return chosen == nullptr ? Extent{} : headline(*chosen)->spec.local;
+}
+
+bool has_many_macros(const Run& run) {
+  constexpr size_t most_rows = 12;
+  std::set<Params> combinations;
+  for (const Result& result : run.results) {
+    if (result.spec.group == Group::user) combinations.insert(macros_among(result.spec.params));
+    if (result.spec.trial || combinations.size() > most_rows) return true;
+  }
+  return false;
+}
+
+SummaryRow winners_row(Results results) {
+  const Extent size = headline(results)->spec.size;
+  std::erase_if(results, [&](const Result* result) { return result->spec.size != size; });
+  const Result* winner = winner_among(results);
+  return {winner, winner->spec.local, without_macros(winner->spec.params)};
 }
 
 }  // namespace
@@ -112,13 +132,15 @@ std::vector<Peaks> peaks_of(const Run& run) {
 std::vector<SummaryRow> summary_rows(const Run& run) {
   std::vector<SummaryRow> rows;
   std::map<std::string, size_t> workload_order;
-  const auto row_key = [](const Case& spec) {
-    return std::tuple(spec.workload, spec.type, spec.params, spec.device);
+  const bool folded = has_many_macros(run);
+  const auto row_key = [&](const Case& spec) {
+    return std::tuple(spec.workload, spec.type, folded ? without_macros(spec.params) : spec.params,
+                      spec.device);
   };
   for (const Results& results : grouped(run, row_key)) {
-    SummaryRow row{.fastest = headline(results)};
-    const Case& spec = row.fastest->spec;
-    if (!run.device(spec.device).is_host()) row.best_local = best_local(results);
+    const Case& spec = results[0]->spec;
+    SummaryRow row = folded ? winners_row(results) : SummaryRow{headline(results), {}, spec.params};
+    if (!folded && !run.device(spec.device).is_host()) row.best_local = best_local(results);
     workload_order.emplace(spec.workload, workload_order.size());
     rows.push_back(row);
   }

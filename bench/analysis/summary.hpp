@@ -19,10 +19,12 @@ struct Peaks {
   const Result* memory_latency = nullptr;
 };
 
-// One workload, type and set of parameters on one device, at its largest size.
+// One workload, type and set of parameters on one device, at its largest size. A user's kernel with many
+// combinations of macros has one row for them all, which shows the winner.
 struct SummaryRow {
   const Result* fastest = nullptr;
   Extent best_local;  // of the plain form
+  Params params;      // that all its cases share
 };
 
 std::vector<Peaks> peaks_of(const Run& run);

@@ -98,10 +98,11 @@ std::vector<std::string> comparison_sentences(std::vector<Rivalry> rivalries, co
 }
 
 std::string fastest_sentence(const FastestCase& entry) {
-  return fmt::format("{} at {} is fastest with local size {}: {}{}", subject_text(entry.subject),
+  return fmt::format("{} at {} is fastest with local size {}: {}{}{}", subject_text(entry.subject),
                      short_extent_text(entry.size), entry.local.empty() ? "auto" : extent_text(entry.local),
                      seconds_text(entry.seconds),
-                     entry.tied.empty() ? "" : fmt::format(", tied with {} more", entry.tied.size()));
+                     entry.tied.empty() ? "" : fmt::format(", tied with {} more", entry.tied.size()),
+                     entry.raced ? "" : ", but from too few samples to be sure");
 }
 
 }  // namespace

@@ -5,9 +5,11 @@
 #include <set>
 #include <utility>
 
+#include "analysis/tuning.hpp"
 #include "analysis/wording.hpp"
 #include "cli/summary_text.hpp"
 #include "cli/text_table.hpp"
+#include "cli/tuning_text.hpp"
 #include "model/text.hpp"
 
 namespace clsweep {
@@ -32,10 +34,32 @@ std::string file_text(std::optional<uint64_t> file, bool several_files) {
   return file && several_files ? std::to_string(*file + 1) : "";
 }
 
+// Those of the two winners of a search differ, and are no part of the problem.
+Params params_of(const Comparison& comparison) {
+  const Case& spec = comparison.spec;
+  const bool searched = spec.group == Group::user && (spec.trial || comparison.against.trial);
+  return searched ? without_macros(spec.params) : spec.params;
+}
+
+// Of a user's kernel with many combinations of macros, only those among the best are worth a row.
+bool is_worth_a_row(const Advice& advice, size_t rows, uint64_t file, const Params& params) {
+  constexpr size_t most_rows = 24;
+  bool is_users = false;
+  for (const FastestCase& answer : advice.fastest) {
+    if (answer.subject.file != file) continue;
+    is_users = true;
+    if (std::any_of(answer.best.begin(), answer.best.end(), [&](auto& one) { return one.params == params; }))
+      return true;
+  }
+  return !is_users || rows <= most_rows;
+}
+
 std::string local_sizes_text(const Advice& advice, bool several_files) {
   TextTable table(
       {"file", "device", "workload", ">sizes", ">best", "tied with it", "driver's choice", "worst"});
   for (const LocalAdvice& entry : advice.local_sizes) {
+    if (!is_worth_a_row(advice, advice.local_sizes.size(), entry.subject.file, entry.subject.params))
+      continue;
     std::string tied;
     for (const Extent& local : entry.tied) tied += extent_text(local) + " ";
     table.add({file_text(entry.subject.file, several_files), entry.subject.device,
@@ -123,7 +147,7 @@ std::string comparisons_text(const Advice& advice, bool several_files) {
   using Row = std::tuple<uint64_t, std::string, std::string, Type, Params>;
   std::map<std::pair<Row, std::string>, const Comparison*> largest;
   const auto key_of = [](const Comparison& c) {
-    return std::pair(Row{c.file, c.spec.device, c.spec.workload, c.spec.type, c.spec.params},
+    return std::pair(Row{c.file, c.spec.device, c.spec.workload, c.spec.type, params_of(c)},
                      c.against.device);
   };
   std::vector<std::string> rivals;
@@ -144,9 +168,10 @@ std::string comparisons_text(const Advice& advice, bool several_files) {
   for (const Comparison& comparison : advice.comparisons) {
     if (largest[key_of(comparison)] != &comparison) continue;
     const Case& spec = comparison.spec;
+    if (!is_worth_a_row(advice, largest.size(), comparison.file, spec.params)) continue;
     std::vector<std::string> lead = {
         file_text(comparison.file, several_files), spec.device,
-        subject_text({.workload = spec.workload, .type = spec.type, .params = spec.params}),
+        subject_text({.workload = spec.workload, .type = spec.type, .params = params_of(comparison)}),
         short_extent_text(spec.size)};
     if (rows.empty() || !std::equal(lead.begin(), lead.end(), rows.back().begin())) rows.push_back(lead);
     rows.back().resize(headings.size());
@@ -181,10 +206,11 @@ std::string findings_text(const Advice& advice) {
 std::string advice_text(const Advice& advice, bool several_files) {
   std::string text;
   for (const std::string& line : advice.headline) text += printable(line) + "\n";
+  text += audits_text(advice, several_files, "warning:");
   if (!text.empty()) text += "\n";
-  text += comparisons_text(advice, several_files) + local_sizes_text(advice, several_files) +
-          offload_text(advice, several_files) + matrix_text(advice, several_files) +
-          hierarchy_text(advice, several_files) + findings_text(advice);
+  text += tuning_text(advice, several_files) + comparisons_text(advice, several_files) +
+          local_sizes_text(advice, several_files) + offload_text(advice, several_files) +
+          matrix_text(advice, several_files) + hierarchy_text(advice, several_files) + findings_text(advice);
   for (const Question& missing : advice.missing) {
     text +=
         fmt::format("{} To measure that:\n  {}\n", printable(missing.question), printable(missing.command));

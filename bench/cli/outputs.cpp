@@ -39,8 +39,18 @@ bool is_grid(std::string head) {
   });
 }
 
+// An editor may have saved it again in another encoding.
+bool is_winner(const std::string& head) {
+  std::string text = as_utf8(head).value_or("");
+  replace_all(text, "\uFEFF", "");
+  std::string mark(winner_mark);
+  std::erase(mark, ' ');
+  return starts_with_any(text, {"/*Writtenby" + mark, R"({"saved_by":")" + mark});
+}
+
 bool is_of_kind(const std::filesystem::path& path, const std::string& head, Output kind) {
   if (kind == Output::result) return is_result(path, head);
+  if (kind == Output::winner) return is_winner(head);
   if (kind == Output::benchmark_rows) {
     const std::string unruled = head.substr(std::min(head.find_first_not_of("-\n"), head.size()));
     return starts_with_any(unruled, {"{\"context\":{\"date\"", "name,iterations,", "BenchmarkTime"}) &&
@@ -62,7 +72,7 @@ void require_replaceable(const std::filesystem::path& path, Output kind) {
   const std::string head = InputFile(path).head(4 * KiB);
   if (trim(head).empty() || is_of_kind(path, head, kind)) return;
   constexpr std::array kinds = {"a clsweep result file", "Google Benchmark's output alone",
-                                "a picture or a grid"};
+                                "a picture or a grid", "a file that --save wrote"};
   throw UsageError(
       fmt::format("'{}' exists and is not {}, so it is not replaced; name another file, or remove this one",
                   path.string(), kinds[static_cast<size_t>(kind)]));

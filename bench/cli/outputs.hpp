@@ -6,7 +6,10 @@
 
 namespace clsweep {
 
-enum class Output { result, benchmark_rows, picture_or_grid };
+enum class Output { result, benchmark_rows, picture_or_grid, winner };
+
+// A file of the kind `winner` begins with this: in a comment, or as its member "saved_by".
+constexpr std::string_view winner_mark = "clsweep tune --save";
 
 // "-" and the system's names for it.
 bool is_stdout(const std::string& name);

@@ -9,6 +9,7 @@
 #include "analysis/summary.hpp"
 #include "analysis/wording.hpp"
 #include "cli/text_table.hpp"
+#include "cli/tuning_text.hpp"
 #include "model/text.hpp"
 
 namespace clsweep {
@@ -31,12 +32,7 @@ std::string arithmetic(const Result* result) {
 }
 
 std::string time_of(const Result* result) {
-  if (result == nullptr) return "";
-  const double seconds = result->seconds->median;
-  for (const auto& [unit, name] : {std::pair{1.0, " s"}, {1e-3, " ms"}, {1e-6, " µs"}}) {
-    if (seconds >= unit) return figure(*result, seconds / unit) + name;
-  }
-  return figure(*result, seconds / 1e-9) + " ns";
+  return result != nullptr ? time_text(result->seconds->median, result->seconds->uncertainty()) : "";
 }
 
 std::string load_time(const Result* result) {
@@ -121,7 +117,7 @@ std::string rows_text(const Run& run, const SummaryStyle& style) {
     if (const std::string caveat = caveat_of(result); !caveat.empty())
       caveats.insert(printable(spec.workload + ": " + caveat) + "\n");
     const bool is_integer = !is_float(spec.type);
-    table.add({trim(spec.workload + " " + params_text(spec.params)), std::string(name_of(spec.type)),
+    table.add({trim(spec.workload + " " + params_text(row.params)), std::string(name_of(spec.type)),
                spec.device, short_extent_text(spec.size),
                result.regime ? std::string(name_of(*result.regime)) : "", std::string(name_of(spec.variant)),
                result.zero_copy                                 ? "zero-copy"
@@ -134,15 +130,17 @@ std::string rows_text(const Run& run, const SummaryStyle& style) {
   return table.empty() ? "" : fmt::format("{}{}\n", table.text(), fmt::join(caveats, ""));
 }
 
-// Failures first. A reason that several cases share is given once.
+// Failures first. A reason that several cases share is given once. A search expects many trials to fail, each
+// in words of its own, so one of them stands for all with the same cause.
 std::string unmeasured_text(const Run& run, const std::function<std::string(std::string_view)>& alarm) {
   constexpr size_t most_lines = 8;
   std::map<std::pair<bool, std::string>, size_t> positions;
   std::vector<std::pair<const Result*, size_t>> reasons;
   for (const Result& result : run.results) {
     if (result.ok()) continue;
-    const auto [place, is_new] =
-        positions.emplace(std::pair(result.pending, result.reason.value_or("")), reasons.size());
+    const std::string why =
+        result.spec.trial && result.cause ? std::string(name_of(*result.cause)) : result.reason.value_or("");
+    const auto [place, is_new] = positions.emplace(std::pair(result.pending, why), reasons.size());
     if (is_new) reasons.emplace_back(&result, 0);
     ++reasons[place->second].second;
   }
@@ -151,10 +149,11 @@ std::string unmeasured_text(const Run& run, const std::function<std::string(std:
   std::string text;
   for (const auto& [result, count] : std::span(reasons).first(std::min(reasons.size(), most_lines))) {
     const std::string_view status = name_of(result->status);
-    text +=
-        fmt::format("{} {}{}: {}\n", result->status == Status::skipped ? std::string(status) : alarm(status),
-                    printable(result->spec.name), count > 1 ? fmt::format(" and {} more", count - 1) : "",
-                    printable(result->reason.value_or(""), true));
+    text += result->status == Status::skipped ? std::string(status) : alarm(status);
+    text += result->spec.trial ? failed_trials_text(*result, count)
+                               : fmt::format(" {}{}: {}\n", printable(result->spec.name),
+                                             count > 1 ? fmt::format(" and {} more", count - 1) : "",
+                                             printable(result->reason.value_or(""), true));
   }
   if (reasons.size() > most_lines)
     text += fmt::format("The result file has {} more reasons.\n", reasons.size() - most_lines);
@@ -167,7 +166,8 @@ std::string counts_text(const Run& run) {
   bool consistent = false;
   for (const Result& result : run.results) {
     ++counts[result.status];
-    rough += result.ok() && result.seconds->uncertainty() > rough_above ? 1 : 0;
+    rough +=
+        result.ok() && !result.spec.dropped_early() && result.seconds->uncertainty() > rough_above ? 1 : 0;
     consistent |= result.check == Check::consistent;
   }
   std::string text = fmt::format("{} case{} in {}:", run.results.size(), run.results.size() == 1 ? "" : "s",
@@ -189,6 +189,13 @@ std::string figure_text(double value, double uncertainty) {
   return (uncertainty > rough_above ? "~" : "") + significant(value, supported_digits(value, uncertainty));
 }
 
+std::string time_text(double seconds, double uncertainty) {
+  for (const auto& [unit, name] : {std::pair{1.0, " s"}, {1e-3, " ms"}, {1e-6, " µs"}}) {
+    if (seconds >= unit) return figure_text(seconds / unit, uncertainty) + name;
+  }
+  return figure_text(seconds / 1e-9, uncertainty) + " ns";
+}
+
 std::string summary_text(const Run& run, const Advice& advice, const SummaryStyle& style) {
   const auto painted = [&](int code, std::string_view words) {
     return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, words) : std::string(words);
@@ -196,12 +203,13 @@ std::string summary_text(const Run& run, const Advice& advice, const SummaryStyl
   const auto alarm = [&](std::string_view words) { return painted(31, words); };
   std::string text = peaks_text(run) + further_peaks_text(run) + matrix_text(advice, false) +
                      (shows_a_cache(advice) ? hierarchy_text(advice, false) : "") + rows_text(run, style) +
-                     comparisons_text(advice, false) + findings_text(advice) + counts_text(run) +
-                     unmeasured_text(run, alarm);
+                     comparisons_text(advice, false) + findings_text(advice) + tuning_text(advice, false) +
+                     counts_text(run) + unmeasured_text(run, alarm);
   for (const std::string& problem : run.info.problems)
     text += fmt::format("{} {}\n", alarm("problem:"), problem);
   for (const std::string& warning : run.info.warnings)
     text += fmt::format("{} {}\n", painted(33, "warning:"), printable(warning));
+  text += audits_text(advice, false, painted(33, "warning:"));
   if (!advice.headline.empty()) text += "\n";
   for (const std::string& line : advice.headline) text += printable(line) + "\n";
   return text;

@@ -27,6 +27,9 @@ std::string hierarchy_text(const Advice& advice, bool several_files);
 // Only the digits that the interval supports, and ~ if that is wide. `uncertainty` is a share of the value.
 std::string figure_text(double value, double uncertainty);
 
+// The same with its unit.
+std::string time_text(double seconds, double uncertainty);
+
 // Ridge points, the cost of divergence and the errors of sums, as a table.
 std::string findings_text(const Advice& advice);
 

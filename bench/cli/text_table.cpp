@@ -40,4 +40,22 @@ std::string TextTable::text() const {
   return text;
 }
 
+size_t TextTable::width() const {
+  const std::string all = text();
+  size_t widest = 0;
+  for (size_t start = 0, end = 0; (end = all.find('\n', start)) != std::string::npos; start = end + 1)
+    widest = std::max(widest, width_of(all.substr(start, end - start)));
+  return widest;
+}
+
+std::vector<std::string> wrapped(std::string_view words, size_t width) {
+  std::vector<std::string> lines(1);
+  for (const std::string& word : split(printable(words), ' ')) {
+    if (word.empty()) continue;
+    if (!lines.back().empty() && width_of(lines.back()) + 1 + width_of(word) > width) lines.emplace_back();
+    lines.back() += (lines.back().empty() ? "" : " ") + word;
+  }
+  return lines;
+}
+
 }  // namespace clsweep

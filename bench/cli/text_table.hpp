@@ -14,10 +14,14 @@ class TextTable {
   void add(std::vector<std::string> cells);
   [[nodiscard]] bool empty() const { return rows_.empty(); }
   [[nodiscard]] std::string text() const;
+  [[nodiscard]] size_t width() const;  // of its longest line
 
  private:
   std::vector<std::string> headings_;
   std::vector<std::vector<std::string>> rows_;
 };
+
+// The words on as few lines of `width` columns as hold them. A longer word has a line to itself.
+std::vector<std::string> wrapped(std::string_view words, size_t width);
 
 }  // namespace clsweep

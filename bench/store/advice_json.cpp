@@ -41,7 +41,18 @@ CLSWEEP_FIELDS(PortableAdvice, file, device, dimensions, local, worst_slowdown, 
 CLSWEEP_FIELDS(Crossover, from, smallest, largest, speed_up, verdict, program_speed_up, from_size,
                smallest_size, largest_size)
 CLSWEEP_ADVICE_FIELDS(OffloadAdvice, host, resident, with_transfers, launches_to_repay)
-CLSWEEP_ADVICE_FIELDS(FastestCase, size, local, seconds, tied)
+CLSWEEP_FIELDS(Leader, name, params, local, seconds, low, high, timer, gb_per_s, gops, gain, raced, tied)
+CLSWEEP_FIELDS(ValueEffect, value, trials, slowdown)
+CLSWEEP_FIELDS(Effect, name, verdict, values)
+
+template <class F>
+void fields(const F& field, FastestCase& value) {
+  fields(field, value.subject);
+  field("case", value.name);
+  CLSWEEP_EACH_FIELD(size, global, local, seconds, tied, raced, audit, trials, ok_trials, valid,
+                     median_seconds, best, effects)
+}
+
 CLSWEEP_ADVICE_FIELDS(Finding, name, value)
 CLSWEEP_FIELDS(Question, question, command)
 CLSWEEP_FIELDS(Advice, version, headline, comparisons, local_sizes, portable, offload, fastest, findings,
