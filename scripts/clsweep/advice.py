@@ -2,7 +2,7 @@
 
 from . import fields, program
 from .fields import FieldError, Json
-from .model import VERDICTS, Comparison, Hierarchy, Level, Result, Roof, row_key
+from .model import VERDICTS, Answer, Comparison, Effect, Hierarchy, Leader, Level, Result, Roof, row_key
 
 VERSION = 2
 
@@ -30,13 +30,14 @@ def add_from_program(result: Result, data: bytes) -> None:
 def add(result: Result, advice: Json) -> None:
     """Adds nothing if it raises FieldError."""
     comparisons = _comparisons(result, advice)
+    answers = _answers(result, advice)
     roofs = [_roof(source) for source in fields.objects(advice, "roofs")]
     matrix_roofs = [
         _roof(source) for source in fields.objects(advice, "matrix_roofs") if source.get("gb_per_s")
     ]
     hierarchies = {fields.text(one, "device"): _hierarchy(one) for one in fields.objects(advice, "hierarchy")}
     result.advice, result.unanswered = fields.sentences(advice, "headline"), unanswered(advice)
-    result.roofs, result.matrix_roofs = roofs, matrix_roofs
+    result.roofs, result.matrix_roofs, result.answers = roofs, matrix_roofs, answers
     for device in result.devices:
         device.hierarchy = hierarchies.get(device.id)
     devices = {device.id: device for device in result.devices}
@@ -66,6 +67,32 @@ def _comparisons(result: Result, advice: Json) -> list[Comparison]:
             low, paired = fields.number(source, "low") or 0, fields.flag(source, "paired", False)
             found.append(Comparison(case, against, ratio, low, high, verdict, paired))
     return found
+
+
+def _answers(result: Result, advice: Json) -> list[Answer]:
+    cases = {case.name: case for case in result.cases if case.ok and case.is_users}
+    devices = {device.id: device for device in result.devices}
+    found = []
+    for source in fields.objects(advice, "fastest"):
+        best = [
+            Leader(case, _positive(one, "gain"), fields.flag(one, "tied", False))
+            for one in fields.objects(source, "best")
+            if (case := cases.get(fields.text(one, "name")))
+        ]
+        # Older advice lists none, and someone may have taken the winner out of the file.
+        if best and best[0].case.name == fields.text(source, "case"):
+            effects = list(map(_effect, fields.objects(source, "effects")))
+            trials, valid = fields.count(source, "trials"), fields.count(source, "valid")
+            median, audit = _positive(source, "median_seconds"), fields.text(source, "audit")
+            found.append(Answer(devices[best[0].case.device], best, effects, trials, valid, median, audit))
+    return found
+
+
+def _effect(source: Json) -> Effect:
+    slowdowns = {
+        fields.text(one, "value"): _positive(one, "slowdown") for one in fields.objects(source, "values")
+    }
+    return Effect(fields.text(source, "name"), fields.text(source, "verdict"), slowdowns)
 
 
 def _roof(source: Json) -> Roof:

@@ -32,6 +32,15 @@ def margin_text(share: float) -> str:
     return f"±{significant(max(100 * share, 0.1), 1)}%" if share < 0.0095 else f"±{100 * share:.0f}%"
 
 
+def ratio_text(ratio: float) -> str:
+    return significant(ratio, 2 if ratio < 1 else 3) + "x"
+
+
+def time_unit(seconds: float) -> tuple[str, float]:
+    """The unit that suits this time, and its length in seconds."""
+    return ("s", 1.0) if seconds >= 1 else ("ms", 1e-3) if seconds >= 1e-3 else ("µs", 1e-6)
+
+
 def exact_extent(extent: Extent) -> str:
     return "x".join(map(str, extent))
 

@@ -11,7 +11,7 @@ from .cli import UserError
 from .fields import FieldError, Json
 from .files import read_limited
 from .migration import migrate
-from .model import FAILURES, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result, fact_text
+from .model import FAILURES, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result, Trial, fact_text
 from .strict_json import MAX_BYTES, parse_json
 from .text import plain, shorten
 
@@ -219,7 +219,11 @@ def _case(source: Json) -> Case:
         twin=fields.text(source, "twin"),
         from_blocks=source.get("blocks") is not None,
         disturbed=fields.flag(source, "disturbed", False),
+        pending=fields.flag(source, "pending", False),
     )
+    if trial := fields.mapping(source, "trial"):
+        by_chance, raced = fields.flag(trial, "by_chance", True), fields.flag(trial, "raced", False)
+        case.trial = Trial(fields.count(trial, "number"), by_chance, raced, fields.number(trial, "seconds"))
     if case.variant not in ("plain", "tuned"):
         raise FieldError("variant", "plain or tuned")
     migrate(source, case)

@@ -26,6 +26,20 @@ def ops_unit(type_name: str) -> str:
     return "GOP/s" if type_name.startswith(("i", "u")) else "GFLOPS"
 
 
+def params_text(params: Params) -> str:
+    return " ".join(f"{key}={fact_text(value)}" for key, value in params)
+
+
+@dataclass(slots=True)
+class Trial:
+    """A case's place in the search of a user's kernel."""
+
+    number: int
+    by_chance: bool
+    raced: bool
+    seconds: float | None  # as the search saw it
+
+
 @dataclass(slots=True, eq=False)
 class Case:
     name: str
@@ -47,6 +61,8 @@ class Case:
     any_integer: bool = False  # version 1.0 wrote i32 for a user's kernel of any integer type
     from_blocks: bool = False  # low..high comes from the spread between blocks of samples
     disturbed: bool = False  # other programs were busy while it was measured
+    trial: Trial | None = None
+    pending: bool = False  # the budget or an interrupt cut it
     # The rest describes a measurement, and keeps these defaults unless the case is ok.
     timer: str = ""
     regime: str = ""
@@ -72,6 +88,16 @@ class Case:
     @property
     def is_users(self) -> bool:
         return self.group == "user"
+
+    @property
+    def dropped_early(self) -> bool:
+        """Its few samples show that it lost, but are too few to win on."""
+        return self.trial is not None and not self.trial.raced
+
+    @property
+    def row_params(self) -> Params:
+        """In a search the macros are an outcome, as the form of a tuned case is."""
+        return tuple(param for param in self.params if param[0] == "cold") if self.trial else self.params
 
     @property
     def is_arithmetic(self) -> bool:
@@ -109,7 +135,11 @@ class Case:
 
     @property
     def title(self) -> str:
-        return " ".join([self.workload, *(f"{key}={fact_text(value)}" for key, value in self.params)])
+        return f"{self.workload} {params_text(self.params)}".rstrip()
+
+    @property
+    def row_title(self) -> str:
+        return f"{self.workload} {params_text(self.row_params)}".rstrip()
 
     def param(self, key: str) -> Fact | None:
         return next((value for name, value in self.params if name == key), None)
@@ -117,7 +147,7 @@ class Case:
 
 def row_key(case: Case) -> RowKey:
     """A user's kernel may have the name of a built-in workload, and is still other work."""
-    return case.workload, case.is_users, case.type, case.params
+    return case.workload, case.is_users, case.type, case.row_params
 
 
 @dataclass(slots=True)
@@ -196,6 +226,37 @@ class Device:
         return f"{self.product} ({HOST_NAMES[self.kind]})" if self.is_host else self.product
 
 
+@dataclass(slots=True)
+class Leader:
+    case: Case
+    gain: float  # the median trial's time over its own
+    tied: bool  # with the winner
+
+
+@dataclass(slots=True)
+class Effect:
+    name: str
+    verdict: str
+    slowdowns: dict[str, float]  # by value; empty unless it matters
+
+
+@dataclass(slots=True)
+class Answer:
+    """What `clsweep tune` found on one device at one size."""
+
+    device: Device
+    best: list[Leader]  # the winner first
+    effects: list[Effect]
+    trials: int
+    valid: int  # 0 if the file does not say
+    median_seconds: float
+    audit: str
+
+    @property
+    def winner(self) -> Case:
+        return self.best[0].case
+
+
 @dataclass(slots=True, eq=False)
 class Result:
     path: Path
@@ -211,6 +272,7 @@ class Result:
     unanswered: list[tuple[str, str]] = field(default_factory=list)  # a question, and what would measure it
     roofs: list[Roof] = field(default_factory=list)
     matrix_roofs: list[Roof] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
     no_advice: str = ""  # why advice that was wanted could not be had
 
     def host(self, kind: str) -> Device | None:

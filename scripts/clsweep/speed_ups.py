@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from .figures import exact_extent, margin_text, short_extent, significant
+from .figures import exact_extent, margin_text, ratio_text, short_extent, significant
 from .model import HOST_NAMES, NOISY_ABOVE, VERDICTS, Case, Comparison, Device, Result, row_key
 from .tables import Cell
 
@@ -40,7 +40,7 @@ def cells(host: str, one: Comparison, row_case: Case) -> dict[str, Cell]:
         words.append(f"at {short_extent(one.case.size)}")
     if not one.paired:
         words.append("*")
-    text = significant(one.ratio, 2 if one.ratio < 1 else 3) + "x"
+    text = ratio_text(one.ratio)
     ratio, low, high = (significant(value, 4) for value in (one.ratio, one.low, one.high))
     details = (low, high, one.verdict, exact_extent(one.case.size), str(one.paired).lower())
     return {

@@ -54,7 +54,9 @@ def grouped(cases: Iterable[Case], key: Callable[[Case], K]) -> dict[K, list[Cas
 
 
 def fastest(cases: Iterable[Case]) -> Case | None:
-    return max((case for case in cases if case.ok), key=lambda case: case.speed, default=None)
+    """A trial that was dropped early is the answer only if there is no other."""
+    measured = (case for case in cases if case.ok)
+    return max(measured, key=lambda case: (not case.dropped_early, case.speed), default=None)
 
 
 def representative(cases: list[Case]) -> Case:
@@ -98,7 +100,8 @@ def rows(result: Result) -> list[Row]:
     found = []
     for device in result.devices:
         for cases in grouped(device.cases, row_key).values():
-            found.append(Row(device, representative(at_largest_size(cases) or cases), _best_local(cases)))
+            case = representative(at_largest_size(cases) or cases)
+            found.append(Row(device, case, case if case.trial else _best_local(cases)))
     return found
 
 

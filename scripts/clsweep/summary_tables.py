@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from . import speed_ups, summary
 from .cells import LOAD_TIME, TIMES, device_cell, figure_cell, percent_cell, size_cell, time_cell
-from .figures import exact_extent, margin_text, significant
+from .figures import exact_extent, margin_text, short_extent, significant
 from .model import FAILURES, Case, Device, Result, RowKey, ops_unit, row_key
 from .summary import Row
 from .tables import Cell, Table, failure_cell, measured_cell
@@ -140,6 +140,10 @@ def doubts(result: Result) -> list[str]:
     failures = Counter(case.status for case in result.cases if case.status in FAILURES)
     if failures:
         found.append(f"Failed cases: {', '.join(f'{n} {status}' for status, n in failures.items())}.")
+    for answer in result.answers:
+        if answer.audit not in ("", "clean"):
+            where = f"{answer.device.id} at {short_extent(answer.winner.size)}"
+            found.append(f"About the winner on {where}: {answer.audit}")
     return found
 
 
@@ -147,7 +151,7 @@ def _row_cells(row: Row) -> dict[str, Cell]:
     """By header."""
     case = row.case
     cells = {
-        "workload": Cell(case.title),
+        "workload": Cell(case.row_title, full=case.title),
         "type": Cell(case.type),
         "device": device_cell(row.device),
         "size": size_cell(case.size),

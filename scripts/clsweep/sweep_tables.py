@@ -33,7 +33,7 @@ def sizes_table(devices: Sequence[Device], wanted: Callable[[Case], bool] | None
         cases = [case for by_device in curve.values() for case in by_device.values()]
         unit, first = unit_of(cases), cases[0]
         unit_cell = Cell(unit)
-        lead = [Cell(first.title), Cell(first.type), Cell(first.variant)]
+        lead = [Cell(first.row_title), Cell(first.type), Cell(first.variant)]
         for size, by_device in sorted(curve.items(), key=lambda item: math.prod(item[0])):
             cells = {device: figure_cell(unit, case) for device, case in by_device.items()}
             entrants = ((device, by_device[device], cell) for device, cell in cells.items())
@@ -42,6 +42,8 @@ def sizes_table(devices: Sequence[Device], wanted: Callable[[Case], bool] | None
             rows.append([*lead, size_cell(size), unit_cell, *figures])
     headers: list[Cell | str] = ["workload", "type", "variant", "size", "unit", *map(device_cell, devices)]
     notes = [f"Each cell is the fastest local size tried. {NOT_RUN_NOTE}", TIMER_NOTE]
+    if any(case.trial for device in devices for case in device.cases):
+        notes.append("For a search it is the winner, whose macros may differ from cell to cell.")
     return Table(
         "By size",
         headers,
@@ -52,12 +54,17 @@ def sizes_table(devices: Sequence[Device], wanted: Callable[[Case], bool] | None
 
 
 def local_sweeps(devices: Sequence[Device]) -> Iterator[tuple[Device, Sweep]]:
-    """Each set of plain cases that differ in local size alone, where a local size was given."""
+    """Each set of plain cases that differ in local size alone, where a local size was given.
+
+    Of a search, only the set with the winner's macros.
+    """
     for device in devices:
         plain = (case for case in device.cases if case.variant == "plain")
         for cases in grouped(plain, lambda case: (row_key(case), case.size)).values():
-            if any(case.local for case in cases):
-                yield device, {case.local: case for case in cases}
+            params = representative(cases).params
+            sweep = {case.local: case for case in cases if case.params == params}
+            if any(sweep):
+                yield device, sweep
 
 
 def local_tables(devices: Sequence[Device]) -> list[Table]:
@@ -101,5 +108,6 @@ def _local_table(title: str, sweeps: list[tuple[Device, Sweep]], as_grid: bool) 
 
 def _figures(unit: str, cases: Sequence[Case]) -> list[Cell]:
     cells = [figure_cell(unit, case) for case in cases]
-    mark_best(cells, lowest=unit in TIMES)
+    raced = (cell for cell, case in zip(cells, cases, strict=True) if not case.dropped_early)
+    mark_best(raced, lowest=unit in TIMES)
     return cells

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from . import chip_tables, summary_tables, sweep_tables
+from . import chip_tables, summary_tables, sweep_tables, tuning_tables
 from .model import Device, Result
 from .specs import value
 from .specs.catalog import Catalog
@@ -21,6 +21,7 @@ def for_people(view: str, results: Sequence[Result], catalog: Catalog | None = N
             tables.append(peaks)
     if view == "summary":
         tables.append(summary_tables.workloads_table(results)[0])
+        tables += tuning_tables.all_tables(results)
     elif view != "peaks":
         tables += detail(view, results)
     if view in ("summary", "peaks"):

@@ -19,7 +19,11 @@ def main() -> int:
     from . import comparison, matching, output  # these import SciPy
 
     matching.name_integer_types([*old, *new])
-    sides = matching.subjects(old, options.old_device), matching.subjects(new, options.new_device)
+    searched = any(case.trial for result in (*old, *new) for case in result.cases)
+    sides = (
+        matching.subjects(old, options.old_device, searched),
+        matching.subjects(new, options.new_device, searched),
+    )
     drift = None if options.drift is None else math.log1p(options.drift)
     found = comparison.compare(*sides, options.threshold, drift)
     if not found.devices and not found.stopped_being_ok and not found.became_ok:

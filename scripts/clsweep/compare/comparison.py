@@ -73,7 +73,7 @@ def compare(old: list[Subject], new: list[Subject], threshold: float, drift: flo
 
 
 def _is_timed(series: Series) -> bool:
-    return bool(series.ok) and all(case.median for case in series.ok.values())
+    return bool(series.ok) and not series.status_only and all(case.median for case in series.ok.values())
 
 
 def _add_status_changes(comparison: Comparison, device: Device, matched: list[tuple[Series, Series]]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..cli import UserError
 from ..model import Case, Device, Extent, Result, RowKey, row_key
-from ..summary import same_rate_at_any_size
+from ..summary import grouped, representative, same_rate_at_any_size
 
 # What a summary's row shares; variant; the local size asked for; size.
 CaseKey = tuple[RowKey, str, Extent | None, Extent]
@@ -17,6 +17,7 @@ class Series:
     """One case, as each run of one side measured it."""
 
     by_run: dict[int, Case] = field(default_factory=dict)
+    status_only: bool = False  # one combination of a search, which the other side need not have tried
 
     @property
     def ok(self) -> dict[int, Case]:
@@ -56,7 +57,8 @@ def name_integer_types(results: Sequence[Result]) -> None:
             (case.type,) = types[case.workload]
 
 
-def subjects(results: Sequence[Result], wanted: str | None) -> list[Subject]:
+def subjects(results: Sequence[Result], wanted: str | None, searched: bool = False) -> list[Subject]:
+    """If either side was `searched`, a user's kernel is timed by its winner, whichever macros that has."""
     found: dict[Hashable, Subject] = {}
     for run, result in enumerate(results):
         seen: Counter[Hashable] = Counter()
@@ -68,13 +70,15 @@ def subjects(results: Sequence[Result], wanted: str | None) -> list[Subject]:
             subject.instances.append(device)
             for case in device.cases:
                 # A tuned case's local size is an outcome, not a parameter.
-                key = (
-                    row_key(case),
-                    case.variant,
-                    None if case.variant == "tuned" else case.local,
-                    case.size,
+                local = None if case.variant == "tuned" else case.local
+                key = ((*row_key(case)[:-1], case.params), case.variant, local, case.size)
+                subject.series.setdefault(key, Series(status_only=searched and case.is_users)).by_run[run] = (
+                    case
                 )
-                subject.series.setdefault(key, Series()).by_run[run] = case
+            for key, cases in grouped(
+                (c for c in device.cases if searched and c.is_users), _search_key
+            ).items():
+                subject.series.setdefault(key, Series()).by_run[run] = representative(cases)
     return list(found.values()) if wanted is None else [_choose(list(found.values()), wanted)]
 
 
@@ -109,7 +113,14 @@ def pair_cases(old: Subject | None, new: Subject | None) -> Pairing:
         new_key = new_largest.get(kind)
         if new_key and same_rate_at_any_size(old_left[old_key].case, new_left[new_key].case):
             matched.append((old_left.pop(old_key), new_left.pop(new_key)))
-    return Pairing(matched, list(old_left.values()), list(new_left.values()))
+    return Pairing(
+        matched, *([s for s in left.values() if not s.status_only] for left in (old_left, new_left))
+    )
+
+
+def _search_key(case: Case) -> CaseKey:
+    cold = tuple(param for param in case.params if param[0] == "cold")
+    return (*row_key(case)[:-1], cold), "winner", None, case.size
 
 
 def _largest(series: dict[CaseKey, Series]) -> dict[Hashable, CaseKey]:

@@ -42,6 +42,9 @@ LAUNCH_LEAK = 0.1
 # On a CPU, where threads and arrays happen to lie can halve the speed of a launch this short for a whole run.
 TINY_SECONDS, TINY_SCATTER = 10e-6, 0.3
 
+# A search that was stopped before its race has a winner by the luck of a few samples.
+UNRACED_SCATTER = 0.2
+
 SHORT_TRANSFER_SECONDS = 100e-6
 _Z95 = 1.96
 
@@ -150,7 +153,8 @@ def _sampling_variance(case: Case) -> float:
     # With fewer than 6 samples the interval is their range, which covers the median less often than 95%.
     samples = 0 if case.from_blocks else case.sample_count
     coverage = _Z95 if not 1 < samples < 6 else -float(special.ndtri(0.5**samples))
-    return (math.log(case.high / case.low) / (2 * coverage)) ** 2
+    variance = (math.log(case.high / case.low) / (2 * coverage)) ** 2
+    return max(variance, UNRACED_SCATTER**2) if case.dropped_early else variance
 
 
 def _is_host_paced(case: Case) -> bool:

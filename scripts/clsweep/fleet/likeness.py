@@ -53,7 +53,7 @@ def _figures(result: Result) -> dict[Device, list[Figure]]:
     for row in summary.rows(result) if without_peaks else []:
         case = row.case
         if row.device in without_peaks and case.ok and case.median:
-            name = f"{case.title} {case.type} {short_extent(case.size)}"
+            name = f"{case.row_title} {case.type} {short_extent(case.size)}"
             if case.ns_per_load:
                 found[row.device].append(Figure(f"{name} {LOAD_TIME}", 1 / case.ns_per_load, case))
             elif case.gops and (case.is_arithmetic or (case.group == "hierarchy" and not case.gb_per_s)):

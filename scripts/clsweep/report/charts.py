@@ -68,6 +68,20 @@ class BarChart:
     unit: str
     bars: list[Bar]
     note: str = ""
+    longest: float = 0  # for charts that share a scale
+
+
+@dataclass(slots=True)
+class ProgressChart:
+    """Times by the number of the trial."""
+
+    title: str
+    unit: str
+    by_chance: dict[int, float]
+    chosen: dict[int, float]
+    failed: list[int]
+    best: dict[int, float]  # so far: where it changes, and at the end
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -83,4 +97,4 @@ class HeatMap:
     ]  # by column and row: the figure, its share of the best
 
 
-Chart = LineChart | BarChart | HeatMap
+Chart = LineChart | BarChart | HeatMap | ProgressChart

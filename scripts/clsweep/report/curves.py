@@ -36,7 +36,7 @@ def bandwidth(result: Result) -> Iterator[Chart]:
         curves = grouped(streams, lambda case: (row_key(case), case.variant))
         swept = {key for (key, _), cases in curves.items() if len({case.size for case in cases}) > 1}
         series = [
-            Series(f"{cases[0].title} {cases[0].type} {variant}", points_of(cases, "GB/s", footprint))
+            Series(f"{cases[0].row_title} {cases[0].type} {variant}", points_of(cases, "GB/s", footprint))
             for (key, variant), cases in curves.items()
             if key in swept
         ]

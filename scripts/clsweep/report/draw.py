@@ -11,11 +11,11 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from ..figures import byte_size
 from ..text import shorten
-from .charts import BarChart, Chart, HeatMap, LineChart
+from .charts import BarChart, Chart, HeatMap, LineChart, ProgressChart
 
 WIDTH_INCHES = 4.4
 
@@ -61,6 +61,8 @@ def draw(chart: Chart) -> Figure:
         height = _lines(axes, chart)
     elif isinstance(chart, BarChart):
         height = _bars(axes, chart)
+    elif isinstance(chart, ProgressChart):
+        height = _progress(axes, chart)
     else:
         height = _heat_map(figure, axes, chart)
     if not isinstance(chart, HeatMap) and chart.note:
@@ -73,7 +75,7 @@ def draw(chart: Chart) -> Figure:
 
 def _bars(axes: Axes, chart: BarChart) -> float:
     labels = [textwrap.fill(shorten(bar.label, 66), 24) for bar in chart.bars]
-    longest = max(bar.point.high for bar in chart.bars)
+    longest = max(chart.longest, *(bar.point.high for bar in chart.bars))
     for row, bar in enumerate(chart.bars):
         colour = KIND_COLOURS.get(bar.kind, COLOURS[-1])
         axes.barh(row, bar.point.y, height=0.62, color=colour, alpha=0.45 if bar.pale else 1)
@@ -128,6 +130,32 @@ def _lines(axes: Axes, chart: LineChart) -> float:
         handles, labels, loc="upper left", bbox_to_anchor=(-0.1, -below), ncol=columns, borderaxespad=0
     )
     return 2.75 + _LINE_INCHES * math.ceil(len(labels) / columns)
+
+
+def _progress(axes: Axes, chart: ProgressChart) -> float:
+    size = 3.5 if len(chart.by_chance) + len(chart.chosen) <= 300 else 2
+    for label, times, colour, marker in (
+        ("tried without the model", chart.by_chance, COLOURS[1], "s"),
+        ("chosen by the model", chart.chosen, COLOURS[0], "o"),
+    ):
+        if times:
+            axes.plot(list(times), list(times.values()), marker, color=colour, markersize=size, label=label)
+    best = list(chart.best), list(chart.best.values())
+    axes.step(*best, where="post", color=INK, linewidth=1.2, label="best so far")
+    _logarithmic_y_axis(axes, 1)
+    bottom, top = axes.get_ylim()
+    if top / bottom < 5:  # 1, 2 and 5 could leave it one label, or none
+        axes.yaxis.set_major_locator(MaxNLocator(5))
+    if chart.failed:
+        above = [top * (top / bottom) ** 0.04] * len(chart.failed)
+        axes.plot(chart.failed, above, "x", color=COLOURS[5], markersize=size + 1, label="not ok, so no time")
+        axes.set_ylim(bottom, top * (top / bottom) ** 0.09)
+    axes.set(xlabel="trial", ylabel=chart.unit)
+    axes.grid(axis="y")
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=(1, 2, 5, 10)))
+    axes.yaxis.set_major_formatter(FuncFormatter(_plain_number))
+    axes.legend(loc="upper left", bbox_to_anchor=(-0.1, -0.22), ncol=2, borderaxespad=0)
+    return 2.75 + 2 * _LINE_INCHES
 
 
 def _doubling_x_axis(axes: Axes, is_bytes: bool) -> None:

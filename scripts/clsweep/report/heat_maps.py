@@ -29,9 +29,11 @@ def local_sizes(result: Result) -> Iterator[Chart]:
             sweeps.sort(key=lambda sweep: _any(sweep).elements)
             labels = [short_extent(_any(sweep).size) for sweep in sweeps]
             first = _any(sweeps[0])
-            yield from _by_size(f"{device.label}: {first.title} {first.type}", sweeps, labels)
+            yield from _by_size(f"{device.label}: {first.row_title} {first.type}", sweeps, labels)
         for sweeps in alone.values():
-            labels = [f"{case.title}\n{case.type} {short_extent(case.size)}" for case in map(_any, sweeps)]
+            labels = [
+                f"{case.row_title}\n{case.type} {short_extent(case.size)}" for case in map(_any, sweeps)
+            ]
             yield from _by_size(device.label, sweeps, labels)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from .. import chip_tables, summary_tables, views
+from .. import chip_tables, summary_tables, tuning_tables, views
 from ..figures import byte_size
 from ..model import FAILURES, Case, Device, Fact, Result, fact_text
 from ..render import lay_out
@@ -20,7 +20,7 @@ from ..specs.value import value_tables
 from ..sweep_tables import sizes_table
 from ..tables import Table
 from ..text import counted
-from . import chip_charts, curves, heat_maps
+from . import chip_charts, curves, heat_maps, search_charts
 from .charts import Chart
 from .pictures import picture
 
@@ -155,12 +155,23 @@ def page(
             files.update(saved)
         return [Markup(svg) for svg, _ in drawn]
 
+    searches: list[tuple[list[Table], list[Markup]]] = []
+    for position, result in enumerate(results):
+        for answer in tuning_tables.shown_answers(result):
+            charts = islice(search_charts.charts_of(answer), MOST_CHARTS_PER_RUN if position < plotted else 0)
+            searches.append(
+                (tuning_tables.tables_of(answer), pictures(f"tuning{len(searches) + 1}", list(charts)))
+            )
+    # What `clsweep run` would add is no gap in a page about a user's kernel.
+    only_tuning = bool(searches) and all(case.is_users for result in results for case in result.cases)
+
     sections = []
     for topic in TOPICS:
         by_run = [list(islice(topic.charts(result), MOST_CHARTS_PER_RUN + 1)) for result in results[:plotted]]
         shown = [chart for charts in by_run for chart in charts[:MOST_CHARTS_PER_RUN]]
         tables = [table for make in topic.tables if shown and (table := make(devices)).rows]
-        sections.append((topic, pictures(topic.id, shown), tables, len(shown) < sum(map(len, by_run))))
+        if shown or not only_tuning:
+            sections.append((topic, pictures(topic.id, shown), tables, len(shown) < sum(map(len, by_run))))
 
     script = (TEMPLATES / "tables.js").read_text(encoding="utf-8")
     environment = jinja2.Environment(
@@ -185,6 +196,7 @@ def page(
         workloads=summary_tables.workloads_table(results)[0],
         legend=summary_tables.devices_table(devices),
         problems=summary_tables.problems_table(results),
+        searches=searches,
         sections=sections,
         plotted=plotted,
         most_charts=MOST_CHARTS_PER_RUN,
