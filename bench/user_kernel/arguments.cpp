@@ -5,6 +5,8 @@
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "user_kernel/geometry.hpp"
+#include "user_kernel/records.hpp"
+#include "user_kernel/struct_judge.hpp"
 
 namespace clsweep {
 namespace {
@@ -32,18 +34,23 @@ std::string add_expectation(const Binder& binder, const Parameter& parameter, co
                             Judge& judge) {
   const VectorType format = judge.criterion.start.format;
   if (const auto file = file_for(binder.user, binder.user.expected, array.name)) {
-    judge.expected = binder.files.answer(*file, format);
+    judge.expected =
+        parameter.is_struct() ? binder.files.records(*file, parameter) : binder.files.answer(*file, format);
+    const uint64_t unit = std::max<uint64_t>(parameter.struct_bytes, 1);
     if (judge.criterion.by_sum || judge.expected->count == array.length) return "";
-    throw UsageError(
-        fmt::format("'{}' has {} values, but {} has {}; change the file or the buffer's length. {}", *file,
-                    judge.expected->count, array.name, array.length, binder.length_text(parameter, array)));
+    throw UsageError(fmt::format(
+        "'{}' has {} values, but {} has {}; change the file or the buffer's length. {}", *file,
+        judge.expected->count / unit, array.name, array.length / unit, binder.length_text(parameter, array)));
   }
   const GivenValue given = binder.expectation(parameter);
   if (given.is_random()) given.refuse("the right answer is a file or a constant");
   // A sum may be more than the buffer's type holds.
   const VectorType held =
       judge.criterion.by_sum ? VectorType{is_float(format.scalar) ? Type::f64 : Type::i64} : format;
-  const Fill fill = given.fill(held, judge.criterion.by_sum ? "a sum" : parameter.type, {{0, 0}});
+  const Fill fill =
+      parameter.is_struct()
+          ? repeating_fill(Type::u8, struct_from(given, parameter))
+          : given.fill(held, judge.criterion.by_sum ? "a sum" : element_name(parameter, format), {{0, 0}});
   judge.expected = {held, judge.criterion.by_sum ? 1 : array.length, fill.generator};
   return fill.origin;
 }
@@ -66,15 +73,21 @@ void add_judge(const Binder& binder, const Parameter& parameter, const std::shar
                                      extent_text(spec.size), name, name_of(format.scalar))};
   judge.has_given_contents = file_for(user, user.arguments, name).has_value();
   if (user.recalled.contains(name)) judge.recalled = user.recalled.at(name);
+  // OpenCL lets a device round either way as it writes such a pixel.
+  if (array.image && array.image->normalized && !user.atol && !judge.criterion.by_sum)
+    judge.criterion.atol = 1;
   std::string terms = array.origin + "; ";
   if (user.expected.contains(name)) terms += add_expectation(binder, parameter, array, judge);
   const bool fits_range =
-      judge.criterion.by_sum || array.length == binder.request.count() * format.stored_lanes();
+      judge.criterion.by_sum || array.length == binder.request.count() * binder.stride_of(parameter);
   const std::string misfit = judge.expected && !fits_range ? " " + binder.length_text(parameter, array) : "";
+  std::function<Metrics(std::span<const std::byte>, PassedContents&)> verdict = judge;
+  if (parameter.is_struct())
+    verdict = StructJudge{judge, parameter, device.rounds_toward_zero, device.flushes_subnormals};
   array.judge = [=](std::span<const std::byte> contents) {
     Metrics found;
     try {
-      found = judge(contents, shared->passed[terms]);
+      found = verdict(contents, shared->passed[terms]);
     } catch (const WrongOutput& wrong) {
       throw WrongOutput(wrong.what() + misfit);
     }
@@ -109,6 +122,8 @@ void require_known_names(const UserKernel& user, const Signature& signature) {
   require("length", user.lengths, "pointer", [](const Parameter& p) { return p.space != "private"; });
   require("expect", user.expected, "writable buffer", std::mem_fn(&Parameter::is_writable));
   require("reduce", user.reductions, "writable buffer", std::mem_fn(&Parameter::is_writable));
+  require("reduce", user.reductions, "buffer of plain numbers",
+          std::not_fn(std::mem_fn(&Parameter::is_struct)));
   const Assignments ignored = ignored_names(user);
   require("ignore", ignored, "writable buffer", std::mem_fn(&Parameter::is_writable));
   for (const auto& [name, nothing] : ignored) {
@@ -131,11 +146,16 @@ void require_known_names(const UserKernel& user, const Signature& signature) {
 
 Type type_of(const UserKernel& user, const Signature& signature) {
   const Parameter* output = first_output(user, signature);
-  return output == nullptr ? Type::f32 : vector_type(output->type).value_or(VectorType{}).scalar;
+  if (output == nullptr) return Type::f32;
+  if (output->is_struct()) return output->members[0].type;
+  const std::string kinds = output->is_image() ? pixel_kinds(signature, *output).value_or("") : "";
+  if (kinds == "i" || kinds == "u") return kinds == "i" ? Type::i32 : Type::u32;
+  return vector_type(output->type).value_or(VectorType{}).scalar;
 }
 
 bool needs_local_size(const UserKernel& user, const Signature& signature) {
   for (const Parameter& parameter : signature.parameters) {
+    if (parameter.is_sampler()) continue;
     if (parameter.space == "local" && !user.lengths.contains(parameter.name)) return true;
     for (const Assignments* given : {&user.arguments, &user.lengths, &user.expected}) {
       const auto found = given->find(parameter.name);

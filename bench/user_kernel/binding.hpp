@@ -1,28 +1,13 @@
 // Gives each argument of a user's kernel its value, for one case.
 #pragma once
 
-#include <set>
-
-#include "user_kernel/npy.hpp"
-#include "user_kernel/values.hpp"
+#include "user_kernel/npy_files.hpp"
+#include "user_kernel/pixels.hpp"
 
 namespace clsweep {
 
-// Opens and checks each file once.
-class NpyFiles {
- public:
-  const NpyFile& at(const std::string& path, Type raw_type);
-
-  // As the contents of a buffer. Throws a UsageError if they do not fit it.
-  Numbers contents(const std::string& path, const VectorType& format);
-
-  // As a buffer's right answer, in the file's own type.
-  Numbers answer(const std::string& path, const VectorType& format);
-
- private:
-  std::map<std::pair<std::string, Type>, NpyFile> files_;
-  std::set<std::tuple<std::string, Type, uint64_t>> fitting_;
-};
+// Its type or, for an image, that of a pixel as it is stored: "uchar4".
+std::string element_name(const Parameter& parameter, const VectorType& format);
 
 // "a (global const float*), n (int)"
 std::string parameters_text(const Signature& signature);
@@ -35,7 +20,10 @@ struct Binder {
 
   // Outputs come without their judge. Throws a UsageError that names the argument and the fix.
   [[nodiscard]] Argument bind(const Parameter& parameter, uint32_t position) const;
+  // A pixel's for an image, and a byte's for a struct.
   [[nodiscard]] VectorType format_of(const Parameter& parameter) const;
+  // How many of an Array's elements make one of the parameter's.
+  [[nodiscard]] uint64_t stride_of(const Parameter& parameter) const;
 
   // "'want.npy' gives out its 128 elements, and the range has 256 work-items."
   [[nodiscard]] std::string length_text(const Parameter& parameter, const Array& array) const;
@@ -47,6 +35,10 @@ struct Binder {
  private:
   [[nodiscard]] Variables variables() const;
   [[nodiscard]] Scalar scalar(const Parameter& parameter) const;
+  [[nodiscard]] ImageChoice image_choice(const Parameter& parameter) const;
+  [[nodiscard]] Sampler sampler(const Parameter& parameter) const;
+  [[nodiscard]] Fill fill(const Parameter& parameter, const Array& array, uint32_t position) const;
+  [[nodiscard]] Array image(const Parameter& parameter, uint32_t position) const;
   [[nodiscard]] Array buffer(const Parameter& parameter, uint32_t position) const;
   [[nodiscard]] uint64_t length(const Parameter& parameter, uint64_t otherwise) const;
 };

@@ -31,8 +31,8 @@ void for_buffers(const UserKernel& user, const Workload& workload, const Case& s
 }
 
 bool is_short(const Binder& binder, const Parameter& parameter, const Array& array) {
-  return !binder.user.lengths.contains(array.name) &&
-         array.length / binder.format_of(parameter).stored_lanes() < binder.request.count();
+  return !binder.user.lengths.contains(array.name) && !array.image &&
+         array.length / binder.stride_of(parameter) < binder.request.count();
 }
 
 void doubt_file(const NpyFile& file, const VectorType& format, const Extent& size,
@@ -111,7 +111,7 @@ std::vector<std::string> rehearse(const UserKernel& user, const Workload& worklo
           "{} A read past its end would go unnoticed. If it is meant to be shorter, say so with --length {}.",
           binder.length_text(parameter, array), array.name));
     }
-    if (const auto file = sizing_file(user, array.name))
+    if (const auto file = sizing_file(user, array.name); file && !parameter.is_struct())
       doubt_file(files.at(*file, array.type), binder.format_of(parameter), binder.request.spec.size,
                  warnings);
   };
@@ -134,7 +134,8 @@ void add_caveats(const UserKernel& user, const Workload& workload, Run& run) {
     if (!user.signatures.contains(user.options_for(result.spec.params))) continue;
     if (result.ok()) doubt_answer(user, result, warnings);
     const auto explain = [&](const Binder& binder, const Parameter& parameter, const Array& array) {
-      if (const auto note = result.ok() ? coarse_file_note(binder, array) : std::nullopt) {
+      if (const auto note =
+              result.ok() && !parameter.is_struct() ? coarse_file_note(binder, array) : std::nullopt) {
         warnings.insert(*note);
         if (!result.has_note(Note::Code::coarse_answer))
           result.notes.push_back({Note::Code::coarse_answer, *note});

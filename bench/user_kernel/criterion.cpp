@@ -203,12 +203,18 @@ Match compare_values(const Criterion& criterion, const Numbers& got, const Numbe
       is_float(got.format.scalar) &&
       found.widest <= std::max(10 * own.noise * sizes.largest, std::min(own.noise, sizes.largest / 4));
   const double rounding = may_be_rounding ? static_cast<double>(found.widest) : 0;
-  return {.difference =
-              fmt::format("{} of {} values are wrong. The first is at index {} of {}: {}.{}", found.count,
-                          got.count, found.first, buffer,
-                          tolerance.mismatch_text(got.load(found.first, 1)[0], other.load(found.first, 1)[0]),
-                          rounding_advice(rounding)),
-          .rounding = rounding};
+  return {
+      .difference = fmt::format(
+          "{} of {} values are wrong. The first is at {}: {}.{}", found.count, got.count,
+          criterion.place ? criterion.place(found.first) : fmt::format("index {} of {}", found.first, buffer),
+          tolerance.mismatch_text(got.load(found.first, 1)[0], other.load(found.first, 1)[0]),
+          rounding_advice(rounding)),
+      .rounding = rounding};
+}
+
+Match compare_by(const Criterion& criterion, const Numbers& got, const Numbers& other, bool is_peer) {
+  if (criterion.by_members) return criterion.by_members(got, other, is_peer);
+  return (criterion.by_sum ? compare_sums : compare_values)(criterion, got, other, is_peer);
 }
 
 }  // namespace
@@ -231,11 +237,11 @@ std::string rounding_advice(double difference) {
 Number sum_of(const Numbers& partials) { return Total::of(partials).sum; }
 
 Match Criterion::against_expected(const Numbers& got, const Numbers& expected) const {
-  return (by_sum ? compare_sums : compare_values)(*this, got, expected, false);
+  return compare_by(*this, got, expected, false);
 }
 
 Match Criterion::against_peer(const Numbers& got, const Numbers& peer) const {
-  return (by_sum ? compare_sums : compare_values)(*this, got, peer, true);
+  return compare_by(*this, got, peer, true);
 }
 
 }  // namespace clsweep

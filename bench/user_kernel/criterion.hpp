@@ -1,6 +1,7 @@
 // When two versions of a buffer count as the same answer. docs/tune.md gives the rules.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -33,6 +34,11 @@ struct Criterion {
   // What the device declares of the buffer's type.
   bool rounds_toward_zero = false;
   bool flushes_subnormals = false;
+
+  // For structs: compares their bytes in place of the rules for numbers.
+  std::function<Match(const Numbers& got, const Numbers& other, bool is_peer)> by_members;
+  // Says where a value of a member lies, as in "p[3].x".
+  std::function<std::string(uint64_t)> place;
 
   // Against the right answer, which may be of another type. Throws Unsupported if the device may flush it
   // all.

@@ -10,6 +10,7 @@
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
+#include "user_kernel/npy_types.hpp"
 
 namespace clsweep {
 namespace {
@@ -46,7 +47,7 @@ class NpyReader {
 
  private:
   [[nodiscard]] uint64_t fortran_index(uint64_t scalar) const {
-    const uint64_t parts = header_.is_complex ? 2 : 1;
+    const uint64_t parts = header_.parts();
     uint64_t element = 0;
     uint64_t rest = scalar / parts;
     for (auto side = header_.shape.rbegin(); side != header_.shape.rend(); rest /= *side++)
@@ -90,27 +91,31 @@ NpyHeader parse_npy_header(std::string_view head, uint64_t file_bytes, std::stri
   size_t length = 0;
   for (size_t at = start; at > 8; --at) length = length << 8 | static_cast<unsigned char>(head[at - 1]);
   if (length > head.size() - start) throw refusal("is cut short");
-  const std::string text(head.substr(start, length));
+  std::string text(head.substr(start, length));
 
-  const std::string type = field(text, "descr");
-  if (type.starts_with('[')) throw refusal("holds records with named fields");
-  const uint64_t bytes = type.size() > 2 ? to_unsigned(type.substr(2)).value_or(0) : 0;
-  const bool is_complex = bytes > 0 && type[1] == 'c';
-  // A boolean is a byte that holds 0 or 1.
-  const auto scalar = is_complex  ? type_with('f', bytes / 2)
-                      : bytes > 0 ? type_with(type[1] == 'b' ? 'u' : type[1], bytes)
-                                  : std::nullopt;
-  if (!scalar) throw refusal(fmt::format("holds the type '{}', which OpenCL lacks", type.substr(0, 40)));
+  NpyHeader header{.data_offset = start + length};
+  if (const std::string type = field(text, "descr"); type.starts_with('[')) {
+    const size_t list = text.find('[');
+    std::string_view rest = std::string_view(text).substr(list);
+    try {
+      read_fields(rest, header);
+    } catch (const std::invalid_argument& fault) {
+      throw refusal(fault.what());
+    }
+    text.erase(list, text.size() - list - rest.size());  // a field may be called "shape"
+  } else if (const auto plain = field_of_code(type)) {
+    header.type = plain->type;
+    header.is_complex = plain->count == 2;
+    header.swapped = plain->swapped;
+  } else {
+    throw refusal(fmt::format("holds the type '{}', which OpenCL lacks", type.substr(0, 40)));
+  }
 
   const std::string shape = field(text, "shape");
   const std::string order = field(text, "fortran_order");
   if (shape.empty() || (order != "True" && order != "False")) throw refusal("has a damaged header");
-  NpyHeader header{.type = *scalar,
-                   .is_complex = is_complex,
-                   .swapped = type[0] == (std::endian::native == std::endian::little ? '>' : '<'),
-                   .fortran = order == "True",
-                   .data_offset = start + length};
-  auto needed = static_cast<double>(size_of(*scalar) * (is_complex ? 2 : 1));
+  header.fortran = order == "True";
+  auto needed = static_cast<double>(size_of(header.type) * header.parts());
   for (const std::string& side : split(shape)) {
     if (side.empty()) continue;
     // Python 2 wrote 256L.
@@ -146,6 +151,12 @@ NpyFile::NpyFile(const std::string& name, Type raw_type)
 
 // Rows of four hold vectors of three with their padding.
 uint64_t NpyFile::lanes_in_file(const VectorType& format) const {
+  if (header.record_bytes > 0) {
+    throw UsageError(
+        fmt::format("'{}' holds records with named fields, and the argument is no struct; save one array of "
+                    "numbers with numpy.save",
+                    path));
+  }
   return header.is_raw || (header.shape.size() > 1 && header.shape.back() == 4) ? format.stored_lanes()
                                                                                 : format.lanes;
 }

@@ -10,6 +10,17 @@ namespace clsweep {
 
 constexpr uint64_t max_buffer_bytes = 2 * GiB;
 
+constexpr uint64_t max_record_bytes = MiB;
+
+// A number in each record of a structured array, or an array of them.
+struct NpyField {
+  std::string name;  // with the way to it through inner records, as in "corners[2].x"
+  Type type = Type::f32;
+  uint64_t count = 1;
+  uint64_t offset = 0;
+  bool swapped = false;
+};
+
 struct NpyHeader {
   Type type = Type::f32;
   bool is_complex = false;  // each element is two scalars of `type`
@@ -19,7 +30,12 @@ struct NpyHeader {
   bool is_raw = false;  // the file has no header, and holds what the buffer does
   uint64_t data_offset = 0;
 
-  [[nodiscard]] uint64_t scalars() const { return count_of(shape) * (is_complex ? 2 : 1); }
+  // Of a structured array, whose scalars are its bytes.
+  std::vector<NpyField> fields;
+  uint64_t record_bytes = 0;
+
+  [[nodiscard]] uint64_t parts() const { return record_bytes > 0 ? record_bytes : is_complex ? 2 : 1; }
+  [[nodiscard]] uint64_t scalars() const { return count_of(shape) * parts(); }
 };
 
 // `head` is the start of a file of `file_bytes`. Throws a UsageError that starts with `file_name`.

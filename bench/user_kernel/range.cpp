@@ -68,11 +68,11 @@ Extent evident_size(const UserKernel& user) {
   for (const auto& [options, signature] : user.signatures) {
     several_dimensions |= !signature.dimensions.empty() && signature.dimensions.back() > 0;
     for (const Parameter& parameter : signature.parameters) {
-      const auto format = vector_type(parameter.type);
-      if (!parameter.is_buffer() || !format || user.reductions.contains(parameter.name)) continue;
+      const bool is_known = vector_type(parameter.type) || parameter.is_struct() || parameter.is_image();
+      if (!parameter.is_buffer() || !is_known || user.reductions.contains(parameter.name)) continue;
       for (const Assignments* given : {&user.arguments, &user.expected}) {
         if (const auto file = file_for(user, *given, parameter.name))
-          shapes.insert(files.at(*file, format->scalar).shape_in(*format).value_or(Extent{}));
+          shapes.insert(files.shape(*file, parameter));
       }
     }
   }
@@ -90,7 +90,8 @@ Extent evident_size(const UserKernel& user) {
 std::vector<VectorType> range_elements(const UserKernel& user, const Signature& signature) {
   std::multimap<std::pair<bool, bool>, VectorType> ranked;
   for (const Parameter& parameter : signature.parameters) {
-    const auto format = vector_type(parameter.type);
+    const auto format =
+        parameter.is_struct() ? VectorType{Type::u8, parameter.struct_bytes} : vector_type(parameter.type);
     if (format && parameter.is_buffer() && !user.lengths.contains(parameter.name))
       ranked.emplace(std::pair(sizing_file(user, parameter.name).has_value(), !parameter.is_writable()),
                      *format);

@@ -71,7 +71,9 @@ std::set<std::string> UserKernel::array_files() const {
   for (const auto& [options, signature] : signatures) {
     for (const Parameter& parameter : signature.parameters) {
       for (const Assignments* given : {&arguments, &expected}) {
-        const auto file = parameter.is_buffer() ? file_for(*this, *given, parameter.name) : std::nullopt;
+        const auto file = parameter.is_buffer() || parameter.is_struct()
+                              ? file_for(*this, *given, parameter.name)
+                              : std::nullopt;
         if (file) files.insert(*file);
       }
     }

@@ -102,7 +102,7 @@ std::vector<std::string> list_items(std::string_view text) {
 std::vector<std::string> lane_texts(std::string text, const std::string& type) {
   if (const std::string cast = "(" + type + ")"; text.starts_with(cast)) {
     const std::string rest = trim(text.substr(cast.size()));
-    if (rest.starts_with('{') || (rest.starts_with('(') && rest.find(',') != std::string::npos &&
+    if (rest.starts_with('{') || (rest.starts_with('(') && list_items(rest.substr(1)).size() > 1 &&
                                   closing_bracket(rest) == rest.size() - 1))
       text = rest;
   }

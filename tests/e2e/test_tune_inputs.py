@@ -54,12 +54,12 @@ def test_a_value_that_would_be_misread_is_refused(tune, words, named):
 
 
 @pytest.mark.parametrize(
-    ("definition", "usable"), [("half", True), ("struct { uchar a, b; }", False), ("void", False)]
+    ("definition", "usable"), [("half", True), ("union { uchar a[2]; }", False), ("void", False)]
 )
 def test_a_type_without_arithmetic_is_half_only_if_it_is(tune, definition, usable):
     source = f"typedef {definition} item;\n" + elementwise("vload_half(i, (global const half*)in)", "item")
     run = tune(source, *SMALL)
-    assert run.status == 0 if usable else "only scalar and vector types" in run.stderr
+    assert run.status == 0 if usable else "only scalars, vectors, structs" in run.stderr
 
 
 def test_commas_in_a_shape(tune):

@@ -98,10 +98,10 @@ void require_image_support(const Session& session, const Array& array) {
     });
   };
   if (offers(array.access == Access::read_write ? kernel_read_and_write : image_flags(array.access))) return;
-  const char* use = array.access == Access::read_write ? "both read and write"
-                    : array.is_output()                ? "write"
-                                                       : "read";
-  throw Unsupported(fmt::format("The device cannot {} a {}D image with {} channel{} of {}{}, as {} is.", use,
+  const char* use = array.access == Access::read_write ? "both read and write a"
+                    : array.is_output()                ? "write a"
+                                                       : "read a";
+  throw Unsupported(fmt::format("The device cannot {} {}D image with {} channel{} of {}{}, as {} is.", use,
                                 image.size.size(), image.channels, image.channels == 1 ? "" : "s",
                                 image.normalized ? "normalized " : "", name_of(array.type), array.name));
 }

@@ -3,6 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
+#include "backends/opencl/preprocessing.hpp"
+#include "backends/opencl/struct_layout.hpp"
+#include "model/kernel_text.hpp"
 #include "model/text.hpp"
 
 namespace clsweep::opencl {
@@ -35,11 +40,7 @@ kernel void probe_type(global uchar* probe_out) {{
                                         name);
   std::array<cl_uchar, 4> answer{};
   try {
-    cl::Kernel kernel(session.program(source + probe, options), "probe_type");
-    const cl::Buffer out(session.context, CL_MEM_WRITE_ONLY, answer.size());
-    kernel.setArg(0, out);
-    Session::enqueue(session.queue, kernel, {.global = {1}});
-    session.queue.enqueueReadBuffer(out, CL_TRUE, 0, answer.size(), answer.data());
+    run_probe(session, source + probe, options, "probe_type", std::as_writable_bytes(std::span(answer)));
   } catch (const BuildFailure&) {
     // Without cl_khr_fp16 a half has no arithmetic. A function can be declared again only with the same
     // types. Anything else is a struct, an image or a sampler.
@@ -57,6 +58,85 @@ kernel void probe_type(global uchar* probe_out) {{
   return info_of(*scalar).opencl_name + (lanes > 1 ? std::to_string(lanes) : "");
 }
 
+// OpenCL C's short name for "unsigned int", "signed char" or "atomic_int". Any other stays as it is.
+std::string short_name(std::string type) {
+  if (type.starts_with("_Atomic(")) type = type.substr(8, type.size() - 9);
+  if (type.starts_with("atomic_") && vector_type(type.substr(7))) return type.substr(7);
+  std::vector<std::string> words = split(type, ' ');
+  // Some drivers put an image's access in front.
+  if (Parameter{.type = words.back()}.is_image()) return words.back();
+  const bool is_unsigned = std::erase(words, "unsigned") > 0;
+  std::erase(words, "signed");
+  if (words.size() > 1) std::erase(words, "int");
+  const std::string name = (is_unsigned ? "u" : "") + (words.empty() ? "int" : words[0]);
+  return words.size() <= 1 && vector_type(name) ? name : type;
+}
+
+// The source after the device's own preprocessor, which turns it into a string. Empty if the compiler
+// refuses.
+std::string expanded_code(Session& session, const std::vector<std::string>& lines,
+                          const std::string& options) {
+  constexpr uint64_t most_bytes = 4 * MiB;
+  std::string probe = fmt::format(R"(#define PROBE_QUOTED(x) #x
+#define PROBE_EXPANDED(x) PROBE_QUOTED(x)
+void probe_keep(global char* probe_to, constant char* probe_from) {{
+  for (int probe_at = 0; probe_at < {} && probe_from[probe_at] != 0; ++probe_at) probe_to[probe_at] = probe_from[probe_at];
+}}
+kernel void probe_code(global char* probe_out) {{ probe_keep(probe_out,
+)",
+                                  most_bytes);
+  std::string code;
+  // Brackets that a directive parts are closed for the macro's sake, behind marks that say so.
+  const auto quote = [&] {
+    ptrdiff_t depth = 0;
+    ptrdiff_t lowest = 0;
+    for (const std::string_view token : c_tokens(code)) {
+      depth += token == "(" ? 1 : token == ")" ? -1 : 0;
+      lowest = std::min(lowest, depth);
+    }
+    probe += fmt::format("PROBE_EXPANDED(({} probe_mark {} probe_mark {}))\n",
+                         std::string(static_cast<size_t>(-lowest), '('), std::exchange(code, ""),
+                         std::string(static_cast<size_t>(depth - lowest), ')'));
+  };
+  for (const std::string& line : lines) {
+    if (!line.starts_with('#')) {
+      code += line + " ";
+    } else if (!trim(line.substr(1)).starts_with("pragma")) {
+      quote();
+      probe += line + "\n";
+    }
+  }
+  quote();
+  std::string answer(most_bytes, '\0');
+  try {
+    run_probe(session, probe + "); }\n", options + " -w", "probe_code",
+              std::as_writable_bytes(std::span(answer)));
+  } catch (const BuildFailure&) {
+    return "";
+  }
+  if (answer.back() != '\0') return "";
+  bool inside = false;
+  for (const std::string_view token : c_tokens(answer.c_str())) {
+    inside = inside != (token == "probe_mark");
+    if (inside && token != "probe_mark") code += fmt::format("{} ", token);
+  }
+  return code;
+}
+
+// Where the whole source has one way to read images, or to write them, no build is needed to tell.
+std::vector<std::string> evident_functions(const std::vector<std::string>& lines, const std::string& options,
+                                           const Parameter& image) {
+  const std::string text = fmt::format("{}\n{}", fmt::join(lines, "\n"), options);
+  std::set<std::string> found;
+  for (const std::string_view token : c_tokens(text)) {
+    if ((token.starts_with("read_image") && !image.is_write_only) ||
+        (token.starts_with("write_image") && !image.is_const))
+      found.insert(fmt::format(":{}", token));
+  }
+  if (found.size() != 1 || found.begin()->ends_with("_image")) return {};
+  return {*found.begin()};
+}
+
 }  // namespace
 
 std::string clean(const std::string& text) { return printable(text.substr(0, text.find('\0'))); }
@@ -66,18 +146,63 @@ Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
                                                  {CL_KERNEL_ARG_ADDRESS_CONSTANT, "constant"},
                                                  {CL_KERNEL_ARG_ADDRESS_LOCAL, "local"}};
   const auto space = spaces.find(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index));
-  std::string type = trim(split(clean(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)), '*')[0]);
-  if (type.starts_with("unsigned ")) type.replace(0, 9, "u");
-  return {as_written(clean(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))), type,
-          space == spaces.end() ? "private" : space->second,
-          (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0};
+  const std::vector<std::string> pieces =
+      split(clean(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)), '*');
+  Parameter parameter{
+      as_written(clean(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))), short_name(pieces[0]),
+      space == spaces.end() ? "private" : space->second,
+      (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0};
+  if (parameter.is_image()) {
+    const cl_uint access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
+    parameter.space = "global";
+    parameter.is_write_only = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+    parameter.is_const = !parameter.is_write_only && access != CL_KERNEL_ARG_ACCESS_READ_WRITE;
+  }
+  if (parameter.is_sampler()) parameter.space = "private";
+  return parameter;
 }
 
-bool needs_resolving(const Parameter& parameter) { return !vector_type(parameter.type); }
+bool needs_resolving(const Parameter& parameter) {
+  return !vector_type(parameter.type) && !parameter.is_sampler();
+}
 
 Parameter resolved(Session& session, const std::string& source, const std::string& options,
                    Parameter parameter) {
-  parameter.type = resolve_typedef(session, source, options, parameter.type);
+  if (parameter.is_image()) {
+    const std::vector<std::string> lines = lines_with_includes(source, options);
+    parameter.image_functions = evident_functions(lines, options, parameter);
+    if (parameter.image_functions.empty())
+      parameter.image_functions = functions_given(expanded_code(session, lines, options), parameter.name);
+    return parameter;
+  }
+  const TypeResolver resolve = [&](const std::string& name) {
+    if (name.starts_with("enum ") || name == "enum") return std::string("int");
+    const bool is_known = vector_type(short_name(name)) || name == "bool" || name.starts_with("struct ");
+    return is_known ? short_name(name) : resolve_typedef(session, source, options, name);
+  };
+  parameter.type = resolve(parameter.type);
+  if (vector_type(parameter.type)) return parameter;
+
+  const std::string code = expanded_code(session, lines_with_includes(source, options), options);
+  if (code.empty()) parameter.obstacle = "the compiler would not expand the source to show its definition";
+  const auto types = declared_types(code);
+  // Drivers differ in whether they say "struct".
+  const std::string name = split(parameter.type, ' ').back();
+  auto type = types.find(parameter.type);
+  if (type == types.end()) type = types.find(name == parameter.type ? "struct " + name : name);
+  if (type == types.end()) return parameter;
+  const Declared& declared = type->second;
+  if (!declared.obstacle.empty() || declared.dimensions > 0) {
+    parameter.obstacle = "it is " + (declared.dimensions > 0 ? "an array" : declared.obstacle);
+  } else if (declared.body) {
+    add_layout(session, source, options, declared, resolve, parameter);
+  } else if (const Parameter plain{.type = resolve(declared.type)}; plain.is_image() || plain.is_sampler()) {
+    // PoCL would run the kernel on garbage.
+    parameter.obstacle =
+        fmt::format("drivers may not know it for what it is unless it is written as {}", plain.type);
+  } else {
+    parameter.type = plain.type;
+  }
   return parameter;
 }
 
