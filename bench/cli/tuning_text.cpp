@@ -210,8 +210,9 @@ std::string failed_trials_text(const Result& example, size_t count) {
   constexpr size_t most_bytes = most_lines * (page_width - 10);
   const Case& spec = example.spec;
   const std::string gist = gist_of(example.reason.value_or(""));
-  return fmt::format(" {}trial {} on {} at {}:\n", count > 1 ? fmt::format("{} trials, such as ", count) : "",
-                     spec.trial->number, printable(spec.device), short_extent_text(spec.size)) +
+  return fmt::format(": {}trial {} on {} at {}:\n",
+                     count > 1 ? fmt::format("{} trials, such as ", count) : "", spec.trial->number,
+                     printable(spec.device), short_extent_text(spec.size)) +
          paragraph(fmt::format("{} local size {}", params_text(spec.params), local_or_auto(spec.local)),
                    "  ") +
          paragraph(gist.size() > most_bytes ? gist.substr(0, most_bytes) + "..." : gist, "  ");

@@ -118,18 +118,11 @@ std::string winner_header(const UserKernel& user, const Run& run, const Advice& 
 
 }  // namespace
 
-void require_savable(const std::vector<std::string>& paths, const std::vector<std::string>& other_outputs) {
-  const auto resolved = [](const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-  };
+void require_savable(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     if (extension_of(path) != ".h" && extension_of(path) != ".json")
       throw UsageError(fmt::format("--save takes a file that ends in .h or .json, not '{}'", path));
     require_replaceable(path, Output::winner);
-    if (std::any_of(other_outputs.begin(), other_outputs.end(),
-                    [&](const std::string& other) { return resolved(other) == resolved(path); }))
-      throw UsageError(fmt::format("--save {}: another option writes that file; name another", path));
   }
 }
 

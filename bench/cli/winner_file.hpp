@@ -6,9 +6,8 @@
 
 namespace clsweep {
 
-// Throws a UsageError unless every file can be saved, and is none of the command's `other_outputs`.
-void require_savable(const std::vector<std::string>& paths,
-                     const std::vector<std::string>& other_outputs = {});
+// Throws a UsageError unless every file can be saved.
+void require_savable(const std::vector<std::string>& paths);
 
 // Returns lines for the summary. Without a winner, it writes nothing. Throws if a file cannot be written.
 std::string save_winner(const std::vector<std::string>& paths, const UserKernel& user, const Run& run,

@@ -130,7 +130,7 @@ TEST(Answer, ManyMacrosAndFailuresFitATerminal) {
   const Advice advice = advise({&run, 1});
   EXPECT_DOUBLE_EQ(advice.fastest.at(0).best.at(1).gain, 150.5 / 2);
   const std::string text = summary_text(run, advice, {});
-  for (const char* words : {"best 10 of 600 tried, out of 5000", "skipped 300 trials", "error: no. 300",
+  for (const char* words : {"best 10 of 600 tried, out of 5000", "skipped: 300 trials", "error: no. 300",
                             "warning: about the winner: A race."})
     EXPECT_NE(text.find(words), std::string::npos) << words << text;
   EXPECT_EQ(text.find("not known"), std::string::npos);
@@ -170,7 +170,6 @@ TEST(WinnerFile, HoldsWhatALaunchNeedsAndReplacesOnlyItsOwnKind) {
   EXPECT_NE(save_winner(paths, user, {}, {}).find("no winner"), std::string::npos);
   EXPECT_EQ(read_file(paths[0], MiB), header);
   EXPECT_NO_THROW(require_savable(paths));
-  EXPECT_THROW(require_savable(paths, {folder.path() / "." / "best.json"}), UsageError);
   EXPECT_THROW(require_savable({folder.path() / "best.txt"}), UsageError);
   EXPECT_THROW(require_savable({folder.path() / "none" / "best.h"}), UsageError);
   std::ofstream(paths[0]) << "#define MINE 1\n";
