@@ -10,14 +10,17 @@ namespace clsweep {
 namespace {
 
 // The weights of the kinds of feature.
-constexpr float switch_weight = 0.3F;
-constexpr float magnitude_weight = 0.4F;
-constexpr float identity_weight = 0.04F;
-constexpr float power_of_two_weight = 0.2F;
-constexpr float alignment_weight = 0.04F;
+constexpr float switch_weight = 0.32F;
+constexpr float magnitude_weight = 0.45F;
+constexpr float identity_weight = 0.025F;
+constexpr float power_of_two_weight = 0.25F;
+constexpr float alignment_weight = 0.12F;
 
-// Hardware favours powers of two. A few trials that say otherwise outweigh this.
-constexpr float uneven_handicap = 0.45F;
+// Hardware favours powers of two, though less so among small counts, and the best value is often the least or
+// the greatest. A few trials that say otherwise outweigh this.
+constexpr float uneven_handicap = 0.7F;
+constexpr float small_uneven_handicap = 0.2F;
+constexpr double extreme_advantage = 0.07;
 
 // With more axes than this each matters less, or no two points would seem alike.
 constexpr float axes_at_full_weight = 10;
@@ -109,8 +112,12 @@ class AxisReader {
     const auto uneven = [](double count) {
       return std::has_single_bit(static_cast<uint64_t>(count)) ? 0 : 1;
     };
-    for (size_t at = 0; at < readings.size() && counts && with_handicap; ++at) {
-      if (readings[at] && uneven(*readings[at]) != 0) features_.handicaps[axis_][at] += uneven_handicap;
+    for (size_t at = 0; at < readings.size() && with_handicap; ++at) {
+      const double number = readings[at].value_or(0);
+      float& handicap = features_.handicaps[axis_][at];
+      if (!readings[at]) continue;
+      if (counts && uneven(number) != 0) handicap += number < 8 ? small_uneven_handicap : uneven_handicap;
+      handicap -= static_cast<float>(extreme_advantage * std::pow(2 * rank(number) / last - 1, 2));
     }
     if (sorted.size() == 2) return add(switch_weight, levels_of(readings, rank));
 

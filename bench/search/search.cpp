@@ -62,31 +62,20 @@ constexpr size_t kept_prospects = 30;
 constexpr size_t best_trials_varied = 4;
 constexpr size_t climbs = 2;
 
-// A failure counts as a trial behind this share of the others. As the very worst it would keep the search
-// from the edge of what the device can do, where the best points often are.
-constexpr double rank_of_failure = 0.6;
-
 // The finished attempts that the model learns from, the cheapest first. Of too many: the best, the latest,
 // and some of every rank.
-std::vector<Ranked> lessons_of(const std::vector<Attempt>& attempts, const Space& space) {
+std::vector<Lesson> lessons_of(const std::vector<Attempt>& attempts, const Space& space) {
   std::vector<std::pair<double, size_t>> order;
-  size_t worked = 0;
   for (size_t at = 0; at < attempts.size(); ++at) {
     if (attempts[at].finished) order.emplace_back(attempts[at].cost.value_or(HUGE_VAL), at);
-    if (attempts[at].cost) ++worked;
   }
   std::sort(order.begin(), order.end());
   const size_t stride = order.size() <= most_known ? 1 : ceil_div(order.size(), most_known / 4);
-  std::vector<Ranked> lessons;
-  for (size_t first = 0, end = 0; first < order.size(); first = end) {
-    while (end < order.size() && order[end].first == order[first].first) ++end;
-    const double rank =
-        first < worked ? static_cast<double>(first + end) / 2 / static_cast<double>(worked) : rank_of_failure;
-    for (size_t place = first; place < end; ++place) {
-      const size_t at = order[place].second;
-      if (place < most_known / 2 || at + most_known / 4 >= attempts.size() || place % stride == 0)
-        lessons.push_back({space.at(attempts[at].number), rank});
-    }
+  std::vector<Lesson> lessons;
+  for (size_t place = 0; place < order.size(); ++place) {
+    const size_t at = order[place].second;
+    if (place < most_known / 2 || at + most_known / 4 >= attempts.size() || place % stride == 0)
+      lessons.push_back({space.at(attempts[at].number), attempts[at].cost});
   }
   return lessons;
 }
@@ -146,7 +135,7 @@ struct Search::State {
   // Starts from a random sample, the neighbours of the best trials and the last choice's runners-up, and
   // climbs from the most promising. Nothing if all of those have been tried.
   std::optional<uint64_t> choose() {
-    const std::vector<Ranked> known = lessons_of(attempts, space);
+    const std::vector<Lesson> known = lessons_of(attempts, space);
     std::vector<Point> pending;
     for (auto at = attempts.rbegin(); at != attempts.rend() && pending.size() < most_pending; ++at) {
       if (!at->finished) pending.push_back(space.at(at->number));

@@ -2,6 +2,7 @@
 #include "search/surrogate.hpp"
 
 #include <Eigen/Cholesky>
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -16,19 +17,46 @@ using Eigen::MatrixXf;
 using Eigen::VectorXf;
 
 // Scores are in standard deviations, and variances are shares of the process's own.
-constexpr double worst_score = 1.2;  // how slow the slowest points are says nothing about the fastest
-constexpr float usual_noise = 0.02F;
+constexpr double worst_score = 1.25;  // how slow the slowest points are says nothing about the fastest
+constexpr float usual_noise = 0.025F;
 constexpr float least_noise = 1e-3F;  // keeps the covariance positive definite in single precision
-constexpr float noise_of_worst = 0.1F;
+constexpr float noise_of_worst = 0.15F;
 
 // How far the logarithm of a weight is expected to be from the first guess, and how fast it moves.
-constexpr float weight_spread = 0.8F;
+constexpr float weight_spread = 0.55F;
 constexpr float learning_rate = 0.3F;
 constexpr int first_steps = 5;
 
 // Kernels have narrow optima far from their broad ones, so the search is bolder than the model would have it.
-constexpr double boldness = 1.2;
-constexpr double least_gain = 0.25;
+constexpr double boldness = 1.25;
+constexpr double least_gain = 0.45;
+
+// A failure counts as a trial behind this share of the others. As the very worst it would keep the search
+// from the edge of what the device can do, where the best points often are.
+constexpr double rank_of_failure = 0.7;
+
+// By this many trials most lie around one optimum, and would push every other region far down the ranks. So
+// from then on costs that differ by about this share, or less, share their ranks.
+constexpr size_t crowded_trials = 50;
+constexpr double crowded_blur = 0.1;
+
+// For each, the share of the trials that did better: more than 0, and less than 1.
+std::vector<double> ranks_of(const std::vector<Lesson>& known) {
+  std::vector<double> logarithms;
+  for (const Lesson& lesson : known) {
+    if (lesson.cost) logarithms.push_back(std::log(std::max(*lesson.cost, 1e-300)));
+  }
+  const double blur = known.size() < crowded_trials ? 1e-6 : crowded_blur;
+  std::vector<double> ranks;
+  for (const double own : logarithms) {
+    double better = 0;
+    for (const double other : logarithms)
+      better += 1 / (1 + std::exp(std::clamp((other - own) / blur, -30.0, 30.0)));
+    ranks.push_back(better / static_cast<double>(logarithms.size()));
+  }
+  ranks.resize(known.size(), rank_of_failure);
+  return ranks;
+}
 
 // Close to the normal distribution's quantile: Tukey's lambda distribution.
 double normal_score(double share) { return 4.91 * (std::pow(share, 0.14) - std::pow(1 - share, 0.14)); }
@@ -37,7 +65,7 @@ double normal_score(double share) { return 4.91 * (std::pow(share, 0.14) - std::
 template <class Levels>
 auto unlikeness(const Levels& levels, float level) {
   const auto gap = (levels.array() - level).abs().min(1.0F);
-  return gap * (0.3F + 0.7F * gap);
+  return gap * (0.25F + 0.75F * gap);
 }
 
 // The inverse of the Cholesky factor.
@@ -145,21 +173,22 @@ Surrogate::Surrogate(const std::vector<Axis>& axes) : process_(std::make_unique<
 
 Surrogate::~Surrogate() = default;
 
-void Surrogate::learn(const std::vector<Ranked>& known, const std::vector<Point>& pending) {
+void Surrogate::learn(const std::vector<Lesson>& known, const std::vector<Point>& pending) {
   Process& process = *process_;
   const int steps = process.scores.size() == 0 ? first_steps : 1;
   const auto count = static_cast<Index>(known.size());
+  const std::vector<double> ranks = ranks_of(known);
   std::vector<Point> points;
   process.scores.resize(count);
   process.noise.resize(count);
   for (Index at = 0; at < count; ++at) {
-    const auto& [point, rank] = known[at];
-    points.push_back(point);
+    const double rank = ranks[at];
+    points.push_back(known[at].point);
     process.scores[at] = static_cast<float>(std::min(normal_score(rank), worst_score));
     process.noise[at] = noise_of_worst * static_cast<float>(rank * rank);
   }
   process.scores.array() -= process.scores.mean();
-  process.scores /= std::max(std::sqrt(process.scores.squaredNorm() / static_cast<float>(count)), 0.1F);
+  process.scores /= std::max(std::sqrt(process.scores.squaredNorm() / static_cast<float>(count)), 1e-4F);
   process.best = process.scores.minCoeff();
   for (Index at = 0; at < count; ++at) process.scores[at] -= process.features.handicap(points[at]);
   points.insert(points.end(), pending.begin(), pending.end());

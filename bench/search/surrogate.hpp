@@ -7,9 +7,9 @@
 
 namespace clsweep {
 
-struct Ranked {
+struct Lesson {
   Point point;
-  double rank = 0;  // the share of all trials that did better: more than 0, less than 1
+  std::optional<double> cost;  // nothing if it failed
 };
 
 class Surrogate {
@@ -17,9 +17,9 @@ class Surrogate {
   explicit Surrogate(const std::vector<Axis>& axes);
   ~Surrogate();
 
-  // Takes time with the cube of the points. The pending ones are believed to turn out as predicted, which
-  // makes their surroundings less worth trying.
-  void learn(const std::vector<Ranked>& known, const std::vector<Point>& pending);
+  // `known` has the cheapest first and the failures last, and takes time with its cube. The pending ones are
+  // believed to turn out as predicted, which makes their surroundings less worth trying.
+  void learn(const std::vector<Lesson>& known, const std::vector<Point>& pending);
 
   // For each point, by how much it is expected to improve on the best. Only after `learn`.
   [[nodiscard]] std::vector<double> promise(const std::vector<Point>& points) const;
