@@ -10,17 +10,17 @@ namespace clsweep {
 namespace {
 
 // The weights of the kinds of feature.
-constexpr float switch_weight = 0.32F;
+constexpr float switch_weight = 0.28F;
 constexpr float magnitude_weight = 0.45F;
 constexpr float identity_weight = 0.025F;
-constexpr float power_of_two_weight = 0.25F;
+constexpr float power_of_two_weight = 0.3F;
 constexpr float alignment_weight = 0.12F;
 
 // Hardware favours powers of two, though less so among small counts, and the best value is often the least or
 // the greatest. A few trials that say otherwise outweigh this.
-constexpr float uneven_handicap = 0.7F;
-constexpr float small_uneven_handicap = 0.2F;
-constexpr double extreme_advantage = 0.07;
+constexpr float uneven_handicap = 0.9F;
+constexpr float small_uneven_handicap = 0.12F;
+constexpr double extreme_advantage = 0.05;
 
 // With more axes than this each matters less, or no two points would seem alike.
 constexpr float axes_at_full_weight = 10;

@@ -38,7 +38,7 @@ constexpr double rank_of_failure = 0.7;
 // By this many trials most lie around one optimum, and would push every other region far down the ranks. So
 // from then on costs that differ by about this share, or less, share their ranks.
 constexpr size_t crowded_trials = 50;
-constexpr double crowded_blur = 0.1;
+constexpr double crowded_blur = 0.07;
 
 // For each, the share of the trials that did better: more than 0, and less than 1.
 std::vector<double> ranks_of(const std::vector<Lesson>& known) {
@@ -65,7 +65,7 @@ double normal_score(double share) { return 4.91 * (std::pow(share, 0.14) - std::
 template <class Levels>
 auto unlikeness(const Levels& levels, float level) {
   const auto gap = (levels.array() - level).abs().min(1.0F);
-  return gap * (0.25F + 0.75F * gap);
+  return gap * (0.4F + 0.6F * gap);
 }
 
 // The inverse of the Cholesky factor.
