@@ -17,7 +17,7 @@ constexpr float power_of_two_weight = 0.3F;
 constexpr float alignment_weight = 0.12F;
 
 // Hardware favours powers of two, though less so among small counts, and the best value is often the least or
-// the greatest. A few trials that say otherwise outweigh this.
+// the greatest. Trials that say otherwise outweigh this.
 constexpr float uneven_handicap = 0.9F;
 constexpr float small_uneven_handicap = 0.12F;
 constexpr double extreme_advantage = 0.05;

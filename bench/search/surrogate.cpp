@@ -31,6 +31,10 @@ constexpr int first_steps = 5;
 constexpr double boldness = 1.25;
 constexpr double least_gain = 0.45;
 
+// But from this many trials on, every fourth choice is timid, and finishes off the best region so far.
+constexpr Index trials_before_timid = 40;
+constexpr double timidity = 0.6;
+
 // A failure counts as a trial behind this share of the others. As the very worst it would keep the search
 // from the edge of what the device can do, where the best points often are.
 constexpr double rank_of_failure = 0.7;
@@ -167,6 +171,7 @@ struct Surrogate::Process {
   float mean = 0;
   float variance = 1;
   float best = 0;
+  size_t choices = 0;
 };
 
 Surrogate::Surrogate(const std::vector<Axis>& axes) : process_(std::make_unique<Process>(axes)) {}
@@ -175,7 +180,7 @@ Surrogate::~Surrogate() = default;
 
 void Surrogate::learn(const std::vector<Lesson>& known, const std::vector<Point>& pending) {
   Process& process = *process_;
-  const int steps = process.scores.size() == 0 ? first_steps : 1;
+  const int steps = process.choices++ == 0 ? first_steps : 1;
   const auto count = static_cast<Index>(known.size());
   const std::vector<double> ranks = ranks_of(known);
   std::vector<Point> points;
@@ -205,11 +210,14 @@ std::vector<double> Surrogate::promise(const std::vector<Point>& points) const {
   const VectorXf offsets = explained.leftCols(process.surprises.size()) * process.surprises;
   const VectorXf certainty = explained.rowwise().squaredNorm();
 
+  const bool timid = process.scores.size() >= trials_before_timid && process.choices % 4 == 0;
+  const double goal = process.best - (timid ? 0 : least_gain);
   std::vector<double> gains(points.size());
   for (Index at = 0; at < offsets.size(); ++at) {
     const double expected = process.mean + process.features.handicap(points[at]) + offsets[at];
-    const double doubt = boldness * std::sqrt(process.variance * std::max(1.0 - certainty[at], 1e-6));
-    const double lead = (process.best - least_gain - expected) / doubt / std::numbers::sqrt2;
+    const double doubt =
+        (timid ? timidity : boldness) * std::sqrt(process.variance * std::max(1.0 - certainty[at], 1e-6));
+    const double lead = (goal - expected) / doubt / std::numbers::sqrt2;
     gains[at] = doubt * (lead * std::erfc(-lead) + std::exp(-lead * lead) * std::numbers::inv_sqrtpi) /
                 std::numbers::sqrt2;
   }
