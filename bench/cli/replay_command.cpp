@@ -7,7 +7,7 @@
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/terminal.hpp"
-#include "runner/options.hpp"
+#include "runner/user_plan.hpp"
 #include "search/recorded_space.hpp"
 #include "store/json.hpp"
 
@@ -99,8 +99,8 @@ int replay_command(const TuneArguments& tune, const SweepArguments& arguments) {
   const RecordedSpace recorded = read_recorded_space(*tune.replay);
   const uint64_t size = recorded.space.size();
   const Strategy strategy = options.searching.strategy;
-  const uint64_t trials =
-      options.searching.trials.value_or(size <= 1024 || strategy == Strategy::all ? size : 200);
+  const uint64_t trials = options.searching.trials.value_or(
+      size <= most_swept_combinations || strategy == Strategy::all ? size : usual_trials);
 
   Replay replay{recorded};
   Search search(recorded.space, strategy, options.sampling.seed);

@@ -7,6 +7,7 @@
 #include "cli/sweep.hpp"
 #include "cli/t1_problem.hpp"
 #include "cli/tune_options.hpp"
+#include "cli/winner_file.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/process.hpp"
@@ -42,6 +43,7 @@ void require_places_for(const TuneArguments& tune, const SweepArguments& argumen
     if (!places.insert(place_of(name)).second)
       throw UsageError(fmt::format("'{}' is named for two outputs; give each its own file", name));
   }
+  require_savable(tune.save);
   if (tune.t4) require_t4_place(*tune.t4);
 }
 
@@ -173,8 +175,9 @@ int tune_command(TuneArguments tune, SweepArguments arguments) {
   sweep.begin(campaign.run, inventory);
   find_winners(sweep, campaign, searches, signatures);
   progress.clear();
-  return sweep.finish(campaign, [&](const Advice& /*advice*/) {
-    return tune.t4 ? write_t4(*tune.t4, *user, campaign.run) : "";
+  return sweep.finish(campaign, [&](const Advice& advice) {
+    const std::string saved = save_winner(tune.save, *user, campaign.run, advice);
+    return saved + (tune.t4 ? write_t4(*tune.t4, *user, campaign.run) : "");
   });
 }
 

@@ -76,7 +76,7 @@ void check_guard(const Array& array, std::span<const std::byte> guard, uint64_t 
   const auto width = static_cast<int64_t>(size_of(array.type));
   const int64_t index =
       static_cast<int64_t>(offset + at) / width - static_cast<int64_t>(array.front_guard_bytes) / width;
-  if (index >= 0 && array.overrun_text) throw WrongOutput(array.overrun_text(index));
+  if (array.overrun_text) throw WrongOutput(array.overrun_text(index));
   throw WrongOutput(
       fmt::format("A write went out of bounds: the guard at {}[{}] changed, {} of its {} elements.",
                   array.name, index, index < 0 ? "before the start" : "past the end", array.length));
@@ -84,7 +84,9 @@ void check_guard(const Array& array, std::span<const std::byte> guard, uint64_t 
 
 void verify_array(const Array& array, Launcher& launcher) {
   Mismatches found;
-  std::vector<std::byte> whole;
+  // Kept from check to check, since fresh pages can cost more than all the rest.
+  static std::vector<std::byte> whole;
+  whole.clear();
   launcher.read(array, [&](uint64_t offset, std::span<const std::byte> piece) {
     const auto parts = sections(array, offset, piece);
     check_guard(array, parts.front, offset);

@@ -58,7 +58,7 @@ struct Array {
   // For answers that are not exact: sees all elements, and throws WrongOutput.
   std::function<void(std::span<const std::byte>)> judge;
 
-  // What to say of a write at this index past the end, where the length may be at fault and not the kernel.
+  // What to say of a write at this index out of bounds, where the length may be at fault and not the kernel.
   std::function<std::string(int64_t)> overrun_text;
 
   [[nodiscard]] bool is_output() const { return access == Access::write || access == Access::read_write; }

@@ -101,15 +101,8 @@ struct Workload {
   // Whether the combination means anything. Without it: always.
   std::function<bool(const DeviceInfo&, const Params&)> offered;
 
-  // For a kernel whose macros choose its type.
-  std::function<Type(const Params&)> type_for;
-
   // What a size in bytes is divided by, where that is not the case's type.
   std::function<VectorType(const Params&)> element_for;
-
-  // The one local size that the kernel accepts; empty if it takes any.
-  std::function<Extent(const Params&)> required_local;
-
   // The forms that the search tries besides the plain form. Without it the workload is plain only.
   std::function<std::vector<Form>(const DeviceInfo&, Type)> forms;
   bool has_plain_form = true;

@@ -36,31 +36,46 @@ std::vector<std::string> oclgrind_words(const DeviceInfo& device, const std::str
   return words;
 }
 
-Look look_at(const Tuning& tuning, const Case& spec, bool for_races, const RunningWatch& watch) {
-  const Campaign& campaign = tuning.campaign;
-  const UserKernel& user = *campaign.user;
-  const DeviceInfo& device = campaign.run.device(spec.device);
-  const double timeout = campaign.options.sampling.timeout_seconds;
-  const std::string log = user.scratch + "/oclgrind.log";
-  std::filesystem::remove(log);
-  std::optional<Loss> loss;
-  {
-    const Waiting waiting;
-    WorkerLink link(std::nullopt, tuning.verbose, oclgrind_words(device, log, for_races));
-    link.send({.task = Task::audit,
-               .device = device,
-               .sampling = campaign.options.sampling,
-               .user = user.reduced_to({spec}),
-               .spec = spec});
-    loss = link.follow([](const Message& /*message*/) {},
-                       [&] {
-                         tuning.require_time();
-                         tuning.show(watch.seconds() / timeout, "running the fastest under Oclgrind");
-                         return watch.seconds() > timeout ? std::optional(timeout) : std::nullopt;
-                       });
+// One launch under Oclgrind, which starts at once.
+class Simulation {
+ public:
+  Simulation(const Tuning& tuning, const Case& spec, bool for_races)
+      : tuning_(tuning), log_(tuning.campaign.user->scratch + (for_races ? "/races.log" : "/bounds.log")) {
+    const Campaign& campaign = tuning.campaign;
+    const DeviceInfo& device = campaign.run.device(spec.device);
+    std::filesystem::remove(log_);
+    link_.emplace(std::nullopt, tuning.verbose, oclgrind_words(device, log_, for_races));
+    link_->send({.task = Task::audit,
+                 .device = device,
+                 .sampling = campaign.options.sampling,
+                 .user = campaign.user->reduced_to({spec}),
+                 .spec = spec});
   }
+
+  // Waits for its end.
+  Look outcome();
+
+ private:
+  const Tuning& tuning_;
+  std::string log_;
+  RunningWatch watch_;
+  std::optional<WorkerLink> link_;
+};
+
+Look Simulation::outcome() {
+  const UserKernel& user = *tuning_.campaign.user;
+  const double timeout = tuning_.campaign.options.sampling.timeout_seconds;
+  const Waiting waiting;
+  const auto loss =
+      link_->follow([](const Message& /*message*/) {},
+                    [&] {
+                      tuning_.require_time();
+                      tuning_.show(watch_.seconds() / timeout, "running the fastest under Oclgrind");
+                      return watch_.seconds() > timeout ? std::optional(timeout) : std::nullopt;
+                    });
+  link_.reset();
   const std::string file = std::filesystem::path(user.path).filename();
-  Look look{read_oclgrind_log(std::filesystem::exists(log) ? read_file(log, GiB) : "", file)};
+  Look look{read_oclgrind_log(std::filesystem::exists(log_) ? read_file(log_, GiB) : "", file)};
   if (loss && loss->cause == Cause::timeout) {
     look.hindrance = fmt::format("it had not finished after {:g} s, which --timeout sets", timeout);
   } else if (loss) {
@@ -79,11 +94,11 @@ Look look_at(const Tuning& tuning, const Case& spec, bool for_races, const Runni
 std::string findings_text(const Look& bounds, const std::optional<Look>& races, uint64_t race_bytes) {
   std::vector<std::string> sentences;
   if (bounds.hindrance)
-    sentences.push_back(fmt::format("Oclgrind did not look at all of it, since {}.", *bounds.hindrance));
+    sentences.push_back(fmt::format("Oclgrind did not look to the end, since {}.", *bounds.hindrance));
   if (races && races->log.race) sentences.push_back(*races->log.race);
   if (bounds.log.remark) sentences.push_back(*bounds.log.remark);
   const char* so_far = "Oclgrind found no access out of bounds, but did not look for races, since";
-  if (races && races->hindrance && !races->log.race)
+  if (races && races->hindrance && !races->log.race && !bounds.hindrance)
     sentences.push_back(fmt::format("{} {}.", so_far, *races->hindrance));
   if (!races && !bounds.hindrance) {
     sentences.push_back(fmt::format("{} that would take {} of memory. A smaller --size lets it.", so_far,
@@ -95,19 +110,20 @@ std::string findings_text(const Look& bounds, const std::optional<Look>& races, 
 }  // namespace
 
 void audit(const Tuning& tuning, Result& result) {
-  const RunningWatch watch;
   const uint64_t room = machine::free_memory_bytes() / 2;
   if (2 * result.working_set_bytes > room) {
     result.audit = "Oclgrind did not look, since the host has too little free memory for the arrays.";
     return;
   }
   try {
-    const Look bounds = look_at(tuning, result.spec, false, watch);
-    if (bounds.log.out_of_bounds) return result.fail(Cause::out_of_bounds, *bounds.log.out_of_bounds);
+    // Looking for races is many times slower, and must not cost the answer about the bounds.
+    Simulation for_bounds(tuning, result.spec, false);
     const uint64_t race_bytes = race_bytes_per_byte * result.working_set_bytes;
-    std::optional<Look> races;
-    if (!bounds.hindrance && race_bytes <= std::min(room, most_race_bytes))
-      races = look_at(tuning, result.spec, true, watch);
+    std::optional<Simulation> for_races;
+    if (race_bytes <= std::min(room, most_race_bytes)) for_races.emplace(tuning, result.spec, true);
+    const Look bounds = for_bounds.outcome();
+    if (bounds.log.out_of_bounds) return result.fail(Cause::out_of_bounds, *bounds.log.out_of_bounds);
+    const std::optional<Look> races = for_races ? std::optional(for_races->outcome()) : std::nullopt;
     result.audit = findings_text(bounds, races, race_bytes);
   } catch (const NoSuchProgram&) {
     result.audit = "Oclgrind did not look, since it is not installed. The package is called oclgrind.";

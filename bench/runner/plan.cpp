@@ -126,7 +126,9 @@ class Planner {
     // A workload without arrays has nothing to size.
     if (workload_.groups == Groups::none && workload_.accesses == 0) return {{{1}}, {{1}}};
     std::vector<Extent> all;
-    for (const Size& size : selection_.sizes) all.push_back(size.elements(base.type));
+    const VectorType element =
+        workload_.element_for ? workload_.element_for(base.params) : VectorType{base.type};
+    for (const Size& size : selection_.sizes) all.push_back(size.elements(element));
     if (all.empty() && scope_.own_curve) {
       for (const uint64_t size : workload_.curve(device_, base.type, base.variant)) all.push_back({size});
     }
@@ -145,7 +147,7 @@ class Planner {
       all.push_back({size});
     }
     const uint64_t most_swept =
-        scope_.cpu_sweep_bytes / std::max<uint64_t>(workload_.accesses * size_of(base.type), 1);
+        scope_.cpu_sweep_bytes / std::max<uint64_t>(workload_.accesses * element.bytes(), 1);
     const uint64_t swept = device_.is_cpu() && peak > most_swept ? std::bit_floor(most_swept) : peak;
     if (sweeps) all.push_back({swept});
     return {headline, shaped(std::move(all)), reshaped({swept}, workload_.dimensions)};

@@ -28,14 +28,12 @@ struct Attempt {
 };
 
 // The model learns nothing from trials that are under way, so they must stay a small share of all.
-size_t workers_for(const Tuning& tuning, const SearchPlan& plan) {
+size_t workers_for(const SearchPlan& plan) {
   constexpr uint64_t trials_per_worker = 12;
   constexpr uint64_t always_allowed = 4;
-  const Campaign& campaign = tuning.campaign;
   const DeviceInfo& device = *plan.combinations.setting().device;
   const size_t fitting = workers_that_fit(device, plan.arrays);
-  const bool is_guided =
-      plan.strategy == Strategy::model && plan.samples() && !campaign.options.budget_seconds;
+  const bool is_guided = plan.strategy == Strategy::model && plan.samples();
   return std::min<uint64_t>(
       fitting, is_guided ? std::max(plan.trials / trials_per_worker, always_allowed) : plan.trials);
 }
@@ -51,7 +49,7 @@ class Trials {
         sampling_(tuning.campaign.options.sampling),
         device_(tuning.campaign.run.device(plan.combinations.setting().device->id)),
         book_(tuning, plan),
-        pool_(device_, workers_for(tuning, plan), tuning.verbose, [this] { tick(); }),
+        pool_(device_, workers_for(plan), tuning.verbose, [this] { tick(); }),
         attempts_(pool_.size()),
         earlier_load_(tuning.campaign.run.info.busy) {}
 

@@ -55,8 +55,8 @@ std::string add_expectation(const Binder& binder, const Parameter& parameter, co
   return fill.origin;
 }
 
-void add_judge(const Binder& binder, const Parameter& parameter, const std::shared_ptr<SharedByCases>& shared,
-               const std::shared_ptr<Evidence>& evidence, Array& array) {
+void add_judge(const Binder& binder, const Parameter& parameter, const std::shared_ptr<Evidence>& evidence,
+               Array& array) {
   const UserKernel& user = binder.user;
   const Case& spec = binder.request.spec;
   const DeviceInfo& device = binder.request.device;
@@ -76,18 +76,19 @@ void add_judge(const Binder& binder, const Parameter& parameter, const std::shar
   // OpenCL lets a device round either way as it writes such a pixel.
   if (array.image && array.image->normalized && !user.atol && !judge.criterion.by_sum)
     judge.criterion.atol = 1;
-  std::string terms = array.origin + "; ";
+  std::string terms = fmt::format("{}; {}; {}; ", device.id, format.lanes == 3, array.origin);
   if (user.expected.contains(name)) terms += add_expectation(binder, parameter, array, judge);
   const bool fits_range =
       judge.criterion.by_sum || array.length == binder.request.count() * binder.stride_of(parameter);
   const std::string misfit = judge.expected && !fits_range ? " " + binder.length_text(parameter, array) : "";
-  std::function<Metrics(std::span<const std::byte>, PassedContents&)> verdict = judge;
+  Judging verdict = judge;
   if (parameter.is_struct())
     verdict = StructJudge{judge, parameter, device.rounds_toward_zero, device.flushes_subnormals};
+  verdict = with_memory(verdict, judge.answers, terms);
   array.judge = [=](std::span<const std::byte> contents) {
     Metrics found;
     try {
-      found = verdict(contents, shared->passed[terms]);
+      found = verdict(contents);
     } catch (const WrongOutput& wrong) {
       throw WrongOutput(wrong.what() + misfit);
     }
@@ -167,12 +168,12 @@ bool needs_local_size(const UserKernel& user, const Signature& signature) {
   return false;
 }
 
-void add_arguments(const Binder& binder, const std::shared_ptr<SharedByCases>& shared, Job& job) {
+void add_arguments(const Binder& binder, Job& job) {
   const auto evidence = std::make_shared<Evidence>();
   for (const Parameter& parameter : binder.signature.parameters) {
     Argument argument = binder.bind(parameter, static_cast<uint32_t>(job.arguments.size()));
     if (parameter.is_writable() && !is_ignored(binder.user, parameter))
-      add_judge(binder, parameter, shared, evidence, std::get<Array>(argument));
+      add_judge(binder, parameter, evidence, std::get<Array>(argument));
     job.arguments.push_back(std::move(argument));
   }
   job.conclude = [evidence] {

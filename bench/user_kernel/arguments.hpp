@@ -6,12 +6,6 @@
 
 namespace clsweep {
 
-// What the cases of one process share.
-struct SharedByCases {
-  NpyFiles files;
-  std::map<std::string, PassedContents> passed;  // by what a buffer starts with, and what is expected of it
-};
-
 // Whether --ignore names it.
 bool is_ignored(const UserKernel& user, const Parameter& parameter);
 
@@ -25,6 +19,6 @@ Type type_of(const UserKernel& user, const Signature& signature);
 bool needs_local_size(const UserKernel& user, const Signature& signature);
 
 // Gives the job its arguments, each output with its judge, and its conclusion.
-void add_arguments(const Binder& binder, const std::shared_ptr<SharedByCases>& shared, Job& job);
+void add_arguments(const Binder& binder, Job& job);
 
 }  // namespace clsweep

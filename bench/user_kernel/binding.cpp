@@ -163,6 +163,9 @@ Array Binder::buffer(const Parameter& parameter, uint32_t position) const {
   const bool by_file = sizing && !user.lengths.contains(name);
   const auto unit = static_cast<int64_t>(parameter.is_struct() ? stride : 1);
   array.overrun_text = [name, by_file, unit, origin = length_text(parameter, array)](int64_t index) {
+    if (index < 0)
+      return fmt::format("A write went out of bounds, to {}[{}], before the start of the buffer.", name,
+                         (index + 1) / unit - 1);
     return fmt::format("{} {}[{}], past the end of the buffer. {}",
                        by_file ? "The kernel wrote" : "A write went out of bounds, to", name, index / unit,
                        origin);

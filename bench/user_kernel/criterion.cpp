@@ -141,11 +141,25 @@ struct Differences {
   }
 };
 
+// Whether a stretch is well within the tolerance, and has no value that could be noise.
+bool plainly_agree(const Stretch& ours, const Stretch& theirs, uint64_t length, const Tolerance& tolerance,
+                   double noise) {
+  bool agree = ours.is_exact && theirs.is_exact;
+  for (uint64_t k = 0; agree && k < length; ++k) {
+    const double size = std::abs(theirs.values[k]);
+    const double room = tolerance.absolute + tolerance.relative * std::max(size, tolerance.typical);
+    agree = std::isfinite(room) && std::abs(ours.values[k] - theirs.values[k]) <= 0.99 * room &&
+            (size > noise || size == 0);
+  }
+  return agree;
+}
+
 Differences differences_of(const Numbers& got, const Numbers& other, const Tolerance& tolerance,
                            double noise) {
   Differences all;
   std::mutex mutex;
   in_stretches(got.count, [&](uint64_t first, uint64_t length) {
+    if (plainly_agree({got, first, length}, {other, first, length}, length, tolerance, noise)) return;
     const std::vector<Number> ours = got.load(first, length);
     const std::vector<Number> theirs = other.load(first, length);
     Differences part;

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
+#include "model/text.hpp"
 #include "platform/files.hpp"
 
 namespace clsweep {
@@ -18,6 +21,23 @@ Numbers stored_answer(const std::filesystem::path& path, const VectorType& forma
           }};
 }
 
+// Where a macro sets the width of its vectors, a buffer can be longer in one case than in another. The
+// answers are the same if the launch left the rest alone.
+Match against_stored(const Judge& judge, const Numbers& got, const Numbers& stored) {
+  Criterion criterion = judge.criterion;
+  if (got.count == stored.count || judge.has_given_contents || criterion.by_sum || criterion.by_members)
+    return criterion.against_peer(got, stored);
+  criterion.start.count = std::max(got.count, stored.count);
+  const auto lengthened = [&](const Numbers& numbers) {
+    return Numbers{numbers.format, criterion.start.count, [&](void* out, uint64_t first, uint64_t count) {
+                     criterion.start.read(out, first, count);
+                     if (first < numbers.count)
+                       numbers.read(out, first, std::min(count, numbers.count - first));
+                   }};
+  };
+  return criterion.against_peer(lengthened(got), lengthened(stored));
+}
+
 // Returns the number of the stored answer that the contents agree with, or a new one.
 std::pair<double, Match> classify(const Judge& judge, const Numbers& got,
                                   std::span<const std::byte> contents) {
@@ -29,7 +49,7 @@ std::pair<double, Match> classify(const Judge& judge, const Numbers& got,
       unused = unused.value_or(number);
       continue;
     }
-    const Match match = judge.criterion.against_peer(got, stored_answer(path_of(number), got.format));
+    const Match match = against_stored(judge, got, stored_answer(path_of(number), got.format));
     if (!match.difference) return {static_cast<double>(number), match};
     nearest.rounding = std::max(nearest.rounding, match.rounding);
   }
@@ -63,12 +83,7 @@ void require_numbers(const Judge& judge, const Survey& found) {
 
 }  // namespace
 
-Metrics Judge::operator()(std::span<const std::byte> contents, PassedContents& passed) const {
-  const std::string digest = fmt::format(
-      "{} {} {}", answers.string(), criterion.start.format.lanes,
-      std::hash<std::string_view>()({reinterpret_cast<const char*>(contents.data()), contents.size()}));
-  if (passed.contains(digest)) return passed.at(digest);
-
+Metrics Judge::operator()(std::span<const std::byte> contents) const {
   const Numbers got = Numbers::in_memory(criterion.start.format, contents);
   const Survey found = survey(got, &criterion.start);
   require_numbers(*this, found);
@@ -84,7 +99,29 @@ Metrics Judge::operator()(std::span<const std::byte> contents, PassedContents& p
   if (match.difference) throw WrongOutput(*match.difference);
   if (match.rounding > 0) metrics[named(gap_metric)] = match.rounding;
   if (match.noise > 0) metrics[named(noise_metric)] = static_cast<double>(match.noise);
-  return passed[digest] = metrics;
+  return metrics;
+}
+
+Judging with_memory(Judging judging, const std::filesystem::path& name, const std::string& terms) {
+  return [judging = std::move(judging), name, terms](std::span<const std::byte> contents) {
+    const std::hash<std::string_view> hash;
+    const std::string path =
+        fmt::format("{}-passed-{:x}-{:x}", name.string(), hash(terms),
+                    hash({reinterpret_cast<const char*>(contents.data()), contents.size()}));
+    Metrics metrics;
+    if (std::filesystem::exists(path)) {
+      const std::vector<std::string> words = split(trim(read_file(path, MiB)), ' ');
+      for (size_t k = 0; k + 1 < words.size(); k += 2)
+        metrics[words[k]] = std::bit_cast<double>(to_unsigned(words[k + 1]).value());
+      return metrics;
+    }
+    metrics = judging(contents);
+    std::string text;
+    for (const auto& [metric, value] : metrics)
+      text += fmt::format("{} {} ", metric, std::bit_cast<uint64_t>(value));
+    replace_file(path, text);
+    return metrics;
+  };
 }
 
 std::optional<double> metric_of(const Result& result, std::string_view metric, const std::string& buffer) {

@@ -21,8 +21,11 @@ using Metrics = std::map<std::string, double>;
 
 std::optional<double> metric_of(const Result& result, std::string_view metric, const std::string& buffer);
 
-// The metrics of contents that have passed, by a digest: most launches give the same bits.
-using PassedContents = std::map<std::string, Metrics>;
+using Judging = std::function<Metrics(std::span<const std::byte>)>;
+
+// Most launches give the same bits, so the metrics of contents that have passed are kept in files of this
+// name, for every worker. `terms` is whatever else decides the verdict.
+Judging with_memory(Judging judging, const std::filesystem::path& name, const std::string& terms);
 
 // Judges one buffer.
 struct Judge {
@@ -36,7 +39,7 @@ struct Judge {
   std::optional<uint64_t> recalled;
 
   // Returns the buffer's metrics. Throws WrongOutput.
-  Metrics operator()(std::span<const std::byte> contents, PassedContents& passed) const;
+  Metrics operator()(std::span<const std::byte> contents) const;
 };
 
 }  // namespace clsweep

@@ -22,6 +22,17 @@ struct Numbers {
   [[nodiscard]] std::vector<Number> load(uint64_t first, uint64_t length) const;
 };
 
+// Some of them as doubles, which are many times quicker to work with than a Number. Padding comes out as 0.
+struct Stretch {
+  static constexpr uint64_t longest = 8 * KiB;
+
+  Stretch(const Numbers& numbers, uint64_t first, uint64_t length);
+
+  std::array<std::byte, longest * sizeof(double)> bytes;
+  std::array<double, longest> values;
+  bool is_exact;  // not for 64-bit integers
+};
+
 // Calls visit(first, length) for stretches that cover [0, count), on all cores.
 void in_stretches(uint64_t count, const std::function<void(uint64_t, uint64_t)>& visit);
 

@@ -62,12 +62,7 @@ Match compare_members(const std::vector<Criterion>& members, const Numbers& got,
 
 }  // namespace
 
-Metrics StructJudge::operator()(std::span<const std::byte> contents, PassedContents& passed) const {
-  const std::string digest = fmt::format(
-      "{} {}", of_bytes.answers.string(),
-      std::hash<std::string_view>()({reinterpret_cast<const char*>(contents.data()), contents.size()}));
-  if (passed.contains(digest)) return passed.at(digest);
-
+Metrics StructJudge::operator()(std::span<const std::byte> contents) const {
   const VectorType bytes{Type::u8};
   const std::vector<std::byte> got = by_member(Numbers::in_memory(bytes, contents), parameter);
   const std::vector<std::byte> start = by_member(of_bytes.criterion.start, parameter);
@@ -114,11 +109,10 @@ Metrics StructJudge::operator()(std::span<const std::byte> contents, PassedConte
     throw WrongOutput(fmt::format("All values written to {} are NaN, so nothing can be compared.", name));
 
   judge.criterion.by_members = std::bind_front(compare_members, std::cref(members));
-  PassedContents unused;
-  Metrics metrics = judge(got, unused);
+  Metrics metrics = judge(got);
   metrics[std::string(changed_metric) + name] = static_cast<double>(written.count);
   metrics[std::string(zeros_metric) + name] = static_cast<double>(written.zeros);
-  return passed[digest] = metrics;
+  return metrics;
 }
 
 }  // namespace clsweep

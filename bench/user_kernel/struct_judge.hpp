@@ -14,7 +14,7 @@ struct StructJudge {
   std::vector<Type> flushes_subnormals;
 
   // As a Judge.
-  Metrics operator()(std::span<const std::byte> contents, PassedContents& passed) const;
+  Metrics operator()(std::span<const std::byte> contents) const;
 };
 
 }  // namespace clsweep

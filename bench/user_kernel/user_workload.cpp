@@ -21,8 +21,7 @@ void require_launchable(const UserKernel& user, const Signature& signature, cons
   require_fitting_groups(user, request.device, request.spec);
 }
 
-Job make_job(const UserKernel& user, const std::string& source, const std::shared_ptr<SharedByCases>& shared,
-             const Request& request) {
+Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files, const Request& request) {
   const Signature& signature = user.signature_for(request.spec.params);
   if (signature.failure) throw BuildFailure(user.with_own_name(*signature.failure));
   require_known_names(user, signature);
@@ -36,7 +35,7 @@ Job make_job(const UserKernel& user, const std::string& source, const std::share
           .bytes = for_all(user.bytes_per_element),
           .ops = for_all(user.ops_per_element),
           .check = user.expected.empty() ? Check::consistent : Check::verified};
-  add_arguments({user, signature, request, shared->files}, shared, job);
+  add_arguments({user, signature, request, files}, job);
   require_launchable(user, signature, request, range);
   return job;
 }
@@ -52,9 +51,9 @@ Workload user_workload(const std::shared_ptr<const UserKernel>& user) {
           .accesses = static_cast<uint64_t>(std::count_if(
               signature.parameters.begin(), signature.parameters.end(), std::mem_fn(&Parameter::is_buffer))),
           .axes = user->macros,
-          .job = [user, source = user->source(), shared = std::make_shared<SharedByCases>()](
+          .job = [user, source = user->source(), files = std::make_shared<NpyFiles>()](
                      const Workload& /*self*/, const Request& request) {
-            return make_job(*user, source, shared, request);
+            return make_job(*user, source, *files, request);
           }};
 }
 

@@ -62,7 +62,11 @@ Generator drawn(Type type, uint64_t period, Draw draw) {
     const std::span scalars(static_cast<std::byte*>(out), count * size_of(type));
     for (uint64_t k = 0, index = period > 0 ? first % period : first; k < count;
          ++k, index = index + 1 == period ? 0 : index + 1) {
-      store_number(type, scalars, k, draw(index));
+      const Number value = draw(index);
+      // The commonest type is spared the look-up, which takes longer than the drawing.
+      const auto single = static_cast<float>(type == Type::f32 ? value : 0);
+      type == Type::f32 ? void(std::memcpy(&scalars[k * sizeof single], &single, sizeof single))
+                        : store_number(type, scalars, k, value);
     }
   };
 }

@@ -26,6 +26,7 @@ def files_with(pattern):
         (r'#include "backends/opencl/', "bench/backends/opencl/|bench/runner/worker.cpp"),
         (r"#include <benchmark/", "bench/measure/block.cpp|bench/store/benchmark_formats.cpp"),
         (r"#include <nlohmann/", "bench/store/json.hpp"),
+        (r"#include <Eigen/", "bench/search/"),
         (r"#include <CLI/", "bench/cli/command_line.cpp"),
         (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/(simd|amx|vnni).hpp"),
         (r"#include <(sys/\w+|unistd|fcntl|dlfcn|regex|sched|uv|hwloc)\.h>|<csignal>", "bench/platform/"),
@@ -48,11 +49,15 @@ def test_each_room_uses_only_those_above_it():
 
 def test_only_the_declarations_know_a_workloads_name():
     names = {path.stem for path in (ROOT / "bench/workloads").glob("*.cpp")}
-    # These are also the names of an instruction set, of roles and of a way to reduce.
+    # These are also the names of an instruction set, of roles, of a way to reduce, of a device's limit
+    # and of an access.
     other_meanings = {
         "reference/simd.hpp": {"fma"},
         "bench/model/vocabulary.hpp": {"upload", "download", "latency", "roofline", "divergence"},
-        "bench/cli/tune_options.cpp": {"sum"},
+        "bench/cli/tune_options.cpp": {"sum", "local_memory"},
+        "bench/user_kernel/geometry.cpp": {"local_memory"},
+        "bench/user_kernel/combinations.cpp": {"local_memory"},
+        "bench/user_kernel/oclgrind_log.cpp": {"read"},
     }
     for name, text in SOURCES.items():
         if not name.startswith("bench/workloads/"):

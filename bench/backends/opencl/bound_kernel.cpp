@@ -83,8 +83,9 @@ BoundKernel::BoundKernel(Session& session, Buffers& buffers, const Job& job, con
   bind_arguments();
   const uint64_t local_bytes = kernel_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(session.device);
   if (local_bytes > session.info.local_memory_bytes) {
-    throw Unsupported(fmt::format("A work-group needs {} of local memory, but the device's limit is {}.",
-                                  bytes_text(local_bytes), bytes_text(session.info.local_memory_bytes)));
+    throw Unsupported(
+        fmt::format("A work-group needs {} bytes of local memory, but the device's limit is {}.", local_bytes,
+                    session.info.local_memory_bytes));
   }
 }
 

@@ -72,57 +72,6 @@ std::string short_name(std::string type) {
   return words.size() <= 1 && vector_type(name) ? name : type;
 }
 
-// The source after the device's own preprocessor, which turns it into a string. Empty if the compiler
-// refuses.
-std::string expanded_code(Session& session, const std::vector<std::string>& lines,
-                          const std::string& options) {
-  constexpr uint64_t most_bytes = 4 * MiB;
-  std::string probe = fmt::format(R"(#define PROBE_QUOTED(x) #x
-#define PROBE_EXPANDED(x) PROBE_QUOTED(x)
-void probe_keep(global char* probe_to, constant char* probe_from) {{
-  for (int probe_at = 0; probe_at < {} && probe_from[probe_at] != 0; ++probe_at) probe_to[probe_at] = probe_from[probe_at];
-}}
-kernel void probe_code(global char* probe_out) {{ probe_keep(probe_out,
-)",
-                                  most_bytes);
-  std::string code;
-  // Brackets that a directive parts are closed for the macro's sake, behind marks that say so.
-  const auto quote = [&] {
-    ptrdiff_t depth = 0;
-    ptrdiff_t lowest = 0;
-    for (const std::string_view token : c_tokens(code)) {
-      depth += token == "(" ? 1 : token == ")" ? -1 : 0;
-      lowest = std::min(lowest, depth);
-    }
-    probe += fmt::format("PROBE_EXPANDED(({} probe_mark {} probe_mark {}))\n",
-                         std::string(static_cast<size_t>(-lowest), '('), std::exchange(code, ""),
-                         std::string(static_cast<size_t>(depth - lowest), ')'));
-  };
-  for (const std::string& line : lines) {
-    if (!line.starts_with('#')) {
-      code += line + " ";
-    } else if (!trim(line.substr(1)).starts_with("pragma")) {
-      quote();
-      probe += line + "\n";
-    }
-  }
-  quote();
-  std::string answer(most_bytes, '\0');
-  try {
-    run_probe(session, probe + "); }\n", options + " -w", "probe_code",
-              std::as_writable_bytes(std::span(answer)));
-  } catch (const BuildFailure&) {
-    return "";
-  }
-  if (answer.back() != '\0') return "";
-  bool inside = false;
-  for (const std::string_view token : c_tokens(answer.c_str())) {
-    inside = inside != (token == "probe_mark");
-    if (inside && token != "probe_mark") code += fmt::format("{} ", token);
-  }
-  return code;
-}
-
 // Where the whole source has one way to read images, or to write them, no build is needed to tell.
 std::vector<std::string> evident_functions(const std::vector<std::string>& lines, const std::string& options,
                                            const Parameter& image) {

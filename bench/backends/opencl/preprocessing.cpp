@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "backends/opencl/struct_layout.hpp"
 #include "model/kernel_text.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
@@ -49,7 +50,8 @@ void add_lines(const std::string& source, const Paths& folders, const Paths& ope
   }
 }
 
-// A macro's argument must close its brackets, even where a directive cuts the code between them.
+// A macro's argument must close its brackets, even where a directive cuts the code between them. Marks part
+// the code from the brackets that were added.
 std::string quoted_code(const std::string& code) {
   ptrdiff_t depth = 0;
   ptrdiff_t lowest = 0;
@@ -57,8 +59,9 @@ std::string quoted_code(const std::string& code) {
     depth += token == "(" ? 1 : token == ")" ? -1 : 0;
     lowest = std::min(lowest, depth);
   }
-  return fmt::format("CLSWEEP_EXPANDED(({}{}{})) \"\\n\"\n", std::string(static_cast<size_t>(-lowest), '('),
-                     code, std::string(static_cast<size_t>(depth - lowest), ')'));
+  return fmt::format("CLSWEEP_EXPANDED(({} probe_mark {} probe_mark {}))\n",
+                     std::string(static_cast<size_t>(-lowest), '('), code,
+                     std::string(static_cast<size_t>(depth - lowest), ')'));
 }
 
 std::string text_probe(const std::vector<std::string>& lines) {
@@ -81,28 +84,26 @@ kernel void probe_text(global char* probe_out) {{ probe_copy(probe_out,
   return source + quoted_code(code) + "); }\n";
 }
 
-// Empty if the compiler refuses, as it may for more text than the device has constant memory.
-std::string preprocessed(Session& session, const std::vector<std::string>& lines,
-                         const std::string& options) {
+}  // namespace
+
+std::string expanded_code(Session& session, const std::vector<std::string>& lines,
+                          const std::string& options) {
   std::string answer(most_text_bytes, '\0');
   try {
-    cl::Kernel kernel(session.program(text_probe(lines), options + " -w"), "probe_text");
-    const cl::Buffer out(session.context, CL_MEM_COPY_HOST_PTR, answer.size(), answer.data());
-    kernel.setArg(0, out);
-    Session::enqueue(session.queue, kernel, {.global = {1}});
-    session.queue.enqueueReadBuffer(out, CL_TRUE, 0, answer.size(), answer.data());
+    run_probe(session, text_probe(lines), options + " -w", "probe_text",
+              std::as_writable_bytes(std::span(answer)));
   } catch (const BuildFailure&) {
     return "";
   }
   if (answer.back() != '\0') return "";
-  std::string text;
-  for (const std::string& piece : split(answer.c_str(), '\n')) {
-    if (piece.size() > 2) text += piece.substr(1, piece.size() - 2) + "\n";
+  std::string code;
+  bool inside = false;
+  for (const std::string_view token : c_tokens(answer.c_str())) {
+    inside = inside != (token == "probe_mark");
+    if (inside && token != "probe_mark") code += fmt::format("{} ", token);
   }
-  return text;
+  return code;
 }
-
-}  // namespace
 
 std::vector<std::string> lines_with_includes(const std::string& source, const std::string& options) {
   Paths folders;
@@ -134,7 +135,7 @@ std::vector<uint64_t> dimensions_of(Session& session, const std::vector<std::str
   const std::vector<uint64_t> evident = is_plain ? dimensions_used(text, kernel) : std::vector<uint64_t>{};
   // A macro may switch a further dimension off.
   const bool is_sure = evident.size() == 1 || (!evident.empty() && options.find("-D") == std::string::npos);
-  return !is_sure ? dimensions_used(preprocessed(session, lines, options), kernel) : evident;
+  return !is_sure ? dimensions_used(expanded_code(session, lines, options), kernel) : evident;
 }
 
 }  // namespace clsweep::opencl
