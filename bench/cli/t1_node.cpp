@@ -18,23 +18,14 @@ Json read_t1_file(const std::string& path) {
   const auto text = as_utf8(read_file(path, max_t1_bytes));
   if (!text) throw refusal("is neither UTF-8 nor UTF-16; save it as UTF-8");
   if (trim(*text).empty()) throw refusal("is empty" + fix);
-  // Copying a value recurses.
-  const auto shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > 32) throw refusal("nests more than 32 levels deep");
-    return true;
-  };
   try {
-    Json json = Json::parse(*text, shallow);
+    Json json = parse_saved_json(*text);
     if (json.contains("KernelSpecification")) return json;
     throw refusal(json.contains("format") && json.contains("cases")
                       ? "is a clsweep result file" + fix
                       : "has no KernelSpecification, so it is not a T1 problem");
-  } catch (const Json::parse_error& error) {
-    if (error.byte > text->size()) throw refusal("is cut short");
-    const std::string before = text->substr(0, std::max<size_t>(error.byte, 1) - 1);
-    throw refusal(fmt::format("is not JSON in UTF-8 or UTF-16, from '{}' in line {}",
-                              printable(split(text->substr(before.size(), 16), '\n')[0]),
-                              std::count(before.begin(), before.end(), '\n') + 1));
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(fmt::format("cannot read '{}': {}", path, printable(error.what())));
   } catch (const Json::out_of_range&) {
     throw refusal("has a number that is too large");
   }

@@ -113,8 +113,10 @@ void find_winners(Sweep& sweep, Campaign& campaign, const std::vector<SearchPlan
 
 int tune_command(TuneArguments tune, SweepArguments arguments) {
   std::vector<std::string> warnings;
+  // Only what was typed can have commas between thousands.
+  warn_about_commas(tune, warnings);
   if (lower(tune.path).ends_with(".json")) read_problem(tune, arguments.options, warnings);
-  const auto user = std::make_shared<UserKernel>(user_kernel_of(tune, warnings));
+  const auto user = std::make_shared<UserKernel>(user_kernel_of(tune));
   OptionValues values = arguments.options;
   RunOptions options = tune_options(values, *user);
   require_places_for(tune, arguments);

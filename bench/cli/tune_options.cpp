@@ -57,11 +57,10 @@ std::vector<std::string> doublings(const std::string& name, const std::string& v
   return values;
 }
 
-std::vector<Axis> macros_of(const std::vector<std::string>& items, std::vector<std::string>& warnings) {
+std::vector<Axis> macros_of(const std::vector<std::string>& items) {
   std::vector<Axis> macros;
   double count = 1;
   for (const auto& [name, list] : assignments("define", items)) {
-    if (const auto warning = check_commas("define " + name, list)) warnings.push_back(*warning);
     Axis& macro = macros.emplace_back(Axis{name, {}, true});
     std::set<std::string> seen;
     for (const std::string& item : split(list)) {
@@ -117,7 +116,13 @@ void require_even_dimensions(const UserKernel& user, const std::vector<Size>& si
 
 }  // namespace
 
-UserKernel user_kernel_of(const TuneArguments& tune, std::vector<std::string>& warnings) {
+void warn_about_commas(const TuneArguments& tune, std::vector<std::string>& warnings) {
+  for (const auto& [name, list] : assignments("define", tune.macros)) {
+    if (const auto warning = check_commas("define " + name, list)) warnings.push_back(*warning);
+  }
+}
+
+UserKernel user_kernel_of(const TuneArguments& tune) {
   const auto number = [&](const std::string& name) -> std::optional<double> {
     if (!tune.values.contains(name)) return std::nullopt;
     const std::string& given = tune.values.at(name);
@@ -140,7 +145,7 @@ UserKernel user_kernel_of(const TuneArguments& tune, std::vector<std::string>& w
                   .expected = assignments("expect", tune.expected),
                   .reductions = assignments("reduce", tune.reductions),
                   .ignored = tune.ignored,
-                  .macros = macros_of(tune.macros, warnings),
+                  .macros = macros_of(tune.macros),
                   .global = tune.values.contains("global") ? sides_of("global", text("global"))
                                                            : std::vector<std::string>{},
                   .conditions = tune.conditions,

@@ -7,8 +7,11 @@
 
 namespace clsweep {
 
-// Adds to `warnings` what may have been meant otherwise. Throws a UsageError.
-UserKernel user_kernel_of(const TuneArguments& tune, std::vector<std::string>& warnings);
+// Adds the lists of --define that may have been meant as one number. Throws if one must have been.
+void warn_about_commas(const TuneArguments& tune, std::vector<std::string>& warnings);
+
+// Throws a UsageError.
+UserKernel user_kernel_of(const TuneArguments& tune);
 
 // Those that `run` has too. If --local is an expression, it goes to the kernel.
 RunOptions tune_options(OptionValues values, UserKernel& user);

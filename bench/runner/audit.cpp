@@ -52,32 +52,47 @@ class Simulation {
                  .spec = spec});
   }
 
-  // Waits for its end.
+  // Waits for its end, or for an access out of bounds.
   Look outcome();
 
  private:
+  [[nodiscard]] OclgrindLog log_so_far() const;
+
   const Tuning& tuning_;
   std::string log_;
   RunningWatch watch_;
   std::optional<WorkerLink> link_;
 };
 
+OclgrindLog Simulation::log_so_far() const {
+  return read_oclgrind_log(std::filesystem::exists(log_) ? read_file(log_, GiB) : "",
+                           std::filesystem::path(tuning_.campaign.user->path).filename());
+}
+
 Look Simulation::outcome() {
+  constexpr double seconds_between_readings = 0.5;
   const UserKernel& user = *tuning_.campaign.user;
   const double timeout = tuning_.campaign.options.sampling.timeout_seconds;
   const Waiting waiting;
-  const auto loss =
-      link_->follow([](const Message& /*message*/) {},
-                    [&] {
-                      tuning_.require_time();
-                      tuning_.show(watch_.seconds() / timeout, "running the fastest under Oclgrind");
-                      return watch_.seconds() > timeout ? std::optional(timeout) : std::nullopt;
-                    });
+  RunningWatch since_reading;
+  const auto overdue = [&]() -> std::optional<double> {
+    if (interrupt_signal() != 0) throw Stopped();
+    tuning_.show(watch_.seconds() / timeout, "running the fastest under Oclgrind");
+    bool is_decided = false;
+    if (since_reading.seconds() > seconds_between_readings) {
+      is_decided = log_so_far().out_of_bounds.has_value();
+      since_reading = {};
+    }
+    return is_decided || watch_.seconds() > timeout || tuning_.seconds_left() < 0 ? std::optional(timeout)
+                                                                                  : std::nullopt;
+  };
+  const auto loss = link_->follow([](const Message& /*message*/) {}, overdue);
   link_.reset();
-  const std::string file = std::filesystem::path(user.path).filename();
-  Look look{read_oclgrind_log(std::filesystem::exists(log_) ? read_file(log_, GiB) : "", file)};
+  Look look{log_so_far()};
   if (loss && loss->cause == Cause::timeout) {
-    look.hindrance = fmt::format("it had not finished after {:g} s, which --timeout sets", timeout);
+    look.hindrance = tuning_.seconds_left() < 0
+                         ? "the budget was spent"
+                         : fmt::format("it had not finished after {:g} s, which --timeout sets", timeout);
   } else if (loss) {
     std::string what = user.with_own_name(loss->what.substr(0, 400));
     std::replace(what.begin(), what.end(), '\n', ' ');
@@ -110,6 +125,7 @@ std::string findings_text(const Look& bounds, const std::optional<Look>& races, 
 }  // namespace
 
 void audit(const Tuning& tuning, Result& result) {
+  tuning.require_time();
   const uint64_t room = machine::free_memory_bytes() / 2;
   if (2 * result.working_set_bytes > room) {
     result.audit = "Oclgrind did not look, since the host has too little free memory for the arrays.";

@@ -13,12 +13,17 @@ namespace {
 // No noise in a trial's few samples is known to cost more than this.
 constexpr double most_finalist_slowdown = 2;
 // Under a budget, time is set aside for what follows the trials, but never more than a third.
-constexpr double audit_seconds = 3;
 constexpr double most_reserved_share = 1.0 / 3;
 // A finalist is launched about so often, if its launches are long.
 constexpr double launches_in_race = 12;
 
 double race_seconds_for(double launch_seconds) { return 0.4 + launches_in_race * launch_seconds; }
+
+double seconds_for_audit(const Tuning& tuning) {
+  const RunOptions& options = tuning.campaign.options;
+  if (!options.searching.audit) return 0;
+  return std::min(std::max(options.budget_seconds.value_or(0) / 6, 3.0), options.sampling.timeout_seconds);
+}
 
 Result* winner_of(const std::vector<Result*>& rivals) {
   const Result* winner = winner_among({rivals.begin(), rivals.end()});
@@ -91,9 +96,7 @@ bool race_where(
     const Tuning& tuning, const SignatureSearch& signatures,
     const std::function<bool(const std::vector<Result*>& rivals, const std::vector<Result*>& best)>& is_due) {
   const double left = tuning.seconds_left();
-  const double seconds =
-      left -
-      (tuning.campaign.options.searching.audit ? std::min(audit_seconds, most_reserved_share * left) : 0);
+  const double seconds = left - std::min(seconds_for_audit(tuning), left / 2);
   const auto groups = rivals_in(tuning.campaign.run);
   std::vector<Result> finalists;
   for (const auto& rivals : groups) {
@@ -137,7 +140,7 @@ bool take_all_trials(const Tuning& tuning, const std::vector<SearchPlan>& plans)
     const double at_start = tuning.seconds_left();
     double own_reserve = 0;
     const auto has_time = [&](double lead) {
-      own_reserve = audit_seconds + most_finalists * race_seconds_for(lead);
+      own_reserve = seconds_for_audit(tuning) + most_finalists * race_seconds_for(lead);
       const double for_trials = at_start - std::min(reserve + to_come * own_reserve, reserve_limit);
       return at_start - tuning.seconds_left() < for_trials / to_come;
     };

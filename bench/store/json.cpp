@@ -80,7 +80,33 @@ Json typed(const std::string& text) {
   return text;
 }
 
+// The parser does not recurse, but copying and destroying a value does.
+void require_shallow(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (in_string && c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string) depth += (c == '[' || c == '{') ? 1 : (c == ']' || c == '}') ? -1 : 0;
+    if (depth > 32) throw std::invalid_argument("it nests more than 32 levels deep");
+  }
+}
+
 }  // namespace
+
+Json parse_saved_json(const std::string& text) {
+  require_shallow(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
+    if (error.byte > text.size()) throw std::invalid_argument("it is cut short");
+    const std::string_view before = std::string_view(text).substr(0, std::max<size_t>(error.byte, 1) - 1);
+    throw std::invalid_argument(fmt::format("it is not JSON in UTF-8 or UTF-16, from '{}' in line {}",
+                                            split(text.substr(before.size(), 16), '\n')[0],
+                                            std::count(before.begin(), before.end(), '\n') + 1));
+  }
+}
 
 std::string json_lines(const Json& value, int depth) {
   std::string text;

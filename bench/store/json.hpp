@@ -16,6 +16,9 @@ std::string json_text(const Json& value);
 // One array element or object member a line, down to `depth` levels.
 std::string json_lines(const Json& value, int depth);
 
+// Of a file that users keep. Throws std::invalid_argument, which says where it stops being JSON.
+Json parse_saved_json(const std::string& text);
+
 // Defined in json.cpp, to be compiled once.
 Json encode(const DeviceInfo& device);
 Json encode(const Result& result);

@@ -13,32 +13,7 @@
 namespace clsweep {
 namespace {
 
-// The parser does not recurse, but copying and destroying a value does.
-void require_shallow(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (in_string && c == '\\') ++at;
-    if (c == '"') in_string = !in_string;
-    if (!in_string) depth += (c == '[' || c == '{') ? 1 : (c == ']' || c == '}') ? -1 : 0;
-    if (depth > 32) throw std::invalid_argument("it nests more than 32 levels deep");
-  }
-}
-
-Json parsed(const std::string& text) {
-  try {
-    return Json::parse(text);
-  } catch (const Json::parse_error& error) {
-    if (error.byte > text.size()) throw std::invalid_argument("it is cut short");
-    const std::string_view before = std::string_view(text).substr(0, std::max<size_t>(error.byte, 1) - 1);
-    throw std::invalid_argument(fmt::format("it is not JSON in UTF-8 or UTF-16, from '{}' in line {}",
-                                            split(text.substr(before.size(), 16), '\n')[0],
-                                            std::count(before.begin(), before.end(), '\n') + 1));
-  }
-}
-
-// Other programs may write 1.0 or 1e3 for a whole number. Depth is bounded by require_shallow.
+// Other programs may write 1.0 or 1e3 for a whole number. Depth is bounded by the parser.
 void make_whole(Json& value) {
   if (value.is_number_float()) {
     const double number = value;
@@ -82,8 +57,7 @@ Run read_result_file(const std::filesystem::path& path) {
   const std::string text = as_utf8(read_file(path == "-" ? "/dev/stdin" : path, 512 * MiB)).value_or("?");
   try {
     if (trim(text.substr(0, KiB)).empty()) throw std::invalid_argument("it is empty");
-    require_shallow(text);
-    Json json = parsed(text);
+    Json json = parse_saved_json(text);
     make_whole(json);
     if (json.contains("format") && json["format"].is_string() && json.contains("cases"))
       throw std::invalid_argument("its numbers are in quotes; save them as numbers");

@@ -26,7 +26,7 @@ def files_with(pattern):
         (r'#include "backends/opencl/', "bench/backends/opencl/|bench/runner/worker.cpp"),
         (r"#include <benchmark/", "bench/measure/block.cpp|bench/store/benchmark_formats.cpp"),
         (r"#include <nlohmann/", "bench/store/json.hpp"),
-        (r"#include <Eigen/", "bench/search/"),
+        (r"#include <Eigen/", "bench/(search|analysis)/"),
         (r"#include <CLI/", "bench/cli/command_line.cpp"),
         (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/(simd|amx|vnni).hpp"),
         (r"#include <(sys/\w+|unistd|fcntl|dlfcn|regex|sched|uv|hwloc)\.h>|<csignal>", "bench/platform/"),
