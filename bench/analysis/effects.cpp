@@ -14,7 +14,7 @@ constexpr double false_effects = 0.05;  // the chance that any factor of a searc
 constexpr double least_freedom = 3;
 
 // Bounds the cost of the fit. The rarest values beyond it share a column, and get no figure.
-constexpr size_t most_columns = 384;
+constexpr size_t most_fitted_columns = 384;
 
 // Slight, so that a difference which the trials do not fix shows as an enormous variance.
 constexpr double shrinkage = 1e-4;
@@ -41,7 +41,7 @@ std::vector<size_t> commonest_levels(const Factor& factor) {
 class AdditiveFit {
  public:
   AdditiveFit(const std::vector<Factor>& factors, const std::vector<double>& logs)
-      : most_levels_(std::max<size_t>(most_columns / factors.size(), 2)) {
+      : most_levels_(std::max<size_t>(most_fitted_columns / factors.size(), 2)) {
     Eigen::Index width = 0;
     for (const Factor& factor : factors) {
       auto& columns = columns_.emplace_back(factor.values.size());

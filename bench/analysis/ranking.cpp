@@ -29,8 +29,9 @@ std::vector<Ranked> ranking(const std::vector<const Result*>& results) {
     const double scale = cost_of(*result, one_clock ? 1 : *result->wall_seconds / seconds.median);
     ranked.push_back({result, seconds.scaled(scale)});
   }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](auto& a, auto& b) { return a.cost.median < b.cost.median; });
+  // A GPU's timer is coarse enough for equal times, and then the one that was audited must stay the winner.
+  const auto rank = [](const Ranked& entry) { return std::pair(entry.cost.median, !entry.result->audit); };
+  std::stable_sort(ranked.begin(), ranked.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
   return ranked;
 }
 

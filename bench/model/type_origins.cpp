@@ -69,7 +69,7 @@ class Definitions {
 
   void read_code(const LineTokens& tokens) {
     for (const std::string_view token : tokens) {
-      if (!open_ && contains(type_starts, token)) open_.emplace();
+      if (!open_ && contains(type_starts, token)) open_ = Declaration{};
       if (!open_) continue;
       add_conditions(open_->used);
       open_->used.emplace(token);

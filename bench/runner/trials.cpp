@@ -19,7 +19,7 @@ constexpr int most_retakes_after_pauses = 3;
 struct OutOfTime : std::exception {};
 
 // A trial that a worker has in hand.
-struct Attempt {
+struct TrialInHand {
   Proposal proposal;
   Case spec;
   Task task = Task::open;
@@ -116,7 +116,7 @@ class Trials {
   }
 
   void start(size_t place, Task task) {
-    Attempt& attempt = *attempts_[place];
+    TrialInHand& attempt = *attempts_[place];
     attempt.task = task;
     const Order order = task == Task::warm
                             ? Order{.task = task, .signature = attempt.signature, .spec = attempt.spec}
@@ -130,7 +130,7 @@ class Trials {
   }
 
   void go_on(size_t place, const Answer& answer) {
-    Attempt& attempt = *attempts_[place];
+    TrialInHand& attempt = *attempts_[place];
     const auto* loss = std::get_if<Loss>(&answer);
     if (attempt.task == Task::open)
       return loss != nullptr ? miss_opening(place, *loss) : note_opening(place, std::get<Message>(answer));
@@ -181,7 +181,7 @@ class Trials {
   }
 
   void screen(size_t place) {
-    Attempt& attempt = *attempts_[place];
+    TrialInHand& attempt = *attempts_[place];
     attempt.task = Task::screen;
     const Order order{
         .task = Task::screen, .signature = attempt.signature, .lead = book_.lead(), .spec = attempt.spec};
@@ -194,6 +194,8 @@ class Trials {
       const bool paused = pause_count() != pauses;
       if (paused && retakes < most_retakes_after_pauses) continue;
       std::vector<Block> blocks = {*message.block};
+      // Beside the compilers a true event clock can seem false, and a wall time would be unfair to the trial.
+      if (retakes == 0 && message.check->probe_agrees && !events_hold(*message.check, blocks)) continue;
       blocks[0].disturbed = pool_.load().was_busy() || paused;
       return end(place, result_of(*message.check, blocks, events_hold(*message.check, blocks), device_));
     }
@@ -202,7 +204,7 @@ class Trials {
   void end(size_t place, const Result& result) {
     // A failed call may have ruined the context, and a stray write the inputs of the trials to come.
     if (result.cause == Cause::driver_failed || result.status == Status::wrong) pool_.end(place);
-    const Attempt attempt = *std::exchange(attempts_[place], std::nullopt);
+    const TrialInHand attempt = *std::exchange(attempts_[place], std::nullopt);
     book_.enter(attempt.proposal, result, attempt.compile_seconds);
     note_load(earlier_load_, pool_.load().so_far(), tuning_.campaign.run, tuning_.journal);
   }
@@ -216,7 +218,7 @@ class Trials {
   const DeviceInfo& device_;
   TrialBook book_;
   Pool pool_;
-  std::vector<std::optional<Attempt>> attempts_;
+  std::vector<std::optional<TrialInHand>> attempts_;
   std::set<size_t> retired_;
   std::deque<Proposal> handed_back_;
   OtherLoad earlier_load_;

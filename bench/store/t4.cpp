@@ -29,6 +29,7 @@ const char* t4_invalidity(const Result& result) {
 // What tells the cases of a run apart, besides their macros.
 struct T4Axes {
   bool local = false;
+  uint64_t dimensions = 1;  // of the range
   bool device = false;
   bool size = false;
   bool cold = false;
@@ -42,7 +43,7 @@ Json t4_configuration(const Case& spec, const T4Axes& axes) {
     while (macros.contains(name)) name.insert(0, "_");
     configuration[name] = value;
   };
-  for (size_t d = 0; axes.local && d < spec.size.size(); ++d)
+  for (size_t d = 0; axes.local && d < axes.dimensions; ++d)
     add(fmt::format("local_size_{}", "xyz"[d]), d < spec.local.size() ? Json(spec.local[d]) : Json("auto"));
   if (axes.device) add("device", spec.device);
   if (axes.size) add("size", extent_text(spec.size));
@@ -110,7 +111,7 @@ std::string write_t4(const std::string& path, const UserKernel& user, const Run&
   // The run itself may have put its result file there.
   require_t4_place(path);
   std::vector<const Result*> tried;
-  T4Axes axes{.local = user.local.empty()};
+  T4Axes axes{.local = user.local.empty(), .dimensions = user.dimensions};
   for (const Result& result : run.results) {
     if (!has_t4_entry(result)) continue;
     tried.push_back(&result);

@@ -142,7 +142,7 @@ struct Differences {
 };
 
 // Whether a stretch is well within the tolerance, and has no value that could be noise.
-bool plainly_agree(const Stretch& ours, const Stretch& theirs, uint64_t length, const Tolerance& tolerance,
+bool plainly_agree(const Doubles& ours, const Doubles& theirs, uint64_t length, const Tolerance& tolerance,
                    double noise) {
   bool agree = ours.is_exact && theirs.is_exact;
   for (uint64_t k = 0; agree && k < length; ++k) {

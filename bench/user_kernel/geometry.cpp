@@ -87,7 +87,7 @@ Geometry geometry_of(const UserKernel& user, const std::vector<Axis>& macros, co
   add_extent("local", local, names);
 
   const auto waits_for_local = [&](const std::string& side) {
-    return local.empty() && mentions(user, side, {"local"});
+    return found.local.empty() && mentions(user, side, {"local"});
   };
   if (!user.global.empty()) range.clear();
   if (std::any_of(user.global.begin(), user.global.end(), waits_for_local)) return found;

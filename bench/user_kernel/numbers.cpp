@@ -97,7 +97,7 @@ std::vector<Number> Numbers::load(uint64_t first, uint64_t length) const {
 }
 
 // NOLINTNEXTLINE(*-member-init): clearing the arrays would take as long as filling them
-Stretch::Stretch(const Numbers& numbers, uint64_t first, uint64_t length) {
+Doubles::Doubles(const Numbers& numbers, uint64_t first, uint64_t length) {
   const Type type = numbers.format.scalar;
   const uint64_t width = size_of(type);
   is_exact = is_float(type) || width < 8;
@@ -122,7 +122,7 @@ Stretch::Stretch(const Numbers& numbers, uint64_t first, uint64_t length) {
 }
 
 void in_stretches(uint64_t count, const std::function<void(uint64_t, uint64_t)>& visit) {
-  constexpr uint64_t stretch = Stretch::longest;
+  constexpr uint64_t stretch = Doubles::longest;
   std::exception_ptr failure;
 #pragma omp parallel for schedule(static) if (count > 16 * stretch)
   for (uint64_t first = 0; first < count; first += stretch) {
@@ -141,8 +141,8 @@ Survey survey(const Numbers& values, const Numbers* start) {
   SizeHistogram sizes;
   std::mutex mutex;
   in_stretches(values.count, [&](uint64_t first, uint64_t length) {
-    const Stretch now(values, first, length);
-    const Stretch before(start != nullptr ? *start : values, first, start != nullptr ? length : 0);
+    const Doubles now(values, first, length);
+    const Doubles before(start != nullptr ? *start : values, first, start != nullptr ? length : 0);
     const auto is_unchanged = [&](uint64_t k) {
       if (!now.is_exact && !before.is_exact)
         return std::memcmp(&now.bytes[8 * k], &before.bytes[8 * k], 8) == 0;

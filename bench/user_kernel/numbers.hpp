@@ -23,10 +23,10 @@ struct Numbers {
 };
 
 // Some of them as doubles, which are many times quicker to work with than a Number. Padding comes out as 0.
-struct Stretch {
+struct Doubles {
   static constexpr uint64_t longest = 8 * KiB;
 
-  Stretch(const Numbers& numbers, uint64_t first, uint64_t length);
+  Doubles(const Numbers& numbers, uint64_t first, uint64_t length);
 
   std::array<std::byte, longest * sizeof(double)> bytes;
   std::array<double, longest> values;

@@ -172,7 +172,9 @@ def test_the_answer_says_why_oclgrind_did_not_look(search, tmp_path):
     (tmp_path / "bin/ld").symlink_to(shutil.which("ld"))
     run = search(TILED, *SMALL, "-DTILE=1", env={"PATH": str(tmp_path / "bin")})
     assert run.status == 0 and "not installed" in fastest(run)["audit"]
-    run = search(SLOW, *FAIR, "-DWORK=2000", "--size", "64", "--local", "64", "--timeout", "3", "--repetitions", "1")
+    run = search(
+        SLOW, *FAIR, "-DWORK=2000", "--size", "64", "--local", "64", "--timeout", "3", "--repetitions", "1"
+    )
     assert run.status == 0 and "had not finished after 3 s" in fastest(run)["audit"]
 
 
