@@ -13,6 +13,7 @@ Space::Space(std::vector<Axis> axes, const std::vector<Condition>& conditions) :
   // Each condition is asked as soon as its axes have their values, and so rules out many points at once.
   std::vector<std::vector<const Condition*>> due(axes_.size() + 1);
   std::vector<const Condition*> waiting;
+  waiting.reserve(conditions.size());
   for (const Condition& condition : conditions) waiting.push_back(&condition);
   const auto open_axes = [&](const Condition* condition) {
     return std::count_if(condition->axes.begin(), condition->axes.end(),

@@ -2,6 +2,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 #include <map>
 
@@ -26,7 +27,7 @@ Value remainder_of(Operand a, Operand b) {
 Value whole_quotient(Operand a, Operand b) {
   if (b.number == 0) return {.trouble = divides_by_zero};
   if (is_small_whole(a) && is_small_whole(b))
-    return {static_cast<Number>(small_whole(a) / small_whole(b)), true};
+    return {static_cast<Number>(std::div(small_whole(a), small_whole(b)).quot), true};
   return {std::round((a.number - std::fmod(a.number, b.number)) / b.number), a.whole && b.whole};
 }
 
