@@ -10,7 +10,7 @@ constexpr size_t most_leaders = 10;
 
 auto search_of(const Case& spec) { return std::tuple(spec.device, spec.workload, spec.size, spec.cold()); }
 
-Leader leader_of(const Result& result, double median_seconds, bool tied) {
+Leader leader_of(const Result& result, double gain, bool tied) {
   const Estimate& seconds = *result.seconds;
   return {.name = result.spec.name,
           .params = result.spec.params,
@@ -21,7 +21,7 @@ Leader leader_of(const Result& result, double median_seconds, bool tied) {
           .timer = result.timer,
           .gb_per_s = result.gb_per_s(),
           .gops = result.gops(),
-          .gain = median_seconds / seconds.median,
+          .gain = gain,
           .raced = !result.spec.dropped_early(),
           .tied = tied};
 }
@@ -29,8 +29,15 @@ Leader leader_of(const Result& result, double median_seconds, bool tied) {
 FastestCase answer_of(const Run& run, uint64_t file, const std::vector<const Result*>& results) {
   const std::vector<Ranked> ranked = ranking(contenders_among(results));
   const Result& winner = *ranked[0].result;
+  // A few times of the other clock do not move a median. Where they are not few, all take the wall clock.
+  const auto has_winners_clock = [&](const Result* result) { return result->timer == winner.timer; };
+  const bool by_wall =
+      2 * std::count_if(results.begin(), results.end(), has_winners_clock) <= std::ssize(results);
+  const auto time_of = [&](const Result* result) {
+    return by_wall ? *result->wall_seconds : result->seconds->median;
+  };
   std::vector<double> times(results.size());
-  std::transform(results.begin(), results.end(), times.begin(), [](auto* r) { return r->seconds->median; });
+  std::transform(results.begin(), results.end(), times.begin(), time_of);
   FastestCase answer{.subject = subject_of(run, file, winner.spec),
                      .size = winner.spec.size,
                      .local = winner.spec.local,
@@ -44,7 +51,7 @@ FastestCase answer_of(const Run& run, uint64_t file, const std::vector<const Res
                      .effects = effects_of(results)};
   const auto list = [&](const Result& result, bool tied) {
     if (answer.best.size() < most_leaders)
-      answer.best.push_back(leader_of(result, answer.median_seconds, tied));
+      answer.best.push_back(leader_of(result, answer.median_seconds / time_of(&result), tied));
   };
   for (const Ranked& entry : ranked) {
     const bool tied =
@@ -53,7 +60,9 @@ FastestCase answer_of(const Run& run, uint64_t file, const std::vector<const Res
     list(*entry.result, tied);
   }
   std::vector<const Result*> others = results;
-  std::erase_if(others, [&](const Result* r) { return !answer.raced || !r->spec.dropped_early(); });
+  std::erase_if(others, [&](const Result* r) {
+    return !answer.raced || !r->spec.dropped_early() || !has_winners_clock(r);
+  });
   for (const Ranked& entry : ranking(others)) list(*entry.result, false);
   return answer;
 }

@@ -96,10 +96,14 @@ void warn_about_load(const Run& run, std::vector<std::string>& warnings) {
 void warn_about_consistency(const Run& run, std::vector<std::string>& warnings) {
   const auto count = [&](auto test) { return std::count_if(run.results.begin(), run.results.end(), test); };
   const auto consistent = count([](const Result& result) { return result.check == Check::consistent; });
-  if (consistent == 1) {
-    warnings.emplace_back(
-        "Only one case gave an answer, so it was compared only with itself. Give --expect, or more local "
-        "sizes.");
+  std::map<std::pair<Extent, Type>, size_t> peers;
+  for (const Result& result : run.results)
+    peers[{result.spec.size, result.spec.type}] += result.check == Check::consistent ? 1 : 0;
+  if (std::any_of(peers.begin(), peers.end(), [](const auto& entry) { return entry.second == 1; })) {
+    warnings.push_back(
+        fmt::format("Only one case gave an answer{}, so it was compared only with itself. Give --expect, or "
+                    "try more combinations.",
+                    consistent == 1 ? "" : " at some size or in some type"));
   }
   if (consistent > 0 && count([](const Result& result) { return result.status == Status::wrong; }) > 0) {
     warnings.emplace_back(

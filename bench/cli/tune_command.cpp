@@ -78,9 +78,7 @@ std::string spaces_text(const Run& run, const std::vector<SearchPlan>& searches)
 // Untried combinations are no cases, so only a warning can tell of them.
 void warn_of_untried(Run& run, const std::vector<SearchPlan>& searches) {
   for (const SearchPlan& search : searches) {
-    const auto tried = static_cast<uint64_t>(
-        std::count_if(run.results.begin(), run.results.end(),
-                      [&](const Result& result) { return search.combinations.is_about(result.spec); }));
+    const uint64_t tried = search.tried_in(run);
     if (tried >= search.trials || (search.open_ended && tried > 0 && interrupt_signal() == 0)) continue;
     run.info.warnings.push_back(
         fmt::format("The search on {} was stopped after {}{} trials; --resume takes it up.",

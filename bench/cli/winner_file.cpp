@@ -96,6 +96,9 @@ std::string winner_header(const UserKernel& user, const Run& run, const Advice& 
                                    place_of(answer), seconds_text(answer.seconds)));
   if (!answer.raced) text += comment_line("It rests on too few samples to be sure.");
   if (!run.info.complete) text += comment_line("The run was not complete.");
+  if (std::any_of(run.results.begin(), run.results.end(),
+                  [](auto& r) { return r.cause == Cause::disagreement; }))
+    text += comment_line("Some combinations gave another answer, and only a vote said which is right.");
   text += comment_line("Audit: " + answer.audit.value_or("none"));
   for (const FastestCase& other : advice.fastest) {
     if (&other == &answer) continue;

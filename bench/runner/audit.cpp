@@ -36,6 +36,16 @@ std::vector<std::string> oclgrind_words(const DeviceInfo& device, const std::str
   return words;
 }
 
+// Where the driver chooses the local size, it may take the largest that divides the range.
+Extent largest_local(const Extent& range, const DeviceInfo& device) {
+  Extent local(range.size(), 1);
+  for (size_t d = 0; d < range.size(); ++d) {
+    local[d] = std::min(range[d], std::max<uint64_t>(device.max_work_group_size, 1));
+    while (local[d] > 1 && (range[d] % local[d] != 0 || !device.admits(local))) --local[d];
+  }
+  return local;
+}
+
 // One launch under Oclgrind, which starts at once.
 class Simulation {
  public:
@@ -131,14 +141,22 @@ void audit(const Tuning& tuning, Result& result) {
     result.audit = "Oclgrind did not look, since the host has too little free memory for the arrays.";
     return;
   }
+  Case spec = result.spec;
+  std::string as_chosen;
+  if (spec.local.empty()) {
+    spec.local = largest_local(spec.global.value_or(spec.size), tuning.campaign.run.device(spec.device));
+    as_chosen = fmt::format(" That was with the local size {}, which the driver may choose.",
+                            extent_text(spec.local));
+  }
   try {
     // Looking for races is many times slower, and must not cost the answer about the bounds.
-    Simulation for_bounds(tuning, result.spec, false);
+    Simulation for_bounds(tuning, spec, false);
     const uint64_t race_bytes = race_bytes_per_byte * result.working_set_bytes;
     std::optional<Simulation> for_races;
-    if (race_bytes <= std::min(room, most_race_bytes)) for_races.emplace(tuning, result.spec, true);
+    if (race_bytes <= std::min(room, most_race_bytes)) for_races.emplace(tuning, spec, true);
     const Look bounds = for_bounds.outcome();
-    if (bounds.log.out_of_bounds) return result.fail(Cause::out_of_bounds, *bounds.log.out_of_bounds);
+    if (bounds.log.out_of_bounds)
+      return result.fail(Cause::out_of_bounds, *bounds.log.out_of_bounds + as_chosen);
     const std::optional<Look> races = for_races ? std::optional(for_races->outcome()) : std::nullopt;
     result.audit = findings_text(bounds, races, race_bytes);
   } catch (const NoSuchProgram&) {

@@ -1,17 +1,28 @@
 #include "runner/trial_book.hpp"
 
+#include <cmath>
+
 namespace clsweep {
+namespace {
+
+// Where only some combinations are tried, some are bound not to build.
+void judge_build(Result& result, const SearchPlan& plan) {
+  if (result.cause != Cause::build_failed && result.cause != Cause::not_built) return;
+  result.cause = plan.samples() ? Cause::not_built : Cause::build_failed;
+  result.status = status_of(*result.cause);
+}
+
+}  // namespace
 
 TrialBook::TrialBook(const Tuning& tuning, const SearchPlan& plan)
-    : tuning_(tuning),
-      plan_(plan),
-      search_(plan.combinations.space(), plan.strategy, tuning.campaign.options.sampling.seed) {
-  const std::vector<Result>& results = tuning.campaign.run.results;
+    : tuning_(tuning), plan_(plan), search_(plan.combinations.space(), plan.strategy, plan.seed) {
+  std::vector<Result>& results = tuning.campaign.run.results;
   for (size_t place = 0; place < results.size(); ++place) {
     const Case& spec = results[place].spec;
     vote_.add(results[place]);
     if (!plan.combinations.is_about(spec)) continue;
     names_.insert(spec.name);
+    judge_build(results[place], plan);
     last_number_ = std::max(++done_, std::max(last_number_, spec.trial ? spec.trial->number : 0));
     const auto point = plan.combinations.point_of(spec);
     if (const auto number = point ? plan.combinations.space().find(*point) : std::nullopt)
@@ -22,7 +33,12 @@ TrialBook::TrialBook(const Tuning& tuning, const SearchPlan& plan)
 
 std::optional<Proposal> TrialBook::propose() {
   if (done_ + under_way_ >= plan_.trials) return std::nullopt;
-  const auto proposal = search_.next(vote_.is_open(plan_.combinations.setting().size.extent));
+  // The first combinations in order are alike, and must not be the ones to vote.
+  constexpr uint64_t random_before_order = 10;
+  const bool may_be_cut = plan_.samples() || tuning_.campaign.options.budget_seconds;
+  const bool needs_voters =
+      may_be_cut && tuning_.campaign.user->expected.empty() && done_ + under_way_ < random_before_order;
+  const auto proposal = search_.next(needs_voters || vote_.is_open(plan_.combinations.setting().size.extent));
   if (proposal) ++under_way_;
   return proposal;
 }
@@ -32,10 +48,7 @@ void TrialBook::enter(const Proposal& proposal, Result result, double compile_se
   // A kernel that requires its local size with some macros only has one case for them, whatever was listed.
   if (!names_.insert(result.spec.name).second) return search_.tell(proposal.number, std::nullopt);
   ++done_;
-  if (result.cause == Cause::build_failed && plan_.samples()) {
-    result.cause = Cause::not_built;
-    result.status = status_of(Cause::not_built);
-  }
+  judge_build(result, plan_);
   result.spec.trial = {
       .number = ++last_number_, .by_chance = proposal.by_chance, .compile_seconds = compile_seconds};
   if (result.ok()) result.spec.trial->seconds = result.seconds->median;
@@ -57,11 +70,10 @@ bool TrialBook::has_given_up(const Params& params) const {
 
 // An answer that is outvoted is a failure, so that the model is not drawn to what is fast and wrong.
 void TrialBook::tell(uint64_t number, const Result& result) {
-  std::optional<double> cost;
-  if (result.ok() && !vote_.is_against(result))
-    cost = result.spec.trial ? result.spec.trial->seconds : result.seconds->median;
-  search_.tell(number, cost);
-  if (cost) lead_ = std::min(lead_.value_or(*cost), *cost);
+  const bool stands = result.ok() && !vote_.is_against(result);
+  launch_cost_ = launch_cost_of(result).value_or(launch_cost_);
+  search_.tell(number, stands ? std::optional(time_in_trial(result, launch_cost_)) : std::nullopt);
+  if (stands) lead_ = std::min(lead_.value_or(HUGE_VAL), time_in_trial(result, 0));
 }
 
 void TrialBook::tell_all() {

@@ -38,6 +38,7 @@ class TrialBook {
   uint64_t under_way_ = 0;
   uint64_t last_number_ = 0;
   std::optional<double> lead_;
+  double launch_cost_ = 0;  // as last seen
 };
 
 }  // namespace clsweep

@@ -74,7 +74,7 @@ class Trials {
     });
     tuning_.show(
         plan_.open_ended ? 0 : static_cast<double>(book_.done()) / static_cast<double>(plan_.trials),
-        fmt::format("{}{} trials on {}, {}{} compiling", book_.done(),
+        fmt::format("trials on {2}: {0}{1}, {3}{4} compiling", book_.done(),
                     plan_.open_ended ? "" : fmt::format("/{}", plan_.trials), device_.id,
                     book_.lead() ? fmt::format("best {}, ", seconds_text(*book_.lead())) : "", compiling));
   }
@@ -227,6 +227,12 @@ class Trials {
 };
 
 }  // namespace
+
+uint64_t SearchPlan::tried_in(const Run& run) const {
+  return static_cast<uint64_t>(
+      std::count_if(run.results.begin(), run.results.end(),
+                    [&](const Result& result) { return combinations.is_about(result.spec); }));
+}
 
 bool take_trials(const Tuning& tuning, const SearchPlan& plan,
                  const std::function<bool(double lead)>& has_time) {

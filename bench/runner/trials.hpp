@@ -11,8 +11,10 @@ struct SearchPlan {
   uint64_t trials = 0;      // at most, with those of a resumed run
   bool open_ended = false;  // the budget is meant to end it
   Strategy strategy = Strategy::model;
-  Footprint arrays;  // of one trial
+  uint64_t seed = 1;  // another for each search, so that no combination is the only one to confirm itself
+  Footprint arrays;   // of one trial
 
+  [[nodiscard]] uint64_t tried_in(const Run& run) const;
   [[nodiscard]] bool samples() const { return open_ended || trials < combinations.space().size(); }
 };
 

@@ -30,19 +30,23 @@ Result* winner_of(const std::vector<Result*>& rivals) {
   return *std::find(rivals.begin(), rivals.end(), winner);
 }
 
-double time_in_trial(const Result* result) {
-  return result->spec.trial && result->spec.trial->seconds ? *result->spec.trial->seconds
-                                                           : result->seconds->median;
-}
-
 std::vector<Result*> finalists_among(std::vector<Result*> rivals, double seconds) {
-  std::stable_sort(rivals.begin(), rivals.end(),
-                   [](auto* a, auto* b) { return time_in_trial(a) < time_in_trial(b); });
+  std::vector<double> launch_costs;
+  for (const Result* rival : rivals) {
+    if (const auto cost = launch_cost_of(*rival)) launch_costs.push_back(*cost);
+  }
+  const double launch_cost = launch_costs.empty() ? 0 : median_of(launch_costs);
+  const auto time_of = [&](const Result* rival) { return time_in_trial(*rival, launch_cost); };
+  std::stable_sort(rivals.begin(), rivals.end(), [&](auto* a, auto* b) { return time_of(a) < time_of(b); });
+  // An estimate may get a case into the race, but must not keep others out.
+  const auto pace = std::find_if(rivals.begin(), rivals.end(), [&](auto* rival) {
+    return launch_costs.empty() || rival->timer == Timer::event;
+  });
   size_t count = 0;
   for (const Result* rival : rivals) {
     seconds -= race_seconds_for(*rival->wall_seconds);
     if (count == most_finalists || (count >= 2 && seconds < 0) ||
-        time_in_trial(rival) > most_finalist_slowdown * time_in_trial(rivals[0]))
+        time_of(rival) > most_finalist_slowdown * time_of(*pace))
       break;
     ++count;
   }

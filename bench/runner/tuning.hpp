@@ -20,6 +20,12 @@ struct Tuning {
   void require_time() const;
 };
 
+// What a launch costs beyond its event time, if the case has one.
+std::optional<double> launch_cost_of(const Result& result);
+// The time by which a search ranks an ok case. Where the event clock failed, that is the wall time less
+// `launch_cost`, so that the case is not taken for a slow one.
+double time_in_trial(const Result& result, double launch_cost);
+
 // The ok cases of each device and size, warm and cold apart.
 std::vector<std::vector<Result*>> rivals_in(Run& run);
 

@@ -38,6 +38,26 @@ UsageError no_combination(double combinations) {
       fmt::format("none of the {:.0f} combinations meets every --where; loosen a condition", combinations)};
 }
 
+// No search may go without a word, and no file may hold more trials than its command allows.
+void require_room_for(const SearchPlan& search, Campaign& campaign, size_t on_device) {
+  const SearchedSpace space = search.combinations.counts();
+  if (space.valid == 0) {
+    campaign.options.warnings.push_back(
+        fmt::format("No combination meets every --where on {} at {}, so nothing is measured there.",
+                    space.device, short_extent_text(space.size)));
+  }
+  const std::optional<uint64_t>& trials = campaign.options.searching.trials;
+  if (trials && *trials < on_device) {
+    throw UsageError(fmt::format(
+        "--trials {} is shared by {} searches, one for each size, warm and cold; give at least that many",
+        *trials, on_device));
+  }
+  if (const uint64_t tried = search.tried_in(campaign.run);
+      trials && tried > search.trials && search.samples())
+    throw UsageError(
+        fmt::format("cannot resume with --trials {}: a search has {} already; give more", *trials, tried));
+}
+
 }  // namespace
 
 // Those who ask for so many samples get them for every case. Names and sizes in bytes follow from each build.
@@ -171,6 +191,8 @@ std::vector<SearchPlan> UserPlanner::plan(Campaign& campaign) {
   for (size_t k = 0; k < all.size(); ++k) {
     if (const auto& range = campaign.plan[k].global) require_suitable_range(user_, *range);
     SearchPlan& search = searches.emplace_back(search_in(all[k], k % on_device, on_device));
+    search.seed = options_.sampling.seed + k;
+    require_room_for(search, campaign, on_device);
     search.arrays = footprint_of(campaign, {k});
     campaign.run.info.spaces.push_back(search.combinations.counts());
     trials += search.open_ended ? 1 : search.trials;

@@ -92,9 +92,9 @@ struct Search::State {
     return attempts[entry->second];
   }
 
-  uint64_t draw() {
+  uint64_t draw(bool in_its_order) {
     for (;;) {
-      const uint64_t number = strategy == Strategy::all ? in_order++ : shuffle.draw();
+      const uint64_t number = in_its_order ? in_order++ : shuffle.draw();
       if (!places.contains(number)) return number;
     }
   }
@@ -196,9 +196,10 @@ std::optional<Proposal> Search::next(bool by_chance) {
   if (state.attempts.size() >= state.space.size()) return std::nullopt;
   std::optional<uint64_t> chosen;
   if (state.strategy == Strategy::model && !by_chance && state.model_is_ready()) chosen = state.choose();
-  Attempt& attempt = state.attempt_at(chosen ? *chosen : state.draw());
+  const bool in_order = state.strategy == Strategy::all && !by_chance;
+  Attempt& attempt = state.attempt_at(chosen ? *chosen : state.draw(in_order));
   attempt.by_model = chosen.has_value();
-  return Proposal{attempt.number, !attempt.by_model};
+  return Proposal{attempt.number, !attempt.by_model && !in_order};
 }
 
 void Search::tell(uint64_t number, std::optional<double> cost) {

@@ -24,7 +24,7 @@ class Search {
   ~Search();
 
   // A point that was neither proposed nor told before; nothing if none is left. Earlier proposals may still
-  // be under way. With `by_chance` no model has a say.
+  // be under way. With `by_chance` it is drawn at random, whatever the strategy.
   std::optional<Proposal> next(bool by_chance = false);
   // What a point cost, or nothing if it failed. It need not have been proposed, and a later word replaces an
   // earlier one.

@@ -128,7 +128,7 @@ std::string write_t4(const std::string& path, const UserKernel& user, const Run&
   Json file = {{"schema_version", "1.0.0"}, {"metadata", t4_metadata(run)}, {"results", Json::array()}};
   for (const Result* result : tried) file["results"].push_back(t4_entry(*result, axes));
   replace_file(path, json_lines(file, 2));
-  return fmt::format("Wrote {} configuration{} as T4 to {}.", tried.size(), tried.size() == 1 ? "" : "s",
+  return fmt::format("Wrote {} configuration{} as T4 to {}.\n", tried.size(), tried.size() == 1 ? "" : "s",
                      printable(path));
 }
 

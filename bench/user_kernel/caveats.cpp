@@ -91,9 +91,10 @@ void doubt_answer(const UserKernel& user, const Result& result, std::set<std::st
   if (!may_be_few && (result.bytes > 0 || result.ops > 0) &&
       2 * changed <= static_cast<double>(count_of(result.spec.size))) {
     warnings.insert(fmt::format(
-        "At the size {} the kernel wrote at most one value for every two work-items. If the others did no "
-        "work, the rates are too high: check --size against the kernel's own bounds.",
-        extent_text(result.spec.size)));
+        "At the size {} the kernel wrote at most one value for every two {}. If the others did no "
+        "work, the rates are too high: check --size against {}.",
+        extent_text(result.spec.size), user.global.empty() ? "work-items" : "elements",
+        user.global.empty() ? "the kernel's own bounds" : "--global"));
   }
 }
 

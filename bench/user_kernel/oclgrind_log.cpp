@@ -52,10 +52,12 @@ void note_complaint(const Complaint& complaint, const std::string& file, Oclgrin
   if (complaint.title.starts_with("Invalid read of size") ||
       complaint.title.starts_with("Invalid write of size")) {
     if (log.out_of_bounds) return;
-    log.out_of_bounds = fmt::format(
-        "Oclgrind found a {} out of bounds in {} memory{}.{}", complaint.has("read") ? "read" : "write",
-        complaint.memory(), complaint.places(file),
-        complaint.memory() == "private" ? "" : " If an argument is too short for it, give --length.");
+    log.out_of_bounds =
+        fmt::format("Oclgrind found a {} out of bounds in {} memory{}.{}",
+                    complaint.has("read") ? "read" : "write", complaint.memory(), complaint.places(file),
+                    complaint.has("private") || complaint.has("local")
+                        ? ""
+                        : " If a buffer is too short for it, give --length.");
   } else if (complaint.has("data race")) {
     if (log.race) return;
     log.race = fmt::format(

@@ -78,6 +78,7 @@ def test_a_dry_run_counts_ten_million_combinations(search):
         (("--global", "[size,2]", "--local", "8x1"), "2 times over; change --global"),
         (("--local", "[TILE,TILE]"), "--local has 2 sides and --size has 1"),
         (("-DA=0..8",), "write it like 1..64"),
+        (("--trials", "1", "--cold"), "shared by 2 searches"),
         (("--trials", "0"), "--trials takes"),
         (("--search", "best"), "choose from model, random, all"),
         (("--t4", OUT), "two outputs"),
@@ -109,7 +110,8 @@ def test_a_combination_that_does_not_build_costs_a_trial(search):
         assert (case["params"]["BROKEN"], case["reason_code"]) == (1, "not_built")
         assert "mine.cl:3:" in case["reason"]
     assert "--no-audit" in fastest(run)["audit"]
-    swept = search(SLOW, *words)
+    assert "has 8 already" in search(SLOW, *words, "--trials", "7", "--resume").stderr
+    swept = search(SLOW, *words, "--trials", "12", "--resume")
     assert swept.status == 1 and len(swept.where(status="error")) == 6
     none = search(SLOW, *SMALL, "-DBROKEN=1", "-DA=1..1024", "-DB=1..1024", "--trials", "5")
     assert none.status == 2 and "mine.cl:3:" in none.stderr
@@ -242,3 +244,26 @@ def test_a_vector_width_may_make_a_buffer_longer_than_the_answer(search):
     run = search(source, *words, "--global", "T == float ? size : size/4", "--save", "best.h")
     assert [case["check"] for case in run.cases] == ["consistent"] * 2 and "best.h" in run.stdout
     assert search(source, *words).statuses() == {"wrong"}
+
+
+def test_the_drivers_own_local_size_is_audited_at_its_largest(search):
+    source = """kernel void k(global int* out) {
+      volatile local int tile[4];
+      tile[min(get_local_id(0), (size_t)4)] = 1;
+      out[get_global_id(0)] = 1000; }"""
+    (case,) = search(source, "--size", "24", "--local", "auto").where(reason_code="out_of_bounds")
+    assert "local size 24, which the driver may choose" in case["reason"]
+
+
+def test_the_first_combinations_in_order_do_not_decide_the_vote(search):
+    source = "kernel void k(global int* out) { out[get_global_id(0)] = A == 1 ? 500 : 1000; }"
+    run = search(source, *SMALL, "-DA=1..1M", "-DB=1..8", "--search", "all", "--trials", "4", "--no-audit")
+    assert fastest(run)["params"]["A"] != 1
+
+
+def test_a_trial_whose_event_clock_failed_still_races_and_gains_nothing_by_it(search):
+    words = ("--size", "1024", "--local", "8,64", "-DTILE=1", "-DTWIN=1..32", "--no-audit")
+    run = search(TILED, *words, faults=[fault("clock", text="zero", local=64)])
+    assert any(case["trial"]["raced"] for case in run.where(local=[64]))
+    walls = [case["wall_seconds"] for case in run.cases]
+    assert fastest(run)["median_seconds"] == pytest.approx(np.median(walls), rel=0.5)

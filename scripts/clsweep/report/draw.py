@@ -135,8 +135,8 @@ def _lines(axes: Axes, chart: LineChart) -> float:
 def _progress(axes: Axes, chart: ProgressChart) -> float:
     size = 3.5 if len(chart.by_chance) + len(chart.chosen) <= 300 else 2
     for label, times, colour, marker in (
-        ("tried without the model", chart.by_chance, COLOURS[1], "s"),
-        ("chosen by the model", chart.chosen, COLOURS[0], "o"),
+        ("drawn at random", chart.by_chance, COLOURS[1], "s"),
+        ("chosen by the search", chart.chosen, COLOURS[0], "o"),
     ):
         if times:
             axes.plot(list(times), list(times.values()), marker, color=colour, markersize=size, label=label)
