@@ -17,7 +17,7 @@ enum class Priority { first_look, headline, size_curve, local_sweep };
 // A case's place in the search of a user's kernel.
 struct Trial {
   uint64_t number = 0;            // from 1, on its device and at its size
-  bool by_chance = true;          // no model chose it
+  bool by_chance = true;          // it was drawn at random, and so has a vote
   bool raced = false;             // it was among the best, which were measured afresh in alternation
   std::optional<double> seconds;  // what the search saw, before any race; nothing unless the case is ok
   double compile_seconds = 0;

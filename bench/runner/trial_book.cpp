@@ -1,9 +1,14 @@
 #include "runner/trial_book.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace clsweep {
 namespace {
+
+// A kernel that hangs whatever its macros would otherwise cost a timeout for each of hundreds of trials.
+constexpr uint64_t most_losses_before_a_result = 10;
 
 // Where only some combinations are tried, some are bound not to build.
 void judge_build(Result& result, const SearchPlan& plan) {
@@ -32,7 +37,7 @@ TrialBook::TrialBook(const Tuning& tuning, const SearchPlan& plan)
 }
 
 std::optional<Proposal> TrialBook::propose() {
-  if (done_ + under_way_ >= plan_.trials) return std::nullopt;
+  if (done_ + under_way_ >= plan_.trials || is_hopeless()) return std::nullopt;
   // The first combinations in order are alike, and must not be the ones to vote.
   constexpr uint64_t random_before_order = 10;
   const bool may_be_cut = plan_.samples() || tuning_.campaign.options.budget_seconds;
@@ -54,6 +59,11 @@ void TrialBook::enter(const Proposal& proposal, Result result, double compile_se
   if (result.ok()) result.spec.trial->seconds = result.seconds->median;
   const bool lost = result.status == Status::crashed || result.status == Status::timeout;
   if (lost) ++losses_in_a_row_[result.spec.params];
+  if (lost && ++losses_ == most_losses_before_a_result && is_hopeless()) {
+    tuning_.campaign.run.info.warnings.push_back(
+        fmt::format("The search on {} was given up: {} trials crashed or hung before any was ok.",
+                    result.spec.device, losses_));
+  }
   if (!lost && result.status != Status::skipped) losses_in_a_row_.erase(result.spec.params);
 
   tuning_.journal.append(result);
@@ -62,6 +72,10 @@ void TrialBook::enter(const Proposal& proposal, Result result, double compile_se
   entries_.emplace_back(proposal.number, results.size());
   results.push_back(std::move(result));
   vote_.add(results.back()) ? tell_all() : tell(proposal.number, results.back());
+}
+
+bool TrialBook::is_hopeless() const {
+  return plan_.samples() && !lead_ && losses_ >= most_losses_before_a_result;
 }
 
 bool TrialBook::has_given_up(const Params& params) const {

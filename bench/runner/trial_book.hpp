@@ -24,6 +24,7 @@ class TrialBook {
   [[nodiscard]] bool has_given_up(const Params& params) const;
 
  private:
+  [[nodiscard]] bool is_hopeless() const;
   void tell(uint64_t number, const Result& result);
   void tell_all();
 
@@ -34,6 +35,7 @@ class TrialBook {
   std::vector<std::pair<uint64_t, size_t>> entries_;  // numbers in the space, and places among the results
   std::set<std::string> names_;
   std::map<Params, int> losses_in_a_row_;
+  uint64_t losses_ = 0;
   uint64_t done_ = 0;
   uint64_t under_way_ = 0;
   uint64_t last_number_ = 0;

@@ -12,8 +12,8 @@
 namespace clsweep {
 namespace {
 
-// A compiler may take this long, however short the timeout.
-constexpr double least_compile_seconds = 20;
+// A compiler may take this long over a kernel that is unrolled far, however short the timeout.
+constexpr double least_compile_seconds = 60;
 constexpr int most_retakes_after_pauses = 3;
 
 struct OutOfTime : std::exception {};
@@ -134,7 +134,10 @@ class Trials {
     const auto* loss = std::get_if<Loss>(&answer);
     if (attempt.task == Task::open)
       return loss != nullptr ? miss_opening(place, *loss) : note_opening(place, std::get<Message>(answer));
-    if (loss != nullptr) return end(place, loss->as_result_of(attempt.spec));
+    if (loss != nullptr) {
+      const char* whose = attempt.task == Task::inspect ? "that compiled it " : "";
+      return end(place, Loss{loss->cause, whose + loss->what}.as_result_of(attempt.spec));
+    }
     const auto& message = std::get<Message>(answer);
     if (message.failure) return end(place, *message.failure);
     if (attempt.task == Task::warm) return screen(place);

@@ -267,3 +267,8 @@ def test_a_trial_whose_event_clock_failed_still_races_and_gains_nothing_by_it(se
     assert any(case["trial"]["raced"] for case in run.where(local=[64]))
     walls = [case["wall_seconds"] for case in run.cases]
     assert fastest(run)["median_seconds"] == pytest.approx(np.median(walls), rel=0.5)
+
+
+def test_a_search_in_which_every_trial_crashes_is_given_up(search):
+    run = search(TILED, *SMALL, "-DTILE=1", "-DTWIN=1..1M", "--trials", "20", faults=[fault("crash")])
+    assert run.status == 1 and 10 <= len(run.where(status="crashed")) < 20 and "was given up" in run.stdout
