@@ -185,13 +185,14 @@ std::string Binder::length_text(const Parameter& parameter, const Array& array) 
   const auto file = sizing_file(user, name);
   const uint64_t elements = array.length / stride_of(parameter);
   if (!file && !user.lengths.contains(name))
-    return fmt::format("{0} has {1} elements, one for each work-item; --length {0} sets another number.",
-                       name, elements);
+    return fmt::format("{0} has {1} elements, {2}; --length {0} sets another number.", name, elements,
+                       user.global.empty() ? "one for each work-item" : "as many as --size");
   const std::string origin = user.lengths.contains(name)
                                  ? fmt::format("--length {}={}", name, user.lengths.at(name))
                                  : fmt::format("'{}'", std::filesystem::path(*file).filename().string());
-  return fmt::format("{} gives {} its {} elements, and the range has {} work-items.", origin, name, elements,
-                     request.count());
+  return fmt::format("{} gives {} its {} elements, and {}.", origin, name, elements,
+                     user.global.empty() ? fmt::format("the range has {} work-items", request.count())
+                                         : fmt::format("--size has {}", request.count()));
 }
 
 Argument Binder::bind(const Parameter& parameter, uint32_t position) const {

@@ -159,10 +159,9 @@ ImageChoice ImageChooser::choose() const {
                                channel_types_text(*kinds)));
   }
   const Type type = stated.channel->type;
-  const ImageChoice choice{
-      type,
-      {stated.size.empty() ? size : stated.size, stated.channels > 0 ? stated.channels : 4,
-       stated.channel->kind == 'f' && !is_float(type)}};
+  ImageChoice choice{type,
+                     {stated.size.empty() ? size : stated.size, stated.channels > 0 ? stated.channels : 4,
+                      stated.channel->kind == 'f' && !is_float(type)}};
   for (const NpyFile* file : files) {
     if (!choice.image.normalized || !is_float(file->header.type)) continue;
     throw UsageError(

@@ -10,7 +10,9 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = "runner/options model/sizes model/text model/extent model/workload model/device"
 SOURCES += " model/types model/quantities model/kernel_text platform/files"
-SOURCES += " user_kernel/expression user_kernel/npy user_kernel/numbers"
+SOURCES += " user_kernel/expression user_kernel/npy user_kernel/numbers user_kernel/npy_types"
+SOURCES += " user_kernel/tokens user_kernel/operations user_kernel/oclgrind_log"
+SOURCES += " model/type_origins cli/t1_values"
 
 
 def test_parsers_refuse_or_accept_but_never_crash(tmp_path):
@@ -28,6 +30,10 @@ def test_parsers_refuse_or_accept_but_never_crash(tmp_path):
         b"\x01auto,4x4",
         b"\x04mode=pinned",
         b"\x08(size+3)/4",
+        b"\x08size in [1,2] or 1<min(size,2)<3 ? ceil(size/3) : !size",
+        b"\x0c#if A\ntypedef struct { int x[B]; } vec;\n#endif\n#define J(a,b) a##b",
+        b"\x0d[1, 'a'] + [2**i for i in range(1, 9, 2) if i > 1]",
+        b"\x0eInvalid read of size 4 at local memory\n\tAt line 3 (column 7) of input.cl:\n\t  x",
         b"\x09" + array.getvalue(),
         b"\x0benum { X, Y }; int f(int d) { return 1 ? get_local_id(d) : 0; } void k() { if (0) f(Y); }",
     ]
