@@ -162,6 +162,9 @@ void launch_for_audit(const Order& order) {
                     .device = [&](const DeviceInfo& found) { simulated = found; }});
   if (!simulated || simulated->name.find("Oclgrind") == std::string::npos)
     throw std::runtime_error("the simulator did not take the driver's place");
+  // Its buffers are then filled in place. A staging buffer would be watched for races too, at 50 times its
+  // size.
+  simulated->unified_memory = true;
   launch_without_guards(order, *opencl::make_executor(*simulated));
 }
 

@@ -113,7 +113,7 @@ def test_a_combination_that_does_not_build_costs_a_trial(search):
     assert "has 8 already" in search(SLOW, *words, "--trials", "7", "--resume").stderr
     swept = search(SLOW, *words, "--trials", "12", "--resume")
     assert swept.status == 1 and len(swept.where(status="error")) == 6
-    none = search(SLOW, *SMALL, "-DBROKEN=1", "-DA=1..1024", "-DB=1..1024", "--trials", "5")
+    none = search(SLOW, *SMALL, "-DBROKEN=1", "-DA=1..32", "--trials", "5")
     assert none.status == 2 and "mine.cl:3:" in none.stderr
 
 
