@@ -42,16 +42,15 @@ std::vector<Result*> finalists_among(std::vector<Result*> rivals, double seconds
   const auto pace = std::find_if(rivals.begin(), rivals.end(), [&](auto* rival) {
     return launch_costs.empty() || rival->timer == Timer::event;
   });
-  size_t count = 0;
-  for (const Result* rival : rivals) {
+  std::vector<Result*> finalists;
+  for (Result* rival : rivals) {
+    const double allowance = rival->timer == Timer::event ? 0 : launch_cost;
+    if (time_of(rival) > most_finalist_slowdown * time_of(*pace) + allowance) continue;
     seconds -= race_seconds_for(*rival->wall_seconds);
-    if (count == most_finalists || (count >= 2 && seconds < 0) ||
-        time_of(rival) > most_finalist_slowdown * time_of(*pace))
-      break;
-    ++count;
+    if (finalists.size() == most_finalists || (finalists.size() >= 2 && seconds < 0)) break;
+    finalists.push_back(rival);
   }
-  rivals.resize(count);
-  return rivals;
+  return finalists;
 }
 
 // Measures the cases afresh. One that gets no new result keeps its old one.

@@ -90,16 +90,17 @@ def test_a_space_that_makes_no_sense_is_refused(search, words, named):
 
 
 def test_losers_are_dropped_and_the_best_are_raced(search):
-    run = search(SLOW, *SMALL, *FAIR, "-DWORK=1,256..1024", "-DTWIN=1,2,3")
+    run = search(SLOW, *SMALL, *FAIR, "-DWORK=1,64,256,1024", "-DTWIN=1,2,3")
     assert run.status == 0 and len(run.where(status="ok")) == 12 and run.result["run"]["complete"]
     assert sorted(case["trial"]["number"] for case in run.cases) == list(range(1, 13))
     raced = [case for case in run.cases if case["trial"]["raced"]]
     assert {case["params"]["WORK"] for case in raced} == {1} == {fastest(run)["params"]["WORK"]}
     assert all(case["blocks"]["rounds"][0] > 0 for case in raced)
     first_fast = min(case["trial"]["number"] for case in run.cases if case["params"]["WORK"] == 1)
-    for case in run.cases:
-        if case["params"]["WORK"] > 1:
-            assert len(case["seconds"]["samples"]) <= (3 if case["trial"]["number"] > first_fast else 7)
+    late = [
+        case for case in run.cases if case["params"]["WORK"] == 1024 and case["trial"]["number"] > first_fast
+    ]
+    assert {len(case["seconds"]["samples"]) for case in late} == {1}
 
 
 def test_a_combination_that_does_not_build_costs_a_trial(search):
