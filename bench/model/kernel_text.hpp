@@ -10,7 +10,7 @@
 namespace clsweep {
 
 // The functions that tell a work-item where it is, in the dimension that they are given.
-constexpr std::array id_functions = {"get_global_id", "get_group_id", "get_local_id"};
+inline constexpr std::array id_functions = {"get_global_id", "get_group_id", "get_local_id"};
 
 // The lines as a preprocessor sees them: joined where they end in a backslash, and without comments.
 std::vector<std::string> logical_lines(std::string source);
