@@ -115,7 +115,8 @@ std::vector<std::string> lane_texts(std::string text, const std::string& type) {
 }
 
 Fill repeating_fill(Type type, std::vector<std::byte> scalars) {
-  std::string origin = fmt::format("{:02x}", fmt::join(scalars, ""));
+  std::string origin;
+  for (const std::byte part : scalars) origin += fmt::format("{:02x}", std::to_integer<unsigned>(part));
   // Long enough that copying it is quick.
   while (scalars.size() < 4 * KiB) {
     const std::vector<std::byte> half = scalars;
