@@ -1,6 +1,7 @@
 #include "runner/audit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/text.hpp"
 #include "platform/machine.hpp"

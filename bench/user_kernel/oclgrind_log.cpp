@@ -1,6 +1,7 @@
 #include "user_kernel/oclgrind_log.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <sstream>
 #include <vector>
