@@ -8,8 +8,8 @@ from urllib.parse import quote
 from . import cli, escape, kinds, speed_ups, summary, views
 from .files import MIB, read_limited, write_atomic
 from .kinds import GENERATED_MARK
-from .load import label_devices, load_result
 from .model import Case, Device, Result
+from .reader import label_devices, load_result
 from .render import render
 from .strict_json import read_json
 from .summary_tables import devices_of, peaks_table

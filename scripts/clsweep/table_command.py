@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import cli, kinds, speed_ups, typed, views
 from .files import STDOUT, check_output, write_output
-from .load import load_results
+from .reader import load_results
 from .render import FORMATS, render
 from .specs.catalog import load_catalog
 from .summary_tables import devices_of

@@ -15,7 +15,7 @@ from clsweep import cli, strict_json, views
 from clsweep.compare import comparison, matching
 from clsweep.compare.output import as_json
 from clsweep.files import write_atomic
-from clsweep.load import _abridged, load_result, parse_result
+from clsweep.reader import _abridged, load_result, parse_result
 from clsweep.render import FORMATS, render
 
 GOOD = document([GPU], [case(GPU, 100)])

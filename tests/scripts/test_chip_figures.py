@@ -13,7 +13,7 @@ from made_up import GPU, OPENMP, PROGRAM, ROOT, M, advise, case, csv_rows, docum
 
 from clsweep.compare import comparison, matching
 from clsweep.fleet import likeness
-from clsweep.load import load_result, parse_result
+from clsweep.reader import load_result, parse_result
 from clsweep.report import chip_charts, curves
 
 BURST = "This is a short burst."

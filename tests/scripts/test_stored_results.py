@@ -10,7 +10,7 @@ from made_up import PROGRAM, ROOT, advise
 
 from clsweep import table_command, views
 from clsweep.compare import command as compare_command
-from clsweep.load import load_result
+from clsweep.reader import load_result
 from clsweep.render import FORMATS
 from clsweep.report import curves
 

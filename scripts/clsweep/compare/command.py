@@ -5,8 +5,8 @@ import math
 from pathlib import Path
 
 from .. import cli, typed
-from ..load import label_devices, load_results
 from ..model import Result
+from ..reader import label_devices, load_results
 from ..summary_tables import doubts
 
 COMMAND = "clsweep compare"

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..cli import UserError
 from ..files import write_atomic
-from ..load import load_result
 from ..model import Result
+from ..reader import load_result
 from ..strict_json import read_json
 from .options import measurement
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..cli import UserError
-from ..load import load_result
 from ..model import FAILURES, Result
+from ..reader import load_result
 from ..text import counted
 from .folder import FORGOTTEN, NOT_STARTED, REFUSED, STUCK, UNAVAILABLE, Folder, Job
 from .slurm import ENDED

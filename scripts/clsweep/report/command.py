@@ -4,7 +4,7 @@ from pathlib import Path
 
 from .. import cli, kinds, typed
 from ..files import STDOUT, check_output, write_atomic, write_output
-from ..load import load_results
+from ..reader import load_results
 from ..specs.catalog import load_catalog
 from ..summary_tables import devices_of
 from ..table_command import add_inputs, require_for_inputs
