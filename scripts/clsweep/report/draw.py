@@ -2,9 +2,10 @@
 
 import math
 import textwrap
+from contextlib import AbstractContextManager
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
@@ -50,6 +51,10 @@ STYLE: dict[Any, Any] = {
 
 _LINE_INCHES = 0.19
 _MOST_TICKS = 6
+
+
+def styled() -> AbstractContextManager[None]:
+    return matplotlib.style.context(["default", STYLE])
 
 
 def draw(chart: Chart) -> Figure:
