@@ -266,6 +266,7 @@ class Result:
     complete: bool = True
     date: str = ""
     command: str = ""
+    options: dict[str, str] = field(default_factory=dict)  # as typed, by name; empty text for a flag
     facts: dict[str, Fact] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)

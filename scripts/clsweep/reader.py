@@ -169,6 +169,7 @@ def _result(path: Path, document: Json) -> Result:
         complete=fields.flag(run, "complete", True),
         date=fields.text(run, "date"),
         command=fields.text(run, "command"),
+        options={name: str(value) for name, value in fields.mapping(run, "options").items()},
         facts=_facts(run, _RUN_FACTS),
         warnings=fields.sentences(run, "problems") + fields.sentences(run, "warnings"),
     )
