@@ -211,6 +211,12 @@ class Device:
     hierarchy: Hierarchy | None = None
     machine: str = ""  # empty when only one file is shown
     label: str = ""  # short, and unique among the files shown
+    chosen_name: str = ""  # by --rename
+
+    @property
+    def short_label(self) -> str:
+        """Unique within its file."""
+        return self.label.removeprefix(f"{self.machine}: ")
 
     @property
     def is_host(self) -> bool:

@@ -71,13 +71,25 @@ def parse_result(path: Path, document: object) -> Result:
 def label_devices(results: Sequence[Result]) -> None:
     """Gives each run and each device a short name that no other among these has."""
     _make_names_unique(results)
+    short = {result: _short_labels(result.devices) for result in results}
+    uses = Counter(label for labels in short.values() for label in labels.values())
     for result in results:
-        short = {device: _short_name(device) for device in result.devices}
-        uses = Counter(short.values())
-        for device, name in short.items():
+        for device in result.devices:
             device.machine = result.name if len(results) > 1 else ""
-            label = name if uses[name] == 1 else f"{name} ({device.id})"
-            device.label = f"{device.machine}: {label}" if device.machine else label
+            label = short[result][device.id]
+            stands_alone = not device.machine or (device.chosen_name and uses[label] == 1)
+            device.label = label if stands_alone else f"{device.machine}: {label}"
+
+
+def device_names(document: Json) -> dict[str, str]:
+    """The label of each device of one file, by id."""
+    return _short_labels(list(map(_device, fields.objects(document, "devices"))))
+
+
+def _short_labels(devices: Sequence[Device]) -> dict[str, str]:
+    names = {device.id: device.chosen_name or _short_name(device) for device in devices}
+    uses = Counter(names.values())
+    return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
 
 
 def _abridged(data: bytes) -> bytes:
