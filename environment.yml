@@ -30,6 +30,7 @@ dependencies:
   - gtest
   - jsonschema
   - markdown-it-py
+  - pandas
   - pytest
   - pytest-xdist
   - selenium

@@ -11,7 +11,7 @@ test_packages=(
   "${run_packages[@]}"
   git libgtest-dev libbenchmark-tools
   python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy python3-matplotlib python3-jinja2
-  python3-charset-normalizer python3-markdown-it python3-selenium
+  python3-charset-normalizer python3-markdown-it python3-selenium python3-pandas
   texlive-latex-base poppler-utils groff-base locales
 )
 # Ubuntu has Chromium only as a snap, so any other chromedriver is preferred.
