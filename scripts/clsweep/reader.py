@@ -25,24 +25,26 @@ T = TypeVar("T")
 
 
 def load_result(path: Path, with_advice: bool = False) -> Result:
-    """Raises UserError, naming the file and the cause, for anything but a result file.
-
-    The advice is the file's own if that is current, and otherwise the program's.
-    """
+    """Raises UserError, naming the file and the cause, for anything but a result file."""
     data = read_limited(path, MAX_BYTES)
     document = parse_json(path, data, _abridged, _early_case)
     result = parse_result(path, document)
     if with_advice and isinstance(document, dict):
-        try:
-            stored = fields.mapping(document, "advice")
-            if advice.is_current(stored):
-                advice.add(result, stored)
-            else:
-                result.unanswered = advice.unanswered(stored)
-                advice.add_from_program(result, data)
-        except FieldError as error:
-            raise _damaged(path, f"in advice, {error}") from None
+        add_advice(result, document, data)
     return result
+
+
+def add_advice(result: Result, document: Json, data: bytes) -> None:
+    """The file's own if that is current, and otherwise the program's. data is the file's bytes."""
+    try:
+        stored = fields.mapping(document, "advice")
+        if advice.is_current(stored):
+            advice.add(result, stored)
+        else:
+            result.unanswered = advice.unanswered(stored)
+            advice.add_from_program(result, data)
+    except FieldError as error:
+        raise _damaged(result.path, f"in advice, {error}") from None
 
 
 def load_results(paths: Iterable[Path], with_advice: bool = False) -> list[Result]:
