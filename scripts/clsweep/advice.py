@@ -2,7 +2,19 @@
 
 from . import fields, program
 from .fields import FieldError, Json
-from .model import VERDICTS, Answer, Comparison, Effect, Hierarchy, Leader, Level, Result, Roof, row_key
+from .model import (
+    VERDICTS,
+    Answer,
+    Comparison,
+    Effect,
+    Hierarchy,
+    Leader,
+    Level,
+    OffloadKey,
+    Result,
+    Roof,
+    row_key,
+)
 
 VERSION = 2
 
@@ -36,6 +48,8 @@ def add(result: Result, advice: Json) -> None:
         _roof(source) for source in fields.objects(advice, "matrix_roofs") if source.get("gb_per_s")
     ]
     hierarchies = {fields.text(one, "device"): _hierarchy(one) for one in fields.objects(advice, "hierarchy")}
+    repaid = _launches_to_repay(advice)
+    result.comparisons, result.launches_to_repay = comparisons, repaid
     result.advice, result.unanswered = fields.sentences(advice, "headline"), unanswered(advice)
     result.roofs, result.matrix_roofs, result.answers = roofs, matrix_roofs, answers
     for device in result.devices:
@@ -66,6 +80,16 @@ def _comparisons(result: Result, advice: Json) -> list[Comparison]:
             ratio, high = _positive(source, "ratio"), _positive(source, "high")
             low, paired = fields.number(source, "low") or 0, fields.flag(source, "paired", False)
             found.append(Comparison(case, against, ratio, low, high, verdict, paired))
+    return found
+
+
+def _launches_to_repay(advice: Json) -> dict[OffloadKey, int]:
+    found = {}
+    for source in fields.objects(advice, "offload"):
+        device, host, workload, type_name = (
+            fields.text(source, key) for key in ("device", "host", "workload", "type")
+        )
+        found[device, host, workload, type_name] = fields.count(source, "launches_to_repay")
     return found
 
 

@@ -1,5 +1,6 @@
 """A result file as values. The loader has made every string in them safe to print."""
 
+import itertools
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +9,11 @@ Extent = tuple[int, ...]
 Fact = str | int | float | bool
 Params = tuple[tuple[str, Fact], ...]
 RowKey = tuple[str, bool, str, Params]
+OffloadKey = tuple[str, str, str, str]  # device, host, workload and type
 
 NOISY_ABOVE = 0.01  # as the result file's `noisy` has it
 ROUGH_ABOVE = 0.1  # people see such a figure marked with ~
+DEVICE_KINDS = ("gpu", "accelerator", "cpu-opencl", "openmp", "serial")  # in the order of the comparisons
 HOST_NAMES = {"openmp": "OpenMP", "serial": "serial"}
 FAILURES = ("wrong", "error", "crashed", "timeout")
 VERDICTS = {"faster": "faster", "slower": "slower", "tie": "no difference", "unknown": "could not tell"}
@@ -212,6 +215,7 @@ class Device:
     machine: str = ""  # empty when only one file is shown
     label: str = ""  # short, and unique among the files shown
     chosen_name: str = ""  # by --rename
+    look: int = 0  # chooses its colour and marker in every plot
 
     @property
     def short_label(self) -> str:
@@ -269,6 +273,7 @@ class Result:
     name: str  # the run's label, or else the file's name
     devices: list[Device]
     cases: list[Case]
+    label: str = ""
     complete: bool = True
     date: str = ""
     command: str = ""
@@ -280,7 +285,16 @@ class Result:
     roofs: list[Roof] = field(default_factory=list)
     matrix_roofs: list[Roof] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)  # as the program lists them
+    launches_to_repay: dict[OffloadKey, int] = field(default_factory=dict)  # on one copy of the data
     no_advice: str = ""  # why advice that was wanted could not be had
+
+    def __post_init__(self) -> None:
+        """The first device of a kind looks the same in every run."""
+        usual = {kind: look for look, kind in enumerate(DEVICE_KINDS)}
+        further = itertools.count(len(usual))
+        for device in self.devices:
+            device.look = usual.pop(device.kind) if device.kind in usual else next(further)
 
     def host(self, kind: str) -> Device | None:
         return next((device for device in self.devices if device.kind == kind), None)

@@ -180,6 +180,7 @@ def _result(path: Path, document: Json) -> Result:
         name=fields.text(run, "label") or plain(path.stem),
         devices=devices,
         cases=cases,
+        label=fields.text(run, "label"),
         complete=fields.flag(run, "complete", True),
         date=fields.text(run, "date"),
         command=fields.text(run, "command"),
