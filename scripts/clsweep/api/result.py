@@ -57,7 +57,7 @@ class Result:
     def best(self) -> Json | None:
         """The winning case of `tune`; its macros are best["params"]. None if no case of it was ok.
 
-        Of several winners it is the one that `save=` writes: the fastest at the largest size, warm before cold.
+        Of several it is the one that `save=` writes: the fastest at the largest size, warm before cold.
         """
         return max(self.winners, key=_rank, default=None)
 
