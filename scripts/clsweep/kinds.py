@@ -45,6 +45,10 @@ PICTURE = Kind(
         (r"%PDF-", r"/Creator \(Matplotlib v"),
     ],
 )
+CHART_MARK = "Drawn by clsweep report"
+CHART = Kind(
+    PICTURE.name, [(r"<\?xml |.PNG\n|%PDF-", CHART_MARK)]
+)  # under a name that a user's plot may have
 GENERATED_MARK = "<!-- Made by scripts/collect.py from the JSON files. Do not edit. -->"
 GENERATED = Kind("a page that collect.py made", [(re.escape(GENERATED_MARK), "")])
 

@@ -109,7 +109,7 @@ def test_plots_hold_the_figures_the_levels_and_the_caveat(path, monkeypatch):
     (roofs,) = curves.roofline(result)
     assert roofs.series[0].guide[1] == pytest.approx((15, 60_000))
     assert roofs.series[0].upper_guide[1] == pytest.approx((225, 900_000))
-    assert kinds.note == roofs.note == BURST
+    assert kinds.note == roofs.note == f"Matrix units: {BURST}"
     (products,) = chip_charts.arithmetic_by_size(result)
     assert [series.label for series in products.series] == ["Acme G100", "Acme G100, with copies", "OpenMP"]
     assert not list(curves.bandwidth(result))

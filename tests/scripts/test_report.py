@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -29,7 +30,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from clsweep.reader import parse_result
 from clsweep.report import curves, heat_maps
 
-PLOTTED = ("devices", "bandwidth", "local", "shapes", "roofline", "transfers", "threads")
+PLOTTED = ("comparison", "devices", "bandwidth", "local", "shapes", "roofline", "transfers", "threads")
 MATH = r"_$\frac{$ 显卡"
 
 
@@ -80,11 +81,15 @@ def page(request):
     return request.getfixturevalue(request.param)
 
 
+def set_scheme(browser, scheme, media=""):
+    look = {"media": media, "features": [{"name": "prefers-color-scheme", "value": scheme}]}
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", look)
+
+
 def visit(browser, page, width=1280, scheme="light", media=""):
     size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
-    look = {"media": media, "features": [{"name": "prefers-color-scheme", "value": scheme}]}
-    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", look)
+    set_scheme(browser, scheme, media)
     browser.get("about:blank")
     for log in ("browser", "performance"):
         browser.get_log(log)
@@ -127,9 +132,16 @@ def test_tables_sort_and_filter(browser, page):
     assert shown and all("serial" in row and "fma" in row for row in shown)
 
 
-def test_a_phone_needs_no_sideways_scrolling(browser, page):
-    visit(browser, page, width=360)
-    assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_page_reads_at_any_width_in_light_and_dark(browser, page, width):
+    visit(browser, page, width=width)
+    browser.execute_script(Path(__file__).with_name("page_faults.js").read_text())
+    assert browser.execute_script("return document.documentElement.scrollWidth") <= width
+    assert len(texts(browser, "svg text")) > 200
+    assert browser.execute_script("return faultsOfLayout()") == []
+    for scheme in ("light", "dark"):
+        set_scheme(browser, scheme)
+        assert browser.execute_script("return faultsOfContrast()") == []
 
 
 @pytest.mark.parametrize(
@@ -152,15 +164,19 @@ def test_names_stay_text_in_the_page_and_its_plots(browser, hostile_page):
     assert HOSTILE in texts(browser, "#devices td") and texts(browser, "pre") == [HOSTILE]
     assert texts(browser, "#problems td")[3] == f'"><img src="x.png">{HOSTILE}'
     assert HOSTILE[:30] in " ".join(texts(browser, "#bandwidth svg text"))
+    assert texts(browser, "h1")[0].startswith(f"clsweep {MATH}: {HOSTILE}")
+    assert texts(browser, "#answer p")[0].startswith(HOSTILE[:30])
     assert f"{MATH}: f32" in texts(browser, "#roofline svg text")
 
 
 def test_every_section_is_there_in_order(browser, hostile_page):
     visit(browser, hostile_page)
     ids = [section.get_attribute("id") for section in browser.find_elements(By.TAG_NAME, "section")]
-    hierarchy, arithmetic = ["latency", "caches", "patterns"], ["arithmetic", "computations"]
-    topics = ["bandwidth", *hierarchy, "local", "shapes", "roofline", *arithmetic, "transfers", "threads"]
-    assert ids == ["devices", "advice", *topics, "workloads", "method", "conditions", "problems"]
+    ending = ["workloads", "method", "conditions", "problems", "skipped", "gaps"]
+    assert ids == ["answer", "comparison", "devices", "advice", *PLOTTED[2:], *ending]
+    assert len(texts(browser, "#gaps li code")) == 5
+    assert texts(browser, "header a") == ["1 failed", "1 skipped"]
+    assert texts(browser, "#skipped td")[2:] == ["skipped", "above the limit of 1024"]
     assert all(texts(browser, f"#{name} svg") for name in PLOTTED)
     assert {"L2", "L3", "memory"} <= {text.strip() for text in texts(browser, "#bandwidth svg text")}
     assert "Value per unit of price" in texts(browser, "h3")
@@ -199,7 +215,7 @@ def test_the_page_has_current_advice_or_none(tmp_path):
         return (tmp_path / "page.html").read_text()
 
     advised, bare = page(), page(program=tmp_path / "absent")
-    assert json.loads(advise(path, "--json"))["headline"][0] in advised
+    assert json.loads(advise(path, "--json"))["headline"][0].replace("cl1.0", GPU["name"]) in advised
     assert re.search(r"30.0x <span[^>]*>±\d+% faster\s\*</span>", advised)
     assert "set CLSWEEP" in bare and "30.0x" not in bare and "has no roofs" in bare
     assert "never beats" not in advised + bare

@@ -1,6 +1,7 @@
 """A chart as values, before anything is drawn."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ..model import Case
 from ..tables import Cell
@@ -33,9 +34,19 @@ class Series:
     points: list[Point]
     joined: bool = True
     guide: list[tuple[float, float]] = field(default_factory=list)  # a dashed line of the same colour
-    kind: str = ""  # of device, where the series is one
+    look: int | None = None  # of the device, where the series is one
+    with_copies: bool = False  # dashed, with hollow markers
     upper_guide: list[tuple[float, float]] = field(default_factory=list)  # a dotted one, with its own label
     upper_label: str = ""
+
+
+@dataclass(slots=True)
+class Crossover:
+    label: str
+    size: str
+    x: float
+    y: float
+    look: int
 
 
 @dataclass(slots=True)
@@ -44,12 +55,14 @@ class LineChart:
     x_label: str
     y_label: str
     series: list[Series]
-    x_is_bytes: bool = False
+    x_unit: Literal["", "bytes", "elements"] = ""
+    y_unit: Literal["", "seconds", "times"] = ""
     log_y: bool = False
     caches: dict[str, int] = field(default_factory=dict)  # bytes by name
     memory_from: int = 0  # bytes
     claims: dict[str, int] = field(default_factory=dict)  # bytes by name, as dotted lines
     categories: list[str] = field(default_factory=list)  # where given, x counts these from 1
+    crossovers: list[Crossover] = field(default_factory=list)
     note: str = ""
 
 
@@ -58,7 +71,7 @@ class Bar:
     label: str
     text: str
     point: Point
-    kind: str = ""  # of device, which gives the colour
+    look: int  # of the device
     pale: bool = False
 
 
@@ -69,6 +82,34 @@ class BarChart:
     bars: list[Bar]
     note: str = ""
     longest: float = 0  # for charts that share a scale
+
+
+@dataclass(slots=True)
+class DotChart:
+    """A row for each workload, on a log axis. A point's x counts the rows, and its y is the figure."""
+
+    title: str
+    x_label: str
+    unit: Literal["seconds", "times"]
+    rows: list[tuple[str, str]]  # a name, and what stands below it
+    series: list[Series]
+    note: str = ""
+
+
+@dataclass(slots=True)
+class Stack:
+    label: str
+    look: int
+    seconds: float
+    parts: dict[str, float]  # seconds by name, which add up to the whole; or none
+
+
+@dataclass(slots=True)
+class StackChart:
+    title: str
+    stacks: list[Stack]
+    longest: float  # a longer bar is cut
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -89,12 +130,11 @@ class HeatMap:
     title: str
     x_label: str
     y_label: str
-    scale_label: str
     columns: list[str]
     rows: list[str]
-    cells: dict[
-        tuple[int, int], tuple[Cell, float | None]
-    ]  # by column and row: the figure, its share of the best
+    # By column and row: the figure, and its share of the best.
+    cells: dict[tuple[int, int], tuple[Cell, float | None]]
+    note: str = ""
 
 
-Chart = LineChart | BarChart | HeatMap | ProgressChart
+Chart = LineChart | BarChart | DotChart | StackChart | HeatMap | ProgressChart

@@ -5,10 +5,20 @@ from collections.abc import Iterable, Iterator
 from .. import summary
 from ..cells import LOAD_TIME, unit_of
 from ..chip_tables import claimant, level_size
+from ..figures import short_extent
 from ..model import Case, Device, Params, Result, fact_text
 from ..summary import at_largest_size, fastest, grouped
 from .charts import BarChart, Chart, LineChart, Series
-from .marks import MEMORY_FROM_CACHES, MOST_BARS, bar_of, footprint, in_parts, points_of
+from .marks import (
+    MEMORY_FROM_CACHES,
+    MOST_BARS,
+    bar_of,
+    footprint,
+    in_parts,
+    matrix_note,
+    points_of,
+    series_of,
+)
 
 FEWEST_SIZES = 3  # for a curve: two are only a device's own size and the common one
 
@@ -49,7 +59,7 @@ def by_parameter(result: Result) -> Iterator[Chart]:
         places = {params: place for place, params in enumerate(_in_order(cases), 1)}
         if len(places) == 1:
             best = ((device, fastest(at_largest_size(own))) for device, own in by_device.items())
-            bars = [bar_of(_name(device), unit, case, device.kind) for device, case in best if case]
+            bars = [bar_of(device.short_label, unit, case, device.look) for device, case in best if case]
             yield BarChart(f"{result.name}: {first.title} {first.type}", unit, bars[:MOST_BARS])
             continue
         series = [
@@ -57,6 +67,9 @@ def by_parameter(result: Result) -> Iterator[Chart]:
             for device, own in by_device.items()
             if own
         ]
+        for lane, one in enumerate(series):
+            for point in () if one.joined else one.points:  # equal figures would hide one another
+                point.x += 0.4 * ((lane + 0.5) / len(series) - 0.5)
         names = ", ".join(name for name, _ in first.params)
         categories = ["\n".join(fact_text(value) for _, value in params) for params in places]
         for part in in_parts(series):
@@ -74,9 +87,9 @@ def kinds_of_arithmetic(result: Result) -> Iterator[Chart]:
             cases[f"{best.packed_dot.type}, packed dot"] = best.packed_dot
         bars = []
         for label, case in sorted(cases.items(), key=lambda item: -(item[1].gops or 0)):
-            bars.append(bar_of(label, case.ops_unit, case, device.kind))
+            bars.append(bar_of(label, case.ops_unit, case, device.look))
             bars[-1].pale = case.role == "matrix_units"
-        note = " ".join(dict.fromkeys(case.caveat for case in cases.values() if case.caveat))
+        note = matrix_note(case.caveat for case in best.matrix.values())
         yield BarChart(device.label, "GFLOPS or GOP/s", bars[:MOST_BARS], note)
 
 
@@ -89,13 +102,18 @@ def arithmetic_by_size(result: Result) -> Iterator[Chart]:
             continue
         square = all(len(case.size) == 2 and case.size[0] == case.size[1] for case in cases)
         unit = cases[0].ops_unit
-        series = []
+        series, bars = [], []
         for device in result.devices:
             for twin, own in grouped((c for c in cases if c.device == device.id), lambda c: c.twin).items():
                 points = points_of(own, unit, (lambda c: c.size[0]) if square else (lambda c: c.elements))
-                series.append(
-                    Series(_name(device) + (", with copies" if twin else ""), points, kind=device.kind)
-                )
+                series.append(series_of(device, points, bool(twin)))
+                bars.append(bar_of(series[-1].label, unit, summary.representative(own), device.look))
+                bars[-1].pale = bool(twin)
+        if len({case.size for case in cases}) == 1:
+            yield BarChart(
+                f"{result.name}: {name} {type_name} at {short_extent(cases[0].size)}", unit, bars[:MOST_BARS]
+            )
+            continue
         for part in in_parts(series):
             x_label = "side of the square" if square else "elements"
             yield LineChart(f"{result.name}: {name} {type_name}", x_label, unit, part, log_y=True)
@@ -103,12 +121,12 @@ def arithmetic_by_size(result: Result) -> Iterator[Chart]:
 
 def _by_working_set(device: Device, cases: list[Case], unit: str) -> Iterator[Chart]:
     series = [
-        Series(own[0].title, points, kind=device.kind)
+        Series(own[0].title, points, look=device.look)
         for own in grouped(cases, lambda case: case.title).values()
         if len(points := points_of(own, unit, footprint)) >= FEWEST_SIZES
     ]
     for part in in_parts(series):
-        chart = LineChart(device.label, "working set", unit, part, x_is_bytes=True, log_y=True)
+        chart = LineChart(device.label, "working set", unit, part, x_unit="bytes", log_y=True)
         chart.memory_from = MEMORY_FROM_CACHES * device.cache_bytes
         if hierarchy := device.hierarchy:
             for level in (level for level in hierarchy.levels if level.bytes):
@@ -123,7 +141,7 @@ def _by_place(
 ) -> Series:
     largest = [case for own in grouped(cases, lambda c: c.params).values() for case in at_largest_size(own)]
     points = points_of(largest, unit, lambda case: places[case.params])
-    return Series(_name(device), points, joined, kind=device.kind)
+    return Series(device.short_label, points, joined, look=device.look)
 
 
 def _in_order(cases: list[Case]) -> list[Params]:
@@ -136,7 +154,3 @@ def _in_order(cases: list[Case]) -> list[Params]:
 
 def _usual(cases: Iterable[Case]) -> list[Case]:
     return [case for case in cases if case.ok and not case.param("cold") and not case.param("threads")]
-
-
-def _name(device: Device) -> str:
-    return device.label.removeprefix(f"{device.machine}: ")

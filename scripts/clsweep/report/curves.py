@@ -8,7 +8,7 @@ from ..figures import short_extent, significant
 from ..model import Case, Device, Result, Roof, ops_unit, row_key
 from ..summary import grouped
 from .charts import BarChart, Chart, LineChart, Series
-from .marks import MEMORY_FROM_CACHES, MOST_BARS, bar_of, footprint, in_parts, points_of
+from .marks import MEMORY_FROM_CACHES, MOST_BARS, bar_of, footprint, in_parts, matrix_note, points_of
 
 _COPIES = ("upload", "download", "both_ways")
 
@@ -19,7 +19,7 @@ def peak_bars(devices: Sequence[Device]) -> Iterator[Chart]:
         ("Memory bandwidth", "GB/s", [(device, best.memory) for device, best in peaks]),
         ("Arithmetic, f32", "GFLOPS", [(device, best.arithmetic.get("f32")) for device, best in peaks]),
     ):
-        bars = [bar_of(device.label, unit, case, device.kind) for device, case in cases if case]
+        bars = [bar_of(device.label, unit, case, device.look) for device, case in cases if case]
         bars.sort(key=lambda bar: -bar.point.y)
         if bars:
             cut = f": the best {MOST_BARS} of {len(bars)}" if len(bars) > MOST_BARS else ""
@@ -35,11 +35,14 @@ def bandwidth(result: Result) -> Iterator[Chart]:
         )
         curves = grouped(streams, lambda case: (row_key(case), case.variant))
         swept = {key for (key, _), cases in curves.items() if len({case.size for case in cases}) > 1}
-        series = [
-            Series(f"{cases[0].row_title} {cases[0].type} {variant}", points_of(cases, "GB/s", footprint))
-            for (key, variant), cases in curves.items()
-            if key in swept
-        ]
+        series = []
+        for (key, variant), cases in curves.items():
+            if key in swept:
+                points = points_of(cases, "GB/s", footprint)
+                # Two sizes are a device's own and the common one, at which other local sizes were tried.
+                series.append(
+                    Series(f"{cases[0].row_title} {cases[0].type} {variant}", points, len(points) > 2)
+                )
         caches = {f"L{level}": size for level, size in sorted(device.caches.items()) if size}
         for part in in_parts(series):
             yield LineChart(
@@ -47,7 +50,7 @@ def bandwidth(result: Result) -> Iterator[Chart]:
                 "working set",
                 "GB/s",
                 part,
-                x_is_bytes=True,
+                x_unit="bytes",
                 caches=caches or ({"cache": device.cache_bytes} if device.cache_bytes else {}),
                 memory_from=MEMORY_FROM_CACHES * device.cache_bytes,
             )
@@ -59,7 +62,7 @@ def roofline(result: Result) -> Iterator[Chart]:
         series = [found for device in result.devices if (found := _roof(result, device, name))]
         for part in in_parts(series):
             shown = result.matrix_roofs if any(one.upper_guide for one in part) else []
-            note = " ".join(dict.fromkeys(roof.caveat for roof in shown))
+            note = matrix_note(roof.caveat for roof in shown)
             title = f"{result.name}: {name}"
             yield LineChart(title, "operations per byte", ops_unit(name), part, log_y=True, note=note)
 
@@ -70,7 +73,7 @@ def transfers(result: Result) -> Iterator[Chart]:
         if len({case.size for case in moves}) == 1:
             modes = grouped(moves, lambda case: f"{case.workload}, {_mode(case)}")
             bars = [
-                bar_of(label, "GB/s", summary.representative(c), device.kind) for label, c in modes.items()
+                bar_of(label, "GB/s", summary.representative(c), device.look) for label, c in modes.items()
             ]
             yield BarChart(
                 f"{device.label}: {short_extent(moves[0].size)} elements", "GB/s", bars[:MOST_BARS]
@@ -81,7 +84,7 @@ def transfers(result: Result) -> Iterator[Chart]:
                 Series(mode, points_of(c, "GB/s", footprint)) for mode, c in grouped(cases, _mode).items()
             ]
             for part in in_parts(series):
-                yield LineChart(f"{device.label}: {direction}", "bytes moved", "GB/s", part, x_is_bytes=True)
+                yield LineChart(f"{device.label}: {direction}", "bytes moved", "GB/s", part, x_unit="bytes")
 
 
 def thread_scaling(result: Result) -> Iterator[Chart]:
@@ -107,14 +110,14 @@ def _roof(result: Result, device: Device, type_name: str) -> Series | None:
     largest = [case for step in steps.values() for case in summary.at_largest_size(step)]
     points = points_of(largest, "GFLOPS", lambda case: _numeric(case, "intensity"))
     roofs = [roof for roof in result.roofs if (roof.device, roof.type) == (device.id, type_name)]
-    name = device.label.removeprefix(f"{device.machine}: ")
+    name = device.short_label
     if not roofs:
-        return Series(name, points, kind=device.kind) if points else None
+        return Series(name, points, look=device.look) if points else None
     roof = max(roofs, key=lambda roof: roof.gops)
     ridge = roof.ridge_point
     left = min([1 / 8, ridge / 2, *(point.x for point in points)])
     right = max([256, ridge * 2, *(point.x for point in points)])
-    series = Series(f"{name}: ridge at {significant(ridge, 2)}", points, joined=False, kind=device.kind)
+    series = Series(f"{name}: ridge at {significant(ridge, 2)}", points, joined=False, look=device.look)
     if matrix := _matrix_roof(result, device, type_name):
         right = max(right, 4 * matrix.ridge_point)
         start = min(ridge, matrix.ridge_point)

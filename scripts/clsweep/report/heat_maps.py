@@ -56,7 +56,7 @@ def _by_size(title: str, sweeps: list[Sweep], labels: list[str]) -> Iterator[Hea
             title=f"{title} ({_unit(part[0])})",
             x_label="array size, in elements",
             y_label="local size",
-            scale_label="% of the column's best",
+            note="Each column is shaded by its own best.",
             columns=labels[start : start + MOST_COLUMNS],
             rows=[exact_extent(local) if local else "auto" for local in rows],
             cells={
@@ -75,7 +75,6 @@ def _by_shape(device: Device, sweep: Sweep) -> HeatMap:
         title=f"{device.label}: {first.title} {first.type} {short_extent(first.size)} ({_unit(sweep)})",
         x_label="local width",
         y_label="local height",
-        scale_label="% of the best shape",
         columns=[str(width) for width in widths],
         rows=[exact_extent(height) for height in heights],
         cells={

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from ..cells import TIMES, figure_in
-from ..model import Case
+from ..model import Case, Device
 from ..summary import fastest, grouped
 from ..tables import measured_cell
 from .charts import Bar, Point, Series
@@ -23,10 +23,20 @@ def points_of(cases: Iterable[Case], unit: str, position: Callable[[Case], float
     return points
 
 
-def bar_of(label: str, unit: str, case: Case, kind: str) -> Bar:
+def bar_of(label: str, unit: str, case: Case, look: int) -> Bar:
     rate = figure_in(unit, case) or 0
     cell = measured_cell(rate, case)
-    return Bar(label, "~" * cell.rough + cell.text, Point.of_rate(0, rate, case), kind)
+    return Bar(label, "~" * cell.rough + cell.text, Point.of_rate(0, rate, case), look)
+
+
+def series_of(device: Device, points: list[Point], with_copies: bool) -> Series:
+    label = device.short_label + ", with copies" * with_copies
+    return Series(label, points, look=device.look, with_copies=with_copies)
+
+
+def matrix_note(caveats: Iterable[str]) -> str:
+    text = " ".join(dict.fromkeys(filter(None, caveats)))
+    return text and f"Matrix units: {text}"
 
 
 def in_parts(series: list[Series]) -> list[list[Series]]:

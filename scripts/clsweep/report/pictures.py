@@ -1,43 +1,49 @@
-"""Turns a chart into SVG for the page and, on request, into files."""
+"""Turns a figure into SVG for the page, or into a file."""
 
 import io
 import logging
 import re
-import warnings
+from typing import Any
 from xml.etree import ElementTree
 
-import matplotlib.style
+import matplotlib
 from matplotlib.figure import Figure
 
-from . import draw
-from .charts import Chart
+from ..kinds import CHART_MARK
+from . import style
+from .sheet import WIDTH
 
 _PAGE_COLOURS = {
-    draw.INK: "var(--ink)",
-    draw.FAINT_INK: "var(--faint)",
-    draw.RULE: "var(--rule)",
-    draw.COLOURS[0]: "var(--blue)",
+    style.PAPER: "var(--paper)",
+    style.INK: "var(--ink)",
+    style.FAINT_INK: "var(--faint)",
+    style.RULE: "var(--rule)",
+    style.BLUE: "var(--blue)",
 }
 # Without a date in them, the same results give the same files.
-_FILE_METADATA: dict[str, dict[str, None]] = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
+_METADATA: dict[str, dict[str, str | None]] = {
+    "svg": {"Date": None, "Description": CHART_MARK},
+    "png": {"Description": CHART_MARK},
+    "pdf": {"CreationDate": None, "Subject": CHART_MARK},
+}
 
 logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 
-def picture(chart: Chart, name: str, with_files: bool) -> tuple[str, dict[str, bytes]]:
-    """Returns an <svg> element, whose ids are unique if the name is, and any files by their names."""
-    with matplotlib.style.context(["default", draw.STYLE, {"svg.hashsalt": name}]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message="Glyph .* missing")  # the browser has more fonts
-        figure = draw.draw(chart)
-        formats = _FILE_METADATA.items() if with_files else ()
-        files = {f"{name}.{suffix}": _saved(figure, suffix, metadata, False) for suffix, metadata in formats}
-        with matplotlib.rc_context({"svg.fonttype": "none"}):
-            return _for_page(_saved(figure, "svg", {}, True), chart.title), files
+def as_file(figure: Figure, name: str, suffix: str) -> bytes:
+    return _saved(figure, name, suffix, for_page=False)
 
 
-def _saved(figure: Figure, suffix: str, metadata: dict[str, None], transparent: bool) -> bytes:
+def as_element(figure: Figure, name: str, title: str) -> str:
+    """An <svg>, whose ids are unique if the name is."""
+    return _for_page(_saved(figure, name, "svg", for_page=True), title)
+
+
+def _saved(figure: Figure, name: str, suffix: str, for_page: bool) -> bytes:
     output = io.BytesIO()
-    figure.savefig(output, format=suffix, dpi=200, metadata=metadata, transparent=transparent)
+    settings: dict[Any, str] = {"svg.hashsalt": name, "svg.fonttype": "none" if for_page else "path"}
+    with style.applied(), matplotlib.rc_context(settings):
+        figure.savefig(output, format=suffix, dpi=300, metadata=_METADATA[suffix], transparent=for_page)
     return output.getvalue()
 
 
@@ -53,9 +59,13 @@ def _for_page(svg: bytes, title: str) -> str:
             parent.text = None
         if parent.tag == "g":
             parent.attrib.pop("id", None)
-        if style := parent.get("style"):
-            style = re.sub(r"#[0-9a-f]{6}", lambda colour: _PAGE_COLOURS.get(colour[0], colour[0]), style)
-            style = re.sub(r"font-family: [^;]*;?", "", style)
-            parent.set("style", re.sub(r"(font: [^;']*)'[^;]*", r"\1var(--font)", style))
-    root.attrib = {"viewBox": root.attrib["viewBox"], "role": "img", "aria-label": title}
+        if look := parent.get("style"):
+            look = re.sub(r"#[0-9a-f]{6}", lambda colour: _PAGE_COLOURS.get(colour[0], colour[0]), look)
+            look = re.sub(r"font-family: [^;]*;?", "", look)
+            parent.set("style", re.sub(r"(font: [^;']*)'[^;]*", r"\1var(--font)", look))
+    box = root.attrib["viewBox"]
+    width = float(box.split()[2])
+    root.attrib = {"viewBox": box, "role": "img", "aria-label": title}
+    if width > WIDTH + 1:
+        root.attrib |= {"class": "wide", "style": f"--points: {width:.0f}"}
     return ElementTree.tostring(root, encoding="unicode")

@@ -20,7 +20,7 @@ def charts_of(answer: Answer) -> Iterator[Chart]:
         ranked, half = sorted(effect.slowdowns, key=effect.slowdowns.__getitem__), MOST_BARS // 2
         shown = {*ranked[:half], *ranked[-half:]}
         bars = [
-            Bar(value, ratio_text(slowdown), Point(0, slowdown, slowdown, slowdown), answer.device.kind)
+            Bar(value, ratio_text(slowdown), Point(0, slowdown, slowdown, slowdown), answer.device.look)
             for value, slowdown in effect.slowdowns.items()
             if value in shown
         ]

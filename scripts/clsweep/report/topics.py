@@ -31,7 +31,8 @@ TOPICS = (
         "bandwidth",
         "Bandwidth against size",
         "Small arrays wait for the launch, and middling ones fit a cache (blue bands). Only a working set of "
-        "four times the last cache or more (orange band) measures memory. Each point is the best local size.",
+        "four times the last cache or more (orange band) measures memory. "
+        "Each point is the best local size tried at its size.",
         "--workloads multiply --sizes 2^10..2^26",
         curves.bandwidth,
     ),

@@ -1,0 +1,131 @@
+"""Groups a run's comparisons by the work that was compared. Every verdict is the program's."""
+
+import math
+from dataclasses import dataclass, field
+
+from ..model import DEVICE_KINDS, Case, Comparison, Device, Extent, Result, RowKey, params_text
+from ..speed_ups import ROLES_WITHOUT
+
+Side = tuple[Device, bool]  # a device, and whether its copies count
+
+
+@dataclass(slots=True, eq=False)
+class Contest:
+    """One workload in one type, on every device and at every size at which it was compared."""
+
+    workload: str
+    type: str
+    params: str
+    case: Case  # any, without copies
+    baseline: Device
+    devices: list[Device] = field(default_factory=list)  # GPUs first
+    reach: dict[Device, int] = field(default_factory=dict)  # the most elements that it ran, compared or not
+    # By side, rival and size. Of several thread counts or ways to copy, the side's best.
+    found: dict[tuple[Side, Device], dict[Extent, Comparison]] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return f"{self.workload} {self.type} {self.params}".rstrip()
+
+    @property
+    def sides(self) -> list[Side]:
+        copying = {device for (device, copies), _ in self.found if copies}
+        return [(d, False) for d in self.devices] + [(d, True) for d in self.devices if d in copying]
+
+    @property
+    def has_copies(self) -> bool:
+        return any(copies for (_, copies), _ in self.found)
+
+    @property
+    def size_count(self) -> int:
+        return len({size for by_size in self.found.values() for size in by_size})
+
+    @property
+    def is_probe(self) -> bool:
+        """It measures the hardware, and is no work that a program would give to a device."""
+        return self.case.group in ("hierarchy", "transfer")
+
+    def between(self, side: Side, rival: Device) -> list[Comparison]:
+        """How many times as fast as the rival the side is, from the smallest size to the largest."""
+        if (side, rival) in self.found:
+            found = list(self.found[side, rival].values())
+        else:
+            theirs = {} if side[1] else self.found.get(((rival, False), side[0]), {})
+            found = [one.inverse() for one in theirs.values()]
+        return sorted(found, key=lambda one: (one.case.elements, one.case.size))
+
+    def cases_of(self, side: Side) -> dict[Extent, Case]:
+        """The side's best case at each size, from the smallest."""
+        cases = []
+        for (own, rival), by_size in self.found.items():
+            if own == side:
+                cases += [one.case for one in by_size.values()]
+            elif (rival, False) == side:
+                cases += [one.against for one in by_size.values()]
+        cases.sort(key=lambda case: (case.elements, case.size, -case.wall_seconds / case.work))
+        return {case.size: case for case in cases if case.wall_seconds}
+
+    def winner(self) -> Device | None:
+        """The device that is faster than each of the others at the largest size that the two share.
+
+        A rival that lost only at a small size, and then ran a large one alone, leaves the question open.
+        """
+        largest = max(math.prod(size) for by_size in self.found.values() for size in by_size)
+        for device in self.devices:
+            duels = {
+                rival: self.between((device, False), rival) for rival in self.devices if rival is not device
+            }
+            if all(
+                duel
+                and duel[-1].verdict == "faster"
+                and duel[-1].case.elements >= min(largest, self.reach[rival])
+                for rival, duel in duels.items()
+            ):
+                return device
+        return None
+
+
+def contests_of(result: Result, baseline: Device) -> list[Contest]:
+    """The most telling first: work before probes, then those with copies, then those with the most sizes."""
+    devices = {device.id: device for device in result.devices}
+    contests: dict[RowKey, Contest] = {}
+    for one in result.comparisons:
+        if one.case.role in ROLES_WITHOUT:
+            continue
+        key = _problem(one.against)
+        if key not in contests:
+            workload, _, type_name, params = key
+            contests[key] = Contest(workload, type_name, params_text(params), one.against, baseline)
+        side = devices[one.case.device], bool(one.case.twin)
+        by_size = contests[key].found.setdefault((side, devices[one.against.device]), {})
+        if one.case.size not in by_size or one.ratio > by_size[one.case.size].ratio:
+            by_size[one.case.size] = one
+    reach: dict[tuple[str, str, str], int] = {}
+    for case in result.cases if contests else ():
+        if case.ok and case.elements > reach.get(ran := (case.device, case.workload, case.type), 0):
+            reach[ran] = case.elements
+    for contest in contests.values():
+        present = {device for (own, _), rival in contest.found for device in (own, rival)}
+        contest.devices = [device for device in in_order(result.devices) if device in present]
+        contest.reach = {d: reach.get((d.id, contest.workload, contest.type), 0) for d in contest.devices}
+    return sorted(
+        contests.values(),
+        key=lambda one: (one.is_probe, not one.has_copies, bool(one.params), -one.size_count),
+    )
+
+
+def in_order(devices: list[Device]) -> list[Device]:
+    ranks = {kind: rank for rank, kind in enumerate(DEVICE_KINDS)}
+    return sorted(devices, key=lambda device: ranks.get(device.kind, len(ranks)))
+
+
+def crossover(duel: list[Comparison], verdict: str) -> Comparison | None:
+    """The comparison from which every larger size has this verdict, if a smaller size has another."""
+    others = [place for place, one in enumerate(duel) if one.verdict != verdict]
+    return duel[others[-1] + 1] if others and others[-1] + 1 < len(duel) else None
+
+
+def _problem(case: Case) -> RowKey:
+    """A host's thread count is a way to do the work, not other work."""
+    params = tuple(param for param in case.row_params if param[0] != "threads")
+    return case.workload, case.is_users, case.type, params
