@@ -19,7 +19,11 @@ include(Dependencies)
 include(Registry)
 
 add_subdirectory(bench)
-include(Packaging)
+if(SKBUILD)
+  include(Wheel)
+else()
+  include(Packaging)
+endif()
 
 if(CLSWEEP_TESTS)
   enable_testing()

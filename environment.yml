@@ -26,6 +26,9 @@ dependencies:
   - jinja2
   - matplotlib-base
   - scipy
+  # pip install
+  - patchelf
+  - pip
   # tests
   - gtest
   - jsonschema

@@ -2,7 +2,7 @@
 # The packages of Debian 12 and Ubuntu 24.04 that each job needs. environment.yml is conda-forge's list.
 
 run_packages=(
-  g++ make cmake python3
+  g++ make cmake patchelf python3
   libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwloc-dev libpng-dev libutfcpp-dev libuv1-dev nlohmann-json3-dev
   opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd oclgrind
 )
@@ -26,7 +26,7 @@ fi
 slow_test_packages=(
   "${test_packages[@]}"
   time iproute2 munge slurmctld slurmd slurm-client
-  debootstrap dpkg-dev file clang libclang-rt-dev libomp-dev
+  python3-venv debootstrap dpkg-dev file clang libclang-rt-dev libomp-dev
   qemu-user g++-aarch64-linux-gnu g++-arm-linux-gnueabihf
 )
 

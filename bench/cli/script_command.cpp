@@ -16,8 +16,8 @@ void script_command(const std::string& name, const std::vector<std::string>& arg
   if (!fs::exists(script)) script = program.parent_path() / build_info::scripts_from_program / (name + ".py");
   if (!fs::exists(script)) {
     throw UsageError(
-        fmt::format("{} is missing; install clsweep with cmake --install, or copy the scripts folder "
-                    "beside the program",
+        fmt::format("{} is missing; install clsweep with cmake --install, copy the scripts folder beside "
+                    "the program, or use the clsweep command that pip installed",
                     script.lexically_normal().string()));
   }
   std::vector<std::string> words = {"python3", script.lexically_normal()};

@@ -4,10 +4,12 @@ import argparse
 import importlib.util
 import io
 import os
+import shlex
 import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import NoReturn
 
 from .text import plain
@@ -70,9 +72,13 @@ def require(*modules: str) -> None:
     missing = [name for name in modules if importlib.util.find_spec(name) is None]
     if not missing:
         return
+    missing = [name.replace("_", "-") for name in missing]  # as their packages are named
+    # Only a script beside this package finds it under any Python. What pip installed belongs to this one.
+    if Path(sys.argv[0]).resolve().parent != Path(__file__).resolve().parents[1]:
+        install = shlex.join([sys.executable, "-m", "pip", "install", *missing])
+        raise UserError(f"Python lacks {', '.join(missing)}; run `{install}`")
     if sys.executable != SYSTEM_PYTHON and _system_python_has(modules):
         os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
-    missing = [name.replace("_", "-") for name in missing]  # as their packages are named
     debian = " ".join(f"python3-{name}" for name in missing)
     raise UserError(
         f"Python lacks {', '.join(missing)}; run `sudo apt install {debian}` "

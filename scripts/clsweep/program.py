@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from .fields import rewritten
@@ -17,13 +18,21 @@ class NoAdvice(Exception):
 
 
 def find() -> str | None:
-    """$CLSWEEP; else the program that was built or installed with these scripts; else the one on the PATH."""
+    """$CLSWEEP; else the program that was built or installed with this package; else the one on the PATH."""
     if named := os.environ.get("CLSWEEP"):
         return shutil.which(named)
-    folders = [SCRIPTS.parent / folder for folder in (".", "build", "build-conda")]
+    return own() or shutil.which("clsweep")
+
+
+def own() -> str | None:
+    """The program of this wheel, build folder, checkout or prefix."""
+    # After `pip install -e`, the package has two folders: the checkout's, and the one with the program.
+    folders = [Path(folder, "bin") for folder in sys.modules["clsweep"].__path__]
+    if (SCRIPTS / "table.py").exists():  # around site-packages, a program would be a stranger's
+        folders += [SCRIPTS.parent / folder for folder in (".", "build", "build-conda")]
     if SCRIPTS.match("share/clsweep/scripts"):
         folders.append(SCRIPTS.parents[2] / "bin")
-    return shutil.which("clsweep", path=os.pathsep.join(map(str, folders))) or shutil.which("clsweep")
+    return next(filter(None, (shutil.which(str(folder.absolute() / "clsweep")) for folder in folders)), None)
 
 
 def advise(path: Path, data: bytes) -> object:
