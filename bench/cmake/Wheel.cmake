@@ -1,6 +1,5 @@
 # What pip's build adds to the Python package: the program, its libraries and their notices.
 install(TARGETS clsweep DESTINATION clsweep/bin)
-install(FILES results/schema.json DESTINATION clsweep)
 
 # One file of each library that is compiled in from headers, by which its package is found.
 set(compiled_in

@@ -9,7 +9,7 @@ import sys
 import venv
 
 import pytest
-from made_up import GPU, assert_refused, case, document, machine, output, save, script
+from made_up import GPU, ROOT, assert_refused, case, document, machine, output, save, script
 
 from clsweep import cli, strict_json, views
 from clsweep.compare import comparison, matching
@@ -169,5 +169,6 @@ def test_a_python_without_the_packages_hands_over_to_the_system_one(tmp_path):
 
 def test_a_package_missing_everywhere_gives_the_install_command(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/another/python3")
+    monkeypatch.setattr(sys, "argv", [str(ROOT / "scripts/table.py")])
     with pytest.raises(cli.UserError, match="apt install python3-not-installed.*pip install not-installed"):
         cli.require("json", "not_installed")

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from made_up import GPU, assert_refused, case, csv_rows, document, machine, output, save, script
+from made_up import GPU, ROOT, assert_refused, case, csv_rows, document, machine, output, save, script
 
 from clsweep import cli, table_command
 from clsweep.cli import UserError
@@ -76,7 +76,7 @@ def test_a_byte_that_no_code_page_knows_spoils_nothing_else(tmp_path):
 def test_specs_without_the_library_give_the_install_command(arguments, monkeypatch):
     monkeypatch.setitem(sys.modules, "charset_normalizer", None)
     monkeypatch.setattr(cli, "SYSTEM_PYTHON", sys.executable)
-    monkeypatch.setattr(sys, "argv", ["table", *map(str, arguments(CLEAN))])
+    monkeypatch.setattr(sys, "argv", [str(ROOT / "scripts/table.py"), *map(str, arguments(CLEAN))])
     with pytest.raises(UserError, match="apt install python3-charset-normalizer"):
         table_command.main()
 

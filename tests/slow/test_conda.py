@@ -57,3 +57,16 @@ def test_the_python_commands_work_with_the_environment_on_the_path(home, as_nobo
     run(built / "clsweep", "report", "run.json", "--out", "page.html", **keywords)
     assert "multiply" in (home / "page.html").read_text()
     run(built / "clsweep", "compare", "run.json", "run.json", **keywords)
+
+
+def test_pip_builds_against_the_environment_and_finds_its_notices(home, as_nobody, main_job):
+    checkout, target = home / "clsweep", home / "target"
+    path = f"{checkout}/build-conda/env/bin:/usr/bin:/bin"
+    env = {**as_nobody["env"], "PATH": path, "CXX": "c++", "PYTHONPATH": str(target)}
+    keywords = {**as_nobody, "cwd": home, "env": env}
+    run("pip", "install", "--no-deps", "--upgrade", "--target", target, checkout, **keywords)
+    run(target / "bin/clsweep", "run", "--quick", "--out", "pip.json", **keywords)
+    assert kinds_measured(verified_run(home / "pip.json")) >= {"cpu-opencl", "openmp", "serial"}
+    notices = {path.name for path in target.glob("clsweep-*.dist-info/licenses/*")}
+    assert {"eigen", "libhwloc", "libstdcxx"} <= notices
+    assert "MISSING.txt" not in notices
