@@ -1,6 +1,7 @@
 """The cells that many tables share."""
 
 import math
+from collections.abc import Callable
 
 from .figures import exact_extent, short_extent
 from .model import Case, Device, Extent
@@ -8,17 +9,41 @@ from .tables import Cell, failure_cell, measured_cell
 
 MICROSECONDS = "µs"
 LOAD_TIME = "ns per load"
-TIMES = (MICROSECONDS, LOAD_TIME)  # the units in which less is better
+METRICS = ("gb_per_s", "gops", "seconds", "wall_seconds")
+
+_TIMES_BY_UNIT: dict[str, Callable[[Case], float]] = {
+    MICROSECONDS: lambda case: case.median * 1e6,
+    "wall µs": lambda case: case.wall_seconds * 1e6,
+    "s": lambda case: case.median,
+    "wall s": lambda case: case.wall_seconds,
+}
+LAUNCH_TIMES = tuple(_TIMES_BY_UNIT)
+TIMES = (*LAUNCH_TIMES, LOAD_TIME)  # the units in which less is better
 
 
 def device_cell(device: Device) -> Cell:
     """The short label for people. CSV, which has no legend, gets the whole name and the id."""
+    if device.chosen_name:
+        return Cell(device.label, full=device.label)
     full = f"{device.title} [{device.id}]" if not device.is_host else device.title
     return Cell(device.label, full=f"{device.machine}: {full}" if device.machine else full)
 
 
-def size_cell(size: Extent) -> Cell:
+def local_cell(device: Device, case: Case) -> Cell:
+    """The local size at which the case was measured. Copies and most loops on the host have none."""
+    if case.local:
+        return Cell(exact_extent(case.local))
+    return Cell("" if device.is_host or "/local:none" in case.name else "auto")
 
+
+def timer_note(metric: str = "") -> str:
+    if metric == "wall_seconds":
+        return "Wall time is that of one launch as the host sees it."
+    figures = "times" if metric == "seconds" else "rates"
+    return f"OpenCL {figures} use the device's timer, which leaves out the cost of a launch."
+
+
+def size_cell(size: Extent) -> Cell:
     return Cell(short_extent(size), math.prod(size), full=exact_extent(size))
 
 
@@ -33,8 +58,12 @@ def time_cell(case: Case | None) -> Cell:
     return measured_cell(case.median * 1e6 if case else None, case)
 
 
-def unit_of(cases: list[Case]) -> str:
-    """The unit in which these cases of one workload are best compared."""
+def unit_of(cases: list[Case], metric: str = "", for_csv: bool = False) -> str:
+    """The unit of the metric or else that in which these cases of one workload are best compared."""
+    if metric in ("gb_per_s", "gops"):
+        return "GB/s" if metric == "gb_per_s" else cases[0].ops_unit
+    if metric:
+        return "wall " * (metric == "wall_seconds") + ("s" if for_csv else MICROSECONDS)
     measured = [case for case in cases if case.ok]
     if not measured:
         return ""
@@ -47,8 +76,8 @@ def unit_of(cases: list[Case]) -> str:
 
 
 def figure_in(unit: str, case: Case) -> float | None:
-    if unit == MICROSECONDS:
-        return case.median * 1e6
+    if unit in _TIMES_BY_UNIT:
+        return _TIMES_BY_UNIT[unit](case)
     if unit == LOAD_TIME:
         return case.ns_per_load
     return case.gb_per_s if unit == "GB/s" else case.gops

@@ -8,6 +8,8 @@ from .figures import byte_size, margin_text
 from .model import Device, Hierarchy
 from .tables import Cell, Table, number_cell
 
+_CURVES = ("load_latency", "cache_bandwidth")
+
 
 def matrix_table(devices: Sequence[Device]) -> Table:
     rows: list[list[Cell | str]] = []
@@ -19,13 +21,15 @@ def matrix_table(devices: Sequence[Device]) -> Table:
             beside = figure_cell(case.ops_unit, ordinary) if ordinary else Cell()
             rows.append([device_cell(device), name, case.form, case.ops_unit, peak, beside])
     return Table(
-        "Matrix units", ["device", "type", "instruction", "unit", "peak", "ordinary arithmetic"], rows
+        "Matrix units", ["device", "type", "instruction", "unit", "peak", "ordinary arithmetic"], rows, keys=2
     )
 
 
-def levels_table(devices: Sequence[Device]) -> Table:
+def levels_table(devices: Sequence[Device], is_partial: bool = False) -> Table:
     """It has no rows unless a curve shows a cache: memory alone is among the peaks."""
     found = [(device, device.hierarchy) for device in devices if device.hierarchy]
+    if is_partial:  # the levels go with the curves that show them
+        found = [pair for pair in found if any(case.role in _CURVES for case in pair[0].cases)]
     if not any(level.bytes for _, hierarchy in found for level in hierarchy.levels):
         found = []
     rows: list[list[Cell | str]] = [
@@ -41,7 +45,9 @@ def levels_table(devices: Sequence[Device]) -> Table:
         if level.ns or level.gb_per_s
     ]
     note = "The levels are those that the curves show, nearest first. GB/s is of all compute units together."
-    return Table("Memory levels", ["device", "level", LOAD_TIME, "GB/s", "claimed caches"], rows, [note])
+    return Table(
+        "Memory levels", ["device", "level", LOAD_TIME, "GB/s", "claimed caches"], rows, [note], keys=2
+    )
 
 
 def level_size(count: int) -> str:

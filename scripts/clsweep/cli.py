@@ -9,10 +9,11 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from .text import plain
+from .text import line_width, plain
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 
@@ -27,7 +28,7 @@ class Parser(argparse.ArgumentParser):
             prog=command,
             description=description,
             epilog=f"example:\n  {example}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=line_width() - 2),
         )
 
     def error(self, message: str) -> NoReturn:

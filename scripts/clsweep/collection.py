@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from . import cli, escape, kinds, speed_ups, summary, views
+from . import cli, escape, kinds, naming, speed_ups, summary, views
 from .files import MIB, read_limited, write_atomic
 from .kinds import GENERATED_MARK
 from .model import Case, Device, Result
 from .reader import label_devices, load_result
 from .render import render
+from .selection import with_baseline
 from .strict_json import read_json
 from .summary_tables import devices_of, peaks_table
 from .tables import Cell, Table, measured_cell
@@ -115,6 +116,7 @@ def _read(path: Path) -> str | None:
 
 
 def _run_page(run: Result) -> str:
+    naming.rename([run], [])
     source = f"[{escape.markdown(plain(run.path.name))}]({quote(run.path.name)})"
     about = f"Tables from {source}, measured on {escape.markdown(run.date[:10])}."
     blocks = [GENERATED_MARK, f"# {escape.markdown(run.name)}", about]
@@ -122,9 +124,9 @@ def _run_page(run: Result) -> str:
         blocks.append(f"    {run.command}")
     if run.advice:
         blocks += ["### Advice", "\n".join(f"- {escape.markdown_line(line)}" for line in run.advice)]
-    tables = views.for_people("summary", [run])
+    tables = views.for_people("summary", [run], output_format="markdown")
     for view in ("sizes", "local", "problems"):
-        tables += [table for table in views.detail(view, [run]) if table.rows]
+        tables += [table for table in views.detail(view, [run], with_baseline([run])) if table.rows]
     return "\n\n".join([*blocks, render(tables, "markdown")])
 
 

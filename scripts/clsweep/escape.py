@@ -1,5 +1,6 @@
 """Keeps text as text in Markdown, CSV and LaTeX."""
 
+import functools
 import re
 import unicodedata
 
@@ -23,16 +24,17 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "*": "{*}",
     "µ": r"$\mu$",
     "×": r"$\times$",
+    "\N{TILDE OPERATOR}": r"$\sim$",
     "±": r"$\pm$",
     "…": r"\ldots{}",
-    "€": "EUR",
-    "£": "GBP",
     "ł": r"\l{}",
     "Ł": r"\L{}",
     "ß": r"\ss{}",
     "ø": r"\o{}",
-    "®": "(R)",
 }
+_LATEX_BY_CODE = str.maketrans(_LATEX)
+_SPELLED = {"€": "EUR", "£": "GBP", "®": "(R)", "μ": "µ"} | dict.fromkeys("‐‑–—−", "-")  # noqa: RUF001
+_SPELLED |= dict.fromkeys("‘’", "'") | dict.fromkeys("“”", '"')  # noqa: RUF001
 
 
 def markdown(text: str) -> str:
@@ -49,13 +51,21 @@ def spreadsheet(text: str) -> str:
     return "'" + text if text.startswith(("=", "+", "-", "@")) else text
 
 
+@functools.lru_cache(maxsize=16384)
 def latex(text: str) -> str:
     """Gives ASCII, so that it compiles with any engine and font."""
-    return "".join(map(_latex_character, text)).replace("--", "-{}-")
+    return re.sub("-(?=-)", "-{}", latex_letters(text).translate(_LATEX_BY_CODE))
 
 
-def _latex_character(character: str) -> str:
-    if character.isascii() or character in _LATEX:
-        return _LATEX.get(character, character)
+def latex_letters(text: str) -> str:
+    """The characters that LaTeX will print for text."""
+    return text if text.isascii() else "".join(map(_latex_letter, text))
+
+
+def _latex_letter(character: str) -> str:
+    if character in _LATEX:
+        return character
+    if unicodedata.combining(character):
+        return ""
     base = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
-    return latex(base) if base else "?"
+    return _SPELLED.get(character, base or "?")

@@ -19,18 +19,27 @@ class Kind:
     shapes: list[tuple[str, str]]  # patterns: one for a file's beginning, and one to be found further on
 
 
-_TITLE = r"(Peaks|Workloads|By size|By local size|By group shape.*|Cases that are not ok)"
+_TITLE = r"(Peaks|Workloads|By size.*|By local size.*|By group shape.*|Cases that are not ok|Speed-ups.*)"
 _LEGEND = r"\n(### )?Devices\n"  # twice in a document that was put together from several outputs
-_CSV_COLUMNS = r"(workload,type,(device|variant),size|device,f32 GFLOPS,f64 GFLOPS|device,case,status,reason)"
+_CSV_COLUMNS = (
+    r"(workload,type,((device|variant),)?size|device,f32 GFLOPS,f64 GFLOPS|device,case,status,reason)"
+)
 
 # Tables end with their legend and warnings. Anything after those is somebody's own writing.
 TABLES = Kind(
     "a table from `clsweep table`",
     [
-        (rf"{_TITLE}\n.+\n-[- ]+\n", r"\nDevices\ndevice  .*\n(.*  .*\n|Warning.*\n)*+\s*\Z"),
+        (rf"{_TITLE}\n(.+\n){{1,40}}?-[- ]+\n", r"\nDevices\ndevice  .*\n(.*  .*\n|Warning.*\n)*+\s*\Z"),
         (rf"### {_TITLE}\n\n\| ", r"\n### Devices\n\n(\|.*\n|- Warning.*\n|\n)*+\s*\Z"),
-        (rf"\\noindent\\textbf\{{{_TITLE}\}}\\par\\nopagebreak\n", r"\n\\bigskip\s*\Z"),
+        (
+            rf"(\{{\\raggedright)?\\noindent\\textbf\{{({_TITLE}|Cases)\}}\\par\}}?\\nopagebreak\n",
+            r"\n\\bigskip\s*\Z",
+        ),
         (rf"{_CSV_COLUMNS}(,.*)?,notes[,\n]", ""),
+        # The cases view has no legend.
+        (r"Cases\nrun +name\b.*\n-[- ]+\n", r"\ACases\n(.*  .*\n)*+\s*\Z"),
+        (r"### Cases\n\n\| run \| name \|", r"\A### Cases\n\n(\|.*\n)*+\s*\Z"),
+        (r"run,name,workload,group,type,variant,device,device_name,", ""),
     ],
 )
 PAGE = Kind(

@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from .cli import UserError
-from .model import Device, Result
-from .reader import label_devices
+from .model import DEVICE_KINDS, Device, Result
+from .reader import label_devices, usual_name
 from .text import plain
 
 # As `clsweep run --devices` reads them.
-KINDS = {kind: kind for kind in ("gpu", "accelerator", "cpu-opencl", "openmp", "serial")} | {
-    "cpu": "cpu-opencl"
-}
+KINDS = {kind: kind for kind in DEVICE_KINDS} | {"cpu": "cpu-opencl"}
 
 Rename = tuple[str, str]
 
@@ -63,7 +61,7 @@ def matching(devices: Sequence[Device], wanted: str) -> list[Device]:
         return list(devices)
     if word in KINDS:
         return [device for device in devices if device.kind == KINDS[word]]
-    if found := [d for d in devices if word in map(_folded, (d.id, d.label, d.short_label))]:
+    if found := [d for d in devices if word in map(_folded, (d.id, d.label, d.short_label, usual_name(d)))]:
         return found
     for run in dict.fromkeys(device.machine for device in devices if device.machine):
         if word.startswith(prefix := f"{_folded(run)}:"):
@@ -96,7 +94,7 @@ def _old_and_new(text: str) -> Rename:
 
 def _reword(result: Result, before: dict[Device, str]) -> None:
     """The program's sentences call a device by its name or, in older files, by its id."""
-    names = {d.id: d.short_label for d in result.devices if d.chosen_name or not d.is_host}
+    names = {d.id: d.short_label for d in result.devices}
     names |= {before[device]: device.short_label for device in result.devices}
     names |= {f"{before[device]} ({device.id})": device.short_label for device in result.devices}
     if not names:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,13 +23,18 @@ _RUN_FACTS = ("version", "os", "compiler", "flags", "build_type", "seed")
 _DEVICE_FACTS = ("vendor", "driver", "version", "compute_units", "clock_mhz", "memory_bytes")
 
 T = TypeVar("T")
+EachCase = Callable[[Case, Json], None]  # is shown every case, with all that the file says of it
 
 
-def load_result(path: Path, with_advice: bool = False) -> Result:
+def load_result(path: Path, with_advice: bool = False, each_case: EachCase | None = None) -> Result:
     """Raises UserError, naming the file and the cause, for anything but a result file."""
     data = read_limited(path, MAX_BYTES)
-    document = parse_json(path, data, _abridged, _early_case)
+    document = parse_json(path, data, None if each_case else _abridged, partial(_early_case, each_case))
     result = parse_result(path, document)
+    if each_case and isinstance(document, dict):
+        for case, source in zip(result.cases, document["cases"], strict=True):
+            if source is not case:
+                each_case(case, source)
     if with_advice and isinstance(document, dict):
         add_advice(result, document, data)
     return result
@@ -47,9 +53,11 @@ def add_advice(result: Result, document: Json, data: bytes) -> None:
         raise _damaged(result.path, f"in advice, {error}") from None
 
 
-def load_results(paths: Iterable[Path], with_advice: bool = False) -> list[Result]:
+def load_results(
+    paths: Iterable[Path], with_advice: bool = False, each_case: EachCase | None = None
+) -> list[Result]:
     """Loads files that are shown together. A folder stands for the JSON files in it."""
-    results = [load_result(file, with_advice) for path in paths for file in _files_at(path)]
+    results = [load_result(file, with_advice, each_case) for path in paths for file in _files_at(path)]
     label_devices(results)
     return results
 
@@ -89,7 +97,7 @@ def device_names(document: Json) -> dict[str, str]:
 
 
 def _short_labels(devices: Sequence[Device]) -> dict[str, str]:
-    names = {device.id: device.chosen_name or _short_name(device) for device in devices}
+    names = {device.id: device.chosen_name or usual_name(device) for device in devices}
     uses = Counter(names.values())
     return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
 
@@ -107,7 +115,7 @@ def _abridged(data: bytes) -> bytes:
     return re.sub(unused, cut, data)
 
 
-def _early_case(source: Json) -> Json | Case:
+def _early_case(each_case: EachCase | None, source: Json) -> Json | Case:
     """Makes a case at once, so that its JSON is freed. A bad one stays, to be reported with its position."""
     try:
         return _case(source) if "status" in source else source
@@ -126,7 +134,7 @@ def _make_names_unique(results: Sequence[Result]) -> None:
             result.name += f" #{position}"
 
 
-def _short_name(device: Device) -> str:
+def usual_name(device: Device) -> str:
     if device.kind == "cpu-opencl":
         return "CPU OpenCL"
     return HOST_NAMES.get(device.kind) or shorten(device.product, LABEL_LENGTH) or device.id

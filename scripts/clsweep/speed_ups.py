@@ -1,8 +1,9 @@
 """Shows who is faster, as the program's comparisons have it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from .cells import LAUNCH_TIMES, TIMES
 from .figures import exact_extent, margin_text, ratio_text, short_extent, significant
 from .model import HOST_NAMES, NOISY_ABOVE, VERDICTS, Case, Comparison, Device, Result, row_key
 from .tables import Cell
@@ -10,8 +11,15 @@ from .tables import Cell
 HOSTS = ("serial", "openmp")
 DETAILS = ("low", "high", "verdict", "size", "paired")  # of a speed-up, in CSV
 
-# A latency is one thread's wait, and a size that one core can do leaves most of a GPU's matrix units idle.
-ROLES_WITHOUT = ("load_latency", "matrix_units")
+# The summary gives no speed-up for these. The speed-up view does, with the reason for doubting it.
+ROLES_WITHOUT = {
+    "load_latency": "A latency is one thread's wait, and says nothing of how much a device gets done.",
+    "matrix_units": "Short bursts, at a size that would leave most of a GPU's matrix units idle.",
+}
+_SIGNS = {"tie": "=", "unknown": "?"}
+_MEANINGS = {"tie": "no difference", "unknown": "where the measurements could not tell"}
+
+_OTHER_WORK = "A launch does more work on some of these devices than on others, so compare their rates."
 
 # From here on an interval is too lopsided for a ±.
 _RANGE_FROM_MARGIN = 0.5
@@ -31,37 +39,68 @@ def by_rival(device: Device, case: Case, same_size: bool = False) -> dict[str, C
     return {one.against.device: one for one in sorted(found, key=lambda c: (c.case.elements, -c.ratio))}
 
 
-def cells(host: str, one: Comparison, row_case: Case) -> dict[str, Cell]:
-    """By header: the speed-up in the words of the program's summary, and its details."""
+def ratio_cell(one: Comparison) -> Cell:
+    """The speed-up, followed by its interval and verdict in the words of the program's summary."""
     margin = max(one.high / one.ratio - 1, 1 - one.low / one.ratio)
-    span = f"({significant(one.low, 2)} to {significant(one.high, 2)})"
-    words = [margin_text(margin) if margin < _RANGE_FROM_MARGIN else span, VERDICTS[one.verdict]]
+    interval = margin_text(margin) if margin < _RANGE_FROM_MARGIN else _span(one)
+    short = margin_text(margin) if margin < 1 else interval
+    unpaired = "" if one.paired else " *"
+    return Cell(
+        ratio_text(one.ratio),
+        one.ratio,
+        full=significant(one.ratio, 4),
+        noisy=margin > NOISY_ABOVE,
+        after=f"{interval} {VERDICTS[one.verdict]}{unpaired}",
+        short_after=f"{short} {_SIGNS.get(one.verdict, '')}".rstrip() + unpaired,
+    )
+
+
+def _span(one: Comparison) -> str:
+    return f"({significant(one.low, 2)} to {significant(one.high, 2)})"
+
+
+def details(one: Comparison) -> dict[str, str]:
+    """By the names of DETAILS."""
+    low, high = significant(one.low, 4), significant(one.high, 4)
+    values = (low, high, one.verdict, exact_extent(one.case.size), str(one.paired).lower())
+    return dict(zip(DETAILS, values, strict=True))
+
+
+def cells(name: str, one: Comparison, row_case: Case) -> dict[str, Cell]:
+    """For a row of the summary, by header: the speed-up, with any other size, and its details."""
+    cell = ratio_cell(one)
     if one.case.size != row_case.size:
-        words.append(f"at {short_extent(one.case.size)}")
-    if not one.paired:
-        words.append("*")
-    text = ratio_text(one.ratio)
-    ratio, low, high = (significant(value, 4) for value in (one.ratio, one.low, one.high))
-    details = (low, high, one.verdict, exact_extent(one.case.size), str(one.paired).lower())
-    return {
-        header(host): Cell(text, one.ratio, full=ratio, noisy=margin > NOISY_ABOVE, after=" ".join(words)),
-        **{f"{header(host)} {name}": Cell(detail) for name, detail in zip(DETAILS, details, strict=True)},
-    }
+        words, star, _ = cell.after.partition(" *")
+        cell.after = f"{words} at {short_extent(one.case.size)}{star}"
+    cell.short_after = None
+    return {name: cell, **{f"{name} {key}": Cell(text) for key, text in details(one).items()}}
 
 
 def notes(shown: list[Comparison]) -> list[str]:
-    found = [
+    first = (
         "Speed-ups (×) compare wall time with wall time, at the largest size that both sides ran: "
         "the row's, unless another is named. Sides that share no size have none."
-    ]
-    if any(one.case.twin for one in shown):
+    )
+    return [first, *method_notes(shown)] if shown else []
+
+
+def method_notes(shown: list[Comparison]) -> list[str]:
+    found = []
+    if any(one.case.twin or one.against.twin for one in shown):
         found.append("A workload that counts its copies stands against the same work without them.")
     if not all(one.paired for one in shown):
         found.append(
-            "* after a verdict: the two sides were not measured in alternation, "
-            "so the interval allows for drift."
+            "* marks two sides that were not measured in alternation, so the interval allows for drift."
         )
-    return found if shown else []
+    return found
+
+
+def brief_note(shown: list[Comparison]) -> str:
+    """What the signs mean that stand for the verdicts where room is short."""
+    verdicts = {one.verdict for one in shown}
+    signs = [f"{sign} marks {_MEANINGS[verdict]}." for verdict, sign in _SIGNS.items() if verdict in verdicts]
+    clear = f"{'The other' if signs else 'All'} differences are clear." if verdicts - set(_SIGNS) else ""
+    return " ".join([*signs, clear]).strip()
 
 
 def missing(results: Iterable[Result]) -> list[str]:
@@ -71,6 +110,15 @@ def missing(results: Iterable[Result]) -> list[str]:
         if result.no_advice:
             names.setdefault(result.no_advice, []).append(result.name)
     return [f"No speed-ups or advice for {', '.join(runs)}: {why}." for why, runs in names.items()]
+
+
+def mark_best_figure(entrants: Sequence[Entrant], unit: str, same_size: bool = False) -> None:
+    """The times of launches compare only if those do the same work."""
+    if unit not in LAUNCH_TIMES or len({case.work for _, case, _ in entrants if case and case.ok}) < 2:
+        mark_fastest(entrants, unit in TIMES, same_size)
+    else:
+        for cell in (cell for _, _, cell in entrants if cell.value is not None):
+            cell.caveat = f"{cell.caveat} {_OTHER_WORK}".lstrip()
 
 
 def mark_fastest(entrants: Iterable[Entrant], lowest: bool = False, same_size: bool = False) -> None:

@@ -43,7 +43,11 @@ class Peaks:
 class Row:
     device: Device
     case: Case  # not ok only if none of the row's cases is
-    best_local: Case | None
+    cases: list[Case]
+
+    @property
+    def best_local(self) -> Case | None:
+        return self.case if self.case.trial else _best_local(self.cases)
 
 
 def grouped(cases: Iterable[Case], key: Callable[[Case], K]) -> dict[K, list[Case]]:
@@ -97,12 +101,19 @@ def largest_transfer(cases: list[Case]) -> Case | None:
 
 
 def rows(result: Result) -> list[Row]:
-    found = []
-    for device in result.devices:
-        for cases in grouped(device.cases, row_key).values():
-            case = representative(at_largest_size(cases) or cases)
-            found.append(Row(device, case, case if case.trial else _best_local(cases)))
-    return found
+    return [
+        Row(device, representative(at_largest_size(cases) or cases), cases)
+        for device in result.devices
+        for cases in grouped(device.cases, row_key).values()
+    ]
+
+
+def contests(results: Iterable[Result]) -> list[list[Row]]:
+    """For each workload, a row for each device that has it."""
+    found: dict[RowKey, list[Row]] = defaultdict(list)
+    for row in (row for result in results for row in rows(result)):
+        found[row_key(row.case)].append(row)
+    return list(found.values())
 
 
 def _best_local(cases: list[Case]) -> Case | None:

@@ -4,12 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from .cells import TIMES, device_cell, figure_cell, size_cell, unit_of
+from .cells import TIMES, device_cell, figure_cell, size_cell, timer_note, unit_of
 from .figures import exact_extent
 from .model import Case, Device, Extent, RowKey, row_key
-from .speed_ups import mark_fastest
+from .speed_ups import mark_best_figure
 from .summary import grouped, representative
-from .summary_tables import TIMER_NOTE
 from .tables import Cell, Table, mark_best
 
 Sweep = dict[Extent | None, Case]  # by local size
@@ -19,7 +18,12 @@ NOT_RUN_NOTE = "An empty cell was not part of the run."
 _NOT_RUN = Cell()
 
 
-def sizes_table(devices: Sequence[Device], wanted: Callable[[Case], bool] | None = None) -> Table:
+def sizes_table(
+    devices: Sequence[Device],
+    wanted: Callable[[Case], bool] | None = None,
+    metric: str = "",
+    for_csv: bool = False,
+) -> Table:
     """A row for each size and a column for each device, which shows its best local size."""
     curves: dict[tuple[RowKey, str], dict[Extent, dict[Device, Case]]] = defaultdict(
         lambda: defaultdict(dict)
@@ -31,17 +35,17 @@ def sizes_table(devices: Sequence[Device], wanted: Callable[[Case], bool] | None
     rows: list[list[Cell | str]] = []
     for curve in curves.values():
         cases = [case for by_device in curve.values() for case in by_device.values()]
-        unit, first = unit_of(cases), cases[0]
+        unit, first = unit_of(cases, metric, for_csv), cases[0]
         unit_cell = Cell(unit)
         lead = [Cell(first.row_title), Cell(first.type), Cell(first.variant)]
         for size, by_device in sorted(curve.items(), key=lambda item: math.prod(item[0])):
             cells = {device: figure_cell(unit, case) for device, case in by_device.items()}
-            entrants = ((device, by_device[device], cell) for device, cell in cells.items())
-            mark_fastest(entrants, lowest=unit in TIMES, same_size=True)
+            if len(cells) > 1:
+                mark_best_figure([(d, by_device[d], cell) for d, cell in cells.items()], unit, same_size=True)
             figures = [cells.get(device, _NOT_RUN) for device in devices]
             rows.append([*lead, size_cell(size), unit_cell, *figures])
     headers: list[Cell | str] = ["workload", "type", "variant", "size", "unit", *map(device_cell, devices)]
-    notes = [f"Each cell is the fastest local size tried. {NOT_RUN_NOTE}", TIMER_NOTE]
+    notes = [f"Each cell is the fastest local size tried. {NOT_RUN_NOTE}", timer_note(metric)]
     if any(case.trial for device in devices for case in device.cases):
         notes.append("For a search it is the winner, whose macros may differ from cell to cell.")
     return Table(
@@ -50,6 +54,7 @@ def sizes_table(devices: Sequence[Device], wanted: Callable[[Case], bool] | None
         rows,
         notes,
         "the best of its row, if its device is clearly ahead in wall time too",
+        keys=5,
     )
 
 
@@ -67,17 +72,19 @@ def local_sweeps(devices: Sequence[Device]) -> Iterator[tuple[Device, Sweep]]:
                 yield device, sweep
 
 
-def local_tables(devices: Sequence[Device]) -> list[Table]:
+def local_tables(devices: Sequence[Device], metric: str = "", for_csv: bool = False) -> list[Table]:
     """A column for each local size. Many 2D shapes make a grid instead, with a row for each height."""
     sweeps = list(local_sweeps(devices))
     linear = [sweep for sweep in sweeps if not has_shapes(sweep[1])]
     shaped = [sweep for sweep in sweeps if has_shapes(sweep[1])]
-    tables = [_local_table("By local size", linear, as_grid=False)] if linear else []
+    tables = [_local_table("By local size", linear, metric, for_csv, as_grid=False)] if linear else []
     if len({local for _, sweep in shaped for local in sweep}) > MOST_SHAPE_COLUMNS:
-        tables.append(_local_table("By group shape (columns: local width)", shaped, as_grid=True))
+        tables.append(
+            _local_table("By group shape (columns: local width)", shaped, metric, for_csv, as_grid=True)
+        )
         tables[-1].best_means = "the best shape"
     elif shaped:
-        tables.append(_local_table("By group shape", shaped, as_grid=False))
+        tables.append(_local_table("By group shape", shaped, metric, for_csv, as_grid=False))
     hint = "No case has a local size; measure some with `clsweep run --local all`."
     return tables or [Table("By local size", ["workload", "type", "device", "size"], [], [hint])]
 
@@ -86,13 +93,15 @@ def has_shapes(sweep: Sweep) -> bool:
     return any(local and len(local) > 1 for local in sweep)
 
 
-def _local_table(title: str, sweeps: list[tuple[Device, Sweep]], as_grid: bool) -> Table:
+def _local_table(
+    title: str, sweeps: list[tuple[Device, Sweep]], metric: str, for_csv: bool, as_grid: bool
+) -> Table:
     split = 1 if as_grid else 3  # the dimensions that choose the column; the rest choose the row
     columns = sorted({(local or ())[:split] for _, sweep in sweeps for local in sweep})
     rows: list[list[Cell | str]] = []
     for device, sweep in sweeps:
         cases = list(sweep.values())
-        unit, first = unit_of(cases), cases[0]
+        unit, first = unit_of(cases, metric, for_csv), cases[0]
         heights: dict[Extent, dict[Extent, Cell]] = defaultdict(dict)
         for local, cell in zip(sweep, _figures(unit, cases), strict=True):
             heights[(local or ())[split:]][(local or ())[:split]] = cell
@@ -102,7 +111,11 @@ def _local_table(title: str, sweeps: list[tuple[Device, Sweep]], as_grid: bool) 
             rows.append([*lead, exact_extent(height), *figures] if as_grid else [*lead, *figures])
     headers = ["workload", "type", "device", "size", "unit", *["local height"] * as_grid]
     return Table(
-        title, headers + [exact_extent(column) or "auto" for column in columns], rows, [NOT_RUN_NOTE]
+        title,
+        headers + [exact_extent(column) or "auto" for column in columns],
+        rows,
+        [NOT_RUN_NOTE],
+        keys=len(headers),
     )
 
 

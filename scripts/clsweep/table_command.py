@@ -2,14 +2,20 @@
 
 import argparse
 import gc
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from . import cli, kinds, speed_ups, typed, views
+from . import cli, escape, kinds, naming, selection, typed, views
+from .cases_view import CaseRecords
+from .cells import METRICS
 from .files import STDOUT, check_output, write_output
+from .model import Result
 from .reader import load_results
 from .render import FORMATS, render
 from .specs.catalog import load_catalog
 from .summary_tables import devices_of
+from .text import INDENT, line_width, plain, wrap
 
 COMMAND = "clsweep table"
 
@@ -36,49 +42,109 @@ def require_for_inputs(options: argparse.Namespace, *modules: str) -> None:
 
 
 def main() -> int:
-    parser = cli.Parser(COMMAND, "Print tables from saved results.", f"{COMMAND} run.json --view sizes")
-    add_inputs(parser)
-    parser.add_argument(
-        "--format",
-        type=typed.table_format,
-        choices=FORMATS,
-        help="md, tex and txt work too (default: text)",
-    )
-    parser.add_argument(
-        "--view", type=typed.word, choices=views.VIEWS, default="summary", help="default: summary"
-    )
-    parser.add_argument(
-        "--out", type=typed.output_file, default=STDOUT, metavar="FILE", help="default: -, which is stdout"
-    )
-    options = parser.parse_intermixed_args()
+    options = _parser().parse_intermixed_args()
     check_output(options.out, filter(None, [*options.files, options.specs]))
     kinds.check_replaceable(options.out, kinds.TABLES)
+    _refuse_what_has_no_place(options)
     if not options.format:
         _warn_about_suffix(options.out)
         options.format = "text"
-    if options.specs and options.format == "csv" and options.view not in ("summary", "peaks"):
-        raise cli.UserError(f"the {options.view} view has no place for --specs in CSV; use --view peaks")
-
     require_for_inputs(options)
 
     gc.disable()  # nothing here makes cycles, and looking for them among many cases is slow
-    results = load_results(options.files, with_advice=options.view in views.VIEWS_OF_ADVICE)
+    records = CaseRecords() if options.view == "cases" else None
+    results = load_results(
+        options.files, options.view in views.VIEWS_OF_ADVICE, records.add if records else None
+    )
+    naming.rename(results, options.rename)
     catalog = load_catalog(options.specs, devices_of(results)) if options.specs else None
-    if options.format == "csv":
-        tables = views.for_csv(options.view, results, catalog)
-        missing = speed_ups.missing(results) if options.view == "summary" else []
-        for note in missing + views.warnings(results) + (catalog.notes if catalog else []):
-            cli.warn(COMMAND, note)
+    chosen = selection.with_baseline(results, options.baseline or "")
+    selection.narrow(chosen, results, options.workloads, options.types, options.devices)
+    if options.metric and options.view != "speedup":
+        selection.choose_metric(chosen, results, options.metric)
+    if catalog:
+        catalog.specs = {device: spec for device, spec in catalog.specs.items() if device.cases}
+
+    if records:
+        text, notes = records.written(results, options.format), views.warnings(results)
+    elif options.format == "csv":
+        tables, notes = views.for_csv(options.view, results, catalog, chosen)
+        text = render(tables, "csv")
     else:
-        tables = views.for_people(options.view, results, catalog)
-    write_output(options.out, render(tables, options.format))
+        tables, notes = views.for_people(options.view, results, catalog, chosen, options.format), []
+        text = render(tables, options.format)
+    for note in notes + (_unprintable_names(results) if options.format == "latex" else []):
+        _warn(note)
+    write_output(options.out, text)
     return 0
+
+
+def _parser() -> cli.Parser:
+    example = f'{COMMAND} run.json --view speedup --rename "gpu=Our GPU" --format tex'
+    parser = cli.Parser(COMMAND, "Print tables from saved results.", example)
+    add_inputs(parser)
+    parser.add_argument(
+        "--format", type=typed.table_format, choices=FORMATS, help="md, tex and txt work too (default: text)"
+    )
+    parser.add_argument(
+        "--view", type=typed.view, choices=views.VIEWS, default="summary", help="default: summary"
+    )
+    parser.add_argument(
+        "--metric",
+        type=typed.word,
+        choices=METRICS,
+        help="what the cells hold (default: each workload's own rate)",
+    )
+    parser.add_argument(
+        "--baseline", type=typed.device, metavar="DEVICE", help="what speed-ups are against (default: openmp)"
+    )
+    for option, meaning in {
+        "--workloads": "only these, by name or group",
+        "--devices": "only these: ids, gpu, cpu, openmp, serial, or parts of names",
+        "--types": "only these, such as f32,f64",
+    }.items():
+        parser.add_argument(option, action="append", default=[], metavar="LIST", help=meaning)
+    naming.add_rename_option(parser)
+    parser.add_argument(
+        "--out", type=typed.output_file, default=STDOUT, metavar="FILE", help="default: -, which is stdout"
+    )
+    return parser
+
+
+def _refuse_what_has_no_place(options: argparse.Namespace) -> None:
+    view = options.view
+    if options.specs and view == "cases":
+        raise cli.UserError("the cases view has no place for --specs; use --view peaks")
+    if options.specs and options.format == "csv" and view not in ("summary", "peaks"):
+        raise cli.UserError(f"the {view} view has no place for --specs in CSV; use --view peaks")
+    if options.baseline and view not in ("summary", "speedup"):
+        raise cli.UserError(f"--baseline: the {view} view shows no speed-ups; use --view speedup")
+    why_not = {
+        "speedup": "compares wall times" * (options.metric != "wall_seconds"),
+        "peaks": "has a unit for each peak",
+        "problems": "shows no figures",
+        "cases": "has a column for every metric",
+    }.get(view)
+    if options.metric and why_not:
+        raise cli.UserError(f"--metric: the {view} view {why_not}; use --view sizes, or leave --metric out")
+
+
+def _unprintable_names(results: Sequence[Result]) -> list[str]:
+    return [
+        f'LaTeX without packages prints "{device.label}" as "{printed}"; --rename gives it another name'
+        for device in devices_of(results)
+        if (printed := escape.latex_letters(device.label)).count("?") > device.label.count("?")
+    ]
+
+
+def _warn(message: str) -> None:
+    print(*wrap(f"{COMMAND}: {plain(message)}", line_width(), indent=INDENT), sep="\n", file=sys.stderr)
 
 
 def _warn_about_suffix(path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix in (".htm", ".html", ".json", ".pdf", ".xlsx"):
         hint = "`clsweep report` writes a page" if "htm" in suffix else "--format names the others"
-        cli.warn(COMMAND, f"there is no {suffix} format, so {path} gets plain text; {hint}")
+        _warn(f"there is no {suffix} format, so {path} gets plain text; {hint}")
     elif (named := typed.FORMAT_BY_SUFFIX.get(suffix, "text")) != "text":
-        cli.warn(COMMAND, f"{path} gets plain text; give --format {named} for what its name suggests")
+        _warn(f"{path} gets plain text; give --format {named} for what its name suggests")

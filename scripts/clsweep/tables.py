@@ -1,7 +1,9 @@
 """A table as values, before any format is chosen."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from .figures import significant, supported
 from .model import ROUGH_ABOVE, Case
@@ -16,8 +18,13 @@ class Cell:
     noisy: bool = False  # not known to within 1%, which CSV notes
     rough: bool = False  # not known to within 10%, which people see as ~
     after: str = ""  # what people read after the figure, such as its ±
+    short_after: str | None = None  # in its place where room is short; the table's brief_note explains it
     caveat: str = ""  # what a reader of the figure must know
     why: str = ""  # the reason that there is no figure; text is then a word such as "skipped"
+
+    @property
+    def brief(self) -> str:
+        return self.after if self.short_after is None else self.short_after
 
 
 @dataclass(slots=True)
@@ -30,6 +37,28 @@ class Table:
     notes: list[str] = field(default_factory=list)
     best_means: str = "the best of its row"
     after_notes: Sequence[str] = ()  # the headers that CSV puts after its notes column
+    keys: int = 1  # the first columns, which say what a row is, and which every part of a split table repeats
+    apart: bool = False  # in text and LaTeX, each other column makes a part, with the rows that fill it
+    brief_note: str = ""
+
+
+@dataclass
+class Layout:
+    """A table made ready for people: no empty columns, reasons and caveats as notes, marks explained."""
+
+    title: str
+    headers: list[str]
+    numeric: list[bool]
+    rows: list[list[Cell]]
+    notes: list[str]
+    keys: int
+    apart: bool
+    brief_note: str
+
+    @cached_property
+    def after_widths(self) -> list[int]:
+        """Of what follows the figures in each column."""
+        return [max((len(row[i].after) for row in self.rows), default=0) for i in range(len(self.headers))]
 
 
 def as_cell(item: Cell | str) -> Cell:
@@ -68,4 +97,29 @@ def without_empty_columns(table: Table) -> Table:
     if len(used) == len(table.headers):
         return table
     rows = [[row[i] for i in used] for row in table.rows]
-    return Table(table.title, [table.headers[i] for i in used], rows, table.notes, table.best_means)
+    keys = sum(i < table.keys for i in used)
+    return replace(table, headers=[table.headers[i] for i in used], rows=rows, keys=keys)
+
+
+def by_unit(table: Table) -> list[Table]:
+    """A table for each unit, which needs no column for it and less room for its figures' digits."""
+    if "unit" not in table.headers or not table.rows:
+        return [table]
+    at = table.headers.index("unit")
+    groups: dict[str, list[list[Cell | str]]] = defaultdict(list)
+    for row in table.rows:
+        groups[as_cell(row[at]).text].append([*row[:at], *row[at + 1 :]])
+    shared = replace(table, headers=[*table.headers[:at], *table.headers[at + 1 :]], keys=table.keys - 1)
+    tables = [
+        replace(shared, title=f"{table.title}, in {unit}" if unit else table.title, rows=rows, notes=[])
+        for unit, rows in groups.items()
+    ]
+    tables[-1].notes = table.notes
+    return tables
+
+
+def turned(table: Table, corner: str) -> Table:
+    """Its rows as columns."""
+    names, *figures = zip(*table.rows, strict=True)
+    rows = [[header, *cells] for header, cells in zip(table.headers[1:], figures, strict=True)]
+    return replace(table, headers=[corner, *names], rows=rows)

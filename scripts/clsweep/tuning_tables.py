@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .figures import exact_extent, margin_text, ratio_text, short_extent, significant, time_unit
-from .model import Answer, Result, fact_text, params_text
+from .model import Answer, Fact, Result, fact_text, params_text
 from .tables import Cell, Table, measured_cell
 
 MOST_ANSWERS = 4  # of one run; beyond that, only each device's largest size is shown
@@ -54,7 +54,7 @@ def _best_table(answer: Answer) -> Table:
         rows.append(
             [
                 Cell(str(rank), rank),
-                *("" if value is None else fact_text(value) for value in values),
+                *map(_macro_cell, values),
                 exact_extent(case.local) if case.local else "auto",
                 measured_cell(case.median / seconds, case),
                 Cell(margin_text(case.margin), case.margin),
@@ -99,6 +99,12 @@ def _effects_table(answer: Answer) -> Table:
         if names := [effect.name for effect in answer.effects if effect.verdict == verdict]:
             notes.append(f"{words}: {', '.join(names)}.")
     return Table("", ["what mattered", "best value", "worst value", "time with the worst"], rows, notes)
+
+
+def _macro_cell(value: Fact | None) -> Cell:
+    if value is None:
+        return Cell()
+    return Cell(fact_text(value), None if isinstance(value, str | bool) else value)
 
 
 def _ratio_cell(ratio: float) -> Cell:

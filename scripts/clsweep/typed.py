@@ -31,6 +31,17 @@ def word(text: str) -> str:
     return text.strip().casefold()
 
 
+def view(text: str) -> str:
+    """The docs write speed-up."""
+    return "speedup" if re.fullmatch(r"speed[- _]?ups?", word(text)) else word(text)
+
+
+def device(text: str) -> str:
+    if not text.strip():
+        raise ArgumentTypeError("it is empty; name a device")
+    return text
+
+
 def input_file(text: str) -> Path:
     return Path("/dev/stdin" if text == "-" else text)
 

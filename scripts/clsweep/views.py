@@ -1,53 +1,75 @@
-"""Which tables make up each view."""
+"""Which tables make up each view. cases_view.py has the one that shows the file as it is."""
 
 from collections.abc import Sequence
 
-from . import chip_tables, summary_tables, sweep_tables, tuning_tables
+from . import chip_tables, speed_ups, summary_tables, sweep_tables, tuning_tables
 from .model import Device, Result
+from .rates_table import rates_table
+from .selection import Selection, with_baseline
 from .specs import value
 from .specs.catalog import Catalog
-from .tables import Table
+from .speed_up_table import TITLE, drop_signs, speed_up_csv, speed_up_table
+from .tables import Table, by_unit, turned, without_empty_columns
+from .workloads_table import needs_baseline_column, workloads_table
 
-VIEWS = ("summary", "sizes", "local", "peaks", "problems")
-VIEWS_OF_ADVICE = ("summary", "sizes", "peaks")  # these say who is faster
+VIEWS = ("summary", "speedup", "sizes", "local", "peaks", "problems", "cases")
+VIEWS_OF_ADVICE = ("summary", "speedup", "sizes", "peaks")  # these say who is faster
 
 
-def for_people(view: str, results: Sequence[Result], catalog: Catalog | None = None) -> list[Table]:
+def for_people(
+    view: str,
+    results: Sequence[Result],
+    catalog: Catalog | None = None,
+    selection: Selection | None = None,
+    output_format: str = "text",
+) -> list[Table]:
+    selection = selection or with_baseline(results)
     devices = summary_tables.devices_of(results)
-    tables = []
+    is_narrow = output_format != "markdown"
     if view in ("summary", "peaks"):
-        peaks = summary_tables.peaks_table(devices)
-        if view == "peaks" or any(has_peaks(device) for device in devices):
-            tables.append(peaks)
-    if view == "summary":
-        tables.append(summary_tables.workloads_table(results)[0])
-        tables += tuning_tables.all_tables(results)
-    elif view != "peaks":
-        tables += detail(view, results)
-    if view in ("summary", "peaks"):
-        further = (chip_tables.matrix_table(devices), chip_tables.levels_table(devices))
-        tables += [table for table in further if table.rows]
+        tables = _overview(view, results, selection, is_narrow)
+    elif view == "speedup":
+        tables = [speed_up_table(results, selection)]
+    else:
+        tables = detail(view, results, selection)
+        tables = [part for table in tables for part in by_unit(table)] if is_narrow else tables
+    tables[0].notes += selection.metric_notes
+    if output_format == "latex":
+        for table in (table for table in tables if table.title.startswith(TITLE)):
+            drop_signs(table)
     if catalog:
         tables += value.value_tables(catalog)
-    legend = summary_tables.devices_table(devices)
+    if view == "speedup" and output_format == "latex":  # for a paper, whose text says what the devices are
+        tables[0].notes += warnings(results)
+        return tables
+    baselines = selection.baselines.values() if view in ("summary", "speedup") else ()
+    legend = summary_tables.devices_table(list(dict.fromkeys([*devices, *baselines])))
     legend.notes += warnings(results)
     return [*tables, legend]
 
 
-def for_csv(view: str, results: Sequence[Result], catalog: Catalog | None) -> list[Table]:
-    """A CSV file is one table, so each row carries its device's specs."""
+def for_csv(
+    view: str, results: Sequence[Result], catalog: Catalog | None, selection: Selection
+) -> tuple[list[Table], list[str]]:
+    """A CSV file is one table, so each row carries its device's specs. Its notes are given apart."""
+    notes = selection.metric_notes + warnings(results) + (catalog.notes if catalog else [])
     devices = summary_tables.devices_of(results)
+    if view == "speedup":
+        table = speed_up_csv(results, selection)
+        return [table], table.notes + selection.baseline_notes + speed_ups.missing(results) + notes
     if view == "summary":
-        table, devices = summary_tables.workloads_table(results, for_csv=True)
+        table, devices = workloads_table(results, selection, for_csv=True)
+        said = selection.baseline_notes if needs_baseline_column(selection) else []
+        notes = said + speed_ups.missing(results) + notes
     elif view == "peaks":
         table = summary_tables.peaks_table(devices)
     else:
-        return detail(view, results)
+        return detail(view, results, selection, for_csv=True), notes
     if catalog:
         cells = {device: value.value_cells(device, catalog) for device in set(devices)}
         table.headers = [*table.headers, *value.HEADERS]
         table.rows = [[*row, *cells[device]] for row, device in zip(table.rows, devices, strict=True)]
-    return [table]
+    return [table], notes
 
 
 def has_peaks(device: Device) -> bool:
@@ -61,10 +83,40 @@ def warnings(results: Sequence[Result]) -> list[str]:
     ]
 
 
-def detail(view: str, results: Sequence[Result]) -> list[Table]:
+def detail(view: str, results: Sequence[Result], selection: Selection, for_csv: bool = False) -> list[Table]:
     devices = summary_tables.devices_of(results)
     if view == "sizes":
-        return [sweep_tables.sizes_table(devices)]
+        return [sweep_tables.sizes_table(devices, metric=selection.metric, for_csv=for_csv)]
     if view == "local":
-        return sweep_tables.local_tables(devices)
-    return [summary_tables.problems_table(results)]
+        return sweep_tables.local_tables(devices, selection.metric, for_csv)
+    return [summary_tables.problems_table(results, selection.is_partial)]
+
+
+def _overview(view: str, results: Sequence[Result], selection: Selection, is_narrow: bool) -> list[Table]:
+    """With a metric, it leaves out the tables that cannot hold it."""
+    devices = summary_tables.devices_of(results)
+    workloads = _workloads(results, selection, is_narrow) if view == "summary" else []
+    if selection.metric:
+        return workloads
+    peaks = without_empty_columns(summary_tables.peaks_table(devices))
+    if selection.is_partial:
+        peaks.notes.append("Only the chosen cases count here.")
+    has_figures = bool(peaks.rows) and len(peaks.headers) > 1
+    if is_narrow and has_figures and len(peaks.headers) - 1 > len(peaks.rows):
+        peaks = turned(peaks, "peak")
+    further = [chip_tables.matrix_table(devices), chip_tables.levels_table(devices, selection.is_partial)]
+    return [*([peaks] if has_figures or view == "peaks" else []), *workloads, *(t for t in further if t.rows)]
+
+
+def _workloads(results: Sequence[Result], selection: Selection, is_narrow: bool) -> list[Table]:
+    if is_narrow or selection.metric:
+        rates, ratios = (
+            rates_table(results, selection.metric),
+            speed_up_table(results, selection, at_largest=True),
+        )
+        is_asked_for = selection.baseline_is_named
+        tables = [rates, ratios] if ratios.rows or is_asked_for else [rates]
+        rates.notes += [] if len(tables) > 1 else speed_ups.missing(results)
+    else:
+        tables = [workloads_table(results, selection)[0]]
+    return tables + tuning_tables.all_tables(results)

@@ -84,7 +84,8 @@ def test_summary_advice_and_table_agree_on_a_known_loser(clsweep):
     assert strict_json(clsweep("advise", OUT, "--json").stdout) == run.result["advice"]
     sentence = next(line for line in run.result["advice"]["headline"] if "i32 against serial: slower" in line)
     assert sentence in run.stdout and "never" not in run.stdout
-    (row,) = (line for line in clsweep("table", OUT).stdout.splitlines() if line.startswith("multiply_end"))
+    table = clsweep("table", OUT, "--format", "markdown").stdout
+    (row,) = (line for line in table.splitlines() if line.startswith("| multiply_end"))
     assert "slower" in row and "faster" not in row
 
 

@@ -56,7 +56,7 @@ def test_quick_measures_multiply_everywhere_and_its_rates_follow_from_its_times(
     table = clsweep("table", OUT).stdout
     rows = [line.split() for line in run.stdout.splitlines() if line.startswith("multiply ")]
     assert len(rows) == 3
-    listed = [line for line in table.splitlines() if line.startswith("multiply ")]
+    listed = [line for line in table.splitlines() if line.startswith("multiply ") and "tuned" in line]
     for row, line in zip(rows, listed, strict=True):
         assert f" {row[6]}" in line, (row, table)
 

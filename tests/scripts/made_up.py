@@ -33,6 +33,10 @@ def output(name, *arguments):
     return done.stdout
 
 
+def unwrapped(text):
+    return " ".join(text.split())
+
+
 def advise(path, *options):
     assert PROGRAM.is_file(), f"{PROGRAM} is missing: build it, or set CLSWEEP"
     return subprocess.check_output([PROGRAM, "advise", path, *options], encoding="utf-8")

@@ -4,12 +4,27 @@ The workloads have made-up names, since no reader may know a real one. Only a tw
 """
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
 import jsonschema
 import pytest
-from made_up import GPU, OPENMP, PROGRAM, ROOT, M, advise, case, csv_rows, document, failed, output, save
+from made_up import (
+    GPU,
+    OPENMP,
+    PROGRAM,
+    ROOT,
+    M,
+    advise,
+    case,
+    csv_rows,
+    document,
+    failed,
+    output,
+    save,
+    unwrapped,
+)
 
 from clsweep.compare import comparison, matching
 from clsweep.fleet import likeness
@@ -81,7 +96,7 @@ def test_the_advice_follows_the_schema_and_reads_in_shapes(path):
 @pytest.mark.parametrize("output_format", ["text", "csv"])
 def test_every_table_with_a_matrix_figure_says_that_it_is_a_burst(path, view, output_format):
     text = output("table", path, "--view", view, "--format", output_format)
-    tables = [table for table in text.split("\n\n") if "900000" in table]
+    tables = [unwrapped(table) for table in re.split(r"\n\n(?!workload )", text) if "900000" in table]
     assert tables and all(BURST in table for table in tables)
 
 

@@ -6,7 +6,7 @@ import subprocess
 import unicodedata
 
 import pytest
-from made_up import GPU, HOSTILE, case, csv_rows, document, failed, machine, output, save
+from made_up import GPU, HOSTILE, OPENMP, case, csv_rows, document, failed, machine, output, save
 from markdown_it import MarkdownIt
 
 from clsweep import cli, views
@@ -18,7 +18,8 @@ def everywhere(tmp_path, name):
     gpu = GPU | {"name": name, "driver": name}
     cases = [case(gpu, 100, local=4), failed(case(gpu, 1, local=8), "error", name)]
     cases.append(case(gpu, 100, name, local=4, params={name: name}))
-    return save(tmp_path / "run.json", document([gpu], cases, warnings=[name]))
+    cases.append(case(OPENMP, 10))
+    return save(tmp_path / "run.json", document([gpu, OPENMP], cases, warnings=[name]))
 
 
 @pytest.mark.parametrize("name", [HOSTILE, "![a](b) `c` **d** ~~e~~ &amp; $f$ \\| x\\", "- 1. # http://a.b"])

@@ -43,7 +43,7 @@ def test_a_table_shows_the_winner_and_not_the_lucky_trial(run):
         assert float(list(row.values())[-2]) == pytest.approx(12 * 2**20 / 1.25e-3 / 1e9, rel=0.01)
     text = output("table", run)
     assert "The best 10 of mine" in text and text.count(" rough\n") == 7
-    assert f"Warning: About the winner on cl1.0 at 1M: {HOSTILE}" in text
+    assert f"Warning: About the winner on Acme G100 at 1M: {HOSTILE}" in text
 
 
 def test_the_page_plots_the_search_and_the_effects(run):

@@ -23,6 +23,7 @@ from made_up import (
     output,
     save,
     script,
+    unwrapped,
 )
 
 RACE = document([GPU, OPENMP], [case(GPU, 900), case(OPENMP, 30)])
@@ -59,10 +60,12 @@ def stand_in(path, body):
 )
 def test_a_stored_comparison_is_shown_from_both_sides(tmp_path, comparison, openmp, serial):
     content = with_advice(document([OPENMP, SERIAL], [case(OPENMP, 90), case(SERIAL, 10)]), **comparison)
-    text = script("table", save(tmp_path / "run.json", content), program=tmp_path / "absent").stdout
-    first, second = (line for line in text.splitlines() if line.startswith("multiply"))
-    assert first.endswith(openmp) and second.endswith(serial)
-    assert ("not measured in alternation" in text) == ("paired" in comparison) and "CLSWEEP" not in text
+    path = save(tmp_path / "run.json", content)
+    for baseline, expected in (("serial", openmp), ("openmp", serial)):
+        text = script("table", path, "--baseline", baseline, program=tmp_path / "absent").stdout
+        *_, row = (line for line in text.splitlines() if line.startswith("multiply"))
+        assert row.endswith(expected) and "CLSWEEP" not in text
+        assert ("not measured in alternation" in text) == ("paired" in comparison)
 
 
 def test_a_speed_up_is_at_the_largest_common_size_and_names_it(tmp_path):
@@ -71,7 +74,8 @@ def test_a_speed_up_is_at_the_largest_common_size_and_names_it(tmp_path):
     path = save(tmp_path / "run.json", document([GPU, OPENMP, SERIAL], cases))
     gpu = csv_rows(path)[0]
     assert (float(gpu["× OpenMP"]), gpu["× OpenMP size"], gpu["× serial"]) == (10, str(M), "")
-    assert re.search(r" 64M .* 10.0x ±\d+% faster at 1M \*\n", output("table", path))
+    assert re.search(r" 64M .* 10.0x ±\d+% faster at 1M \\\* \|\n", output("table", path, "--format", "md"))
+    assert re.findall(r"\nmultiply +i32 +(\w+) +([\d.]+)x", output("table", path)) == [("1M", "10.0")]
 
 
 def test_copies_stand_against_the_plain_twin_and_serial_against_the_best_thread_count(tmp_path):
@@ -125,11 +129,11 @@ def test_without_an_answer_the_figures_are_shown_with_one_note(tmp_path, body, c
     program = stand_in(tmp_path / "clsweep", body) if body else tmp_path / "absent"
     paths = [save(tmp_path / name, RACE) for name in ("a.json", "b.json")]
     done = script("table", *paths, program=program)
-    (note,) = (line for line in done.stdout.splitlines() if "speed-ups" in line.lower())
-    assert (done.returncode, done.stderr) == (0, "") and cause in note
-    assert "900.0" in done.stdout and "× OpenMP" not in done.stdout
+    (note,) = re.findall(r"(?i).*speed-ups.*\n(?:  .*\n)*", done.stdout)
+    assert (done.returncode, done.stderr) == (0, "") and cause in unwrapped(note)
+    assert "900.0" in done.stdout and "30.0x" not in done.stdout
     as_csv = script("table", *paths, "--format", "csv", program=program)
-    assert (as_csv.returncode, as_csv.stderr) == (0, f"clsweep table: {note}\n")
+    assert (as_csv.returncode, unwrapped(as_csv.stderr)) == (0, unwrapped(f"clsweep table: {note}"))
 
 
 def test_the_program_is_asked_only_when_advice_is_needed(tmp_path):
@@ -168,5 +172,5 @@ def test_the_words_are_those_of_the_terminal(tmp_path):
     cases = [case(GPU, 9000, spread=0.3), case(OPENMP, 7), case(SERIAL, 7.1)]
     path = save(tmp_path / "run.json", document([GPU, OPENMP, SERIAL], cases))
     said = re.findall(r"[\d.]+x [±(].*? \*", advise(path))
-    table = output("table", path)
+    table = output("table", path, "--format", "md").replace("\\", "")
     assert len(said) == 3 and all(words in table for words in said)

@@ -18,6 +18,7 @@ from ..specs.catalog import Catalog
 from ..specs.value import value_tables
 from ..tables import Table
 from ..text import counted
+from ..workloads_table import workloads_table
 from . import sentences
 from .plots import MOST_CHARTS_PER_RUN, Plots
 
@@ -65,7 +66,7 @@ def page(
         svgs={name: Markup(svg) for name, svg in svgs.items()},
         peaks=summary_tables.peaks_table(devices) if any(map(views.has_peaks, devices)) else None,
         values=value_tables(catalog) if catalog else [],
-        workloads=summary_tables.workloads_table(results)[0],
+        workloads=workloads_table(results)[0],
         legend=summary_tables.devices_table(devices),
         failures=replace(problems, rows=problems.rows[:failed]),
         skips=replace(problems, rows=problems.rows[failed:]),

@@ -36,7 +36,9 @@ def load_catalog(path: Path, devices: Sequence[Device]) -> Catalog:
     used = {spec.device for spec in matched.values()}
     leftovers = {
         "Specs that match no device": [spec.device.text for spec in specs if spec.device not in used],
-        "Devices without specs": [device.product for device in devices if device not in matched],
+        "Devices without specs": [
+            device.chosen_name or device.product for device in devices if device not in matched
+        ],
         "Columns of the specs that were ignored": ignored_columns,
     }
     notes = [f"{what}: {'; '.join(dict.fromkeys(names))}" for what, names in leftovers.items() if names]
