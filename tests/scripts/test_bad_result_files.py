@@ -121,7 +121,7 @@ def test_any_value_in_any_field_is_used_or_refused(tmp_path):
             continue
         for view in views.VIEWS:
             assert render(views.for_people(view, [result]), generator.choice(FORMATS)).encode()
-        sides = matching.subjects([result], None)
+        sides = matching.subjects([result])
         assert not json.loads(as_json(comparison.compare(sides, sides, 0.05, None), []))["slowdown"]
     assert 50 < refused < 350
 

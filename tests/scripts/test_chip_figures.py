@@ -160,7 +160,7 @@ def test_a_fleet_finds_the_slow_node_with_peaks_or_without(first_case, slow):
 
 def compared(*contents):
     runs = (parse_result(Path("run.json"), content) for content in contents)
-    return comparison.compare(*(matching.subjects([run], None) for run in runs), 0.05, None)
+    return comparison.compare(*(matching.subjects([run]) for run in runs), 0.05, None)
 
 
 @pytest.mark.parametrize(("inner", "matches"), [(lambda side: side, 0), (lambda side: 64, 1)])

@@ -39,7 +39,7 @@ def repeated(content, generator, drift, scatter):
 def judge(old, new, threshold=0.05):
     """In this process, for tests that compare many times."""
     sides = ([parse_result(Path("run.json"), content) for content in side] for side in (old, new))
-    return comparison.compare(*(matching.subjects(side, None) for side in sides), threshold, None)
+    return comparison.compare(*(matching.subjects(side) for side in sides), threshold, None)
 
 
 @pytest.fixture
@@ -192,6 +192,6 @@ def test_changes_of_status_and_conditions_are_listed(tmp_path, compare):
     assert names == [[one["name"]], [two["name"]], [three["name"]]]
     assert found["conditions"] == [{"of": "Acme G100", "name": "driver", "old": "570", "new": "580"}]
     text = script("compare", tmp_path / "a.json", tmp_path / "b.json").stdout
-    assert "bit 3" in text and "580" in text and text.endswith("1 case stopped being ok.\n")
+    assert "bit 3" in text and "580" in text and " ".join(text.split()).endswith("1 case stopped being ok.")
     unrelated = save(tmp_path / "c.json", document([GPU], [four]))
     assert_refused(script("compare", tmp_path / "a.json", unrelated), "no measured case in common")

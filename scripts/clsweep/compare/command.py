@@ -1,6 +1,7 @@
 """clsweep compare: what really changed?"""
 
 import argparse
+import gc
 import math
 from pathlib import Path
 
@@ -15,21 +16,25 @@ COMMAND = "clsweep compare"
 def main() -> int:
     options = _parser().parse_args()
     cli.require("scipy")  # before any input is read, since it may restart the command
+    gc.disable()  # nothing here makes cycles, and looking for them among many cases is slow
     old, new = _load_side(options.old), _load_side(options.new)
-    from . import comparison, matching, output  # these import SciPy
+    from . import comparison, matching, output, sentences  # these import SciPy
 
     matching.name_integer_types([*old, *new])
     searched = any(case.trial for result in (*old, *new) for case in result.cases)
-    sides = (
-        matching.subjects(old, options.old_device, searched),
-        matching.subjects(new, options.new_device, searched),
-    )
+    before, after = (matching.subjects(side, searched) for side in (old, new))
+    if options.old_device is not None:
+        before = [matching.choose(before, options.old_device, "old")]
+    if (wanted := options.new_device) is not None:
+        gone = options.strict and not matching.named(after, wanted) and matching.named(before, wanted)
+        before, after = (gone, []) if gone else (before, [matching.choose(after, wanted, "new")])
     drift = None if options.drift is None else math.log1p(options.drift)
-    found = comparison.compare(*sides, options.threshold, drift)
-    if not found.devices and not found.stopped_being_ok and not found.became_ok:
-        raise cli.UserError(
-            f"{options.old} and {options.new} have no measured case in common; {_why(old, new)}"
-        )
+    chosen = (options.old_device is not None, options.new_device is not None)
+    found = comparison.compare(before, after, options.threshold, drift, chosen, (len(old), len(new)))
+    fails_strictly = options.strict and found.lost
+    if not (found.devices or found.stopped_being_ok or found.became_ok or fails_strictly):
+        nothing = f"{options.old} and {options.new} have no measured case in common; {_why(old, new)}"
+        raise cli.UserError(" ".join([*map(sentences.about_device, found.vanished_devices), nothing]))
     warnings = [
         f"Warning ({side}): {doubt}"
         for side, results in (("old", old), ("new", new))
@@ -37,7 +42,7 @@ def main() -> int:
     ]
     text = output.as_json(found, warnings) if options.json else output.as_text(found, warnings, options.all)
     cli.write_stdout(text)
-    return 1 if found.slowdown else 0
+    return 1 if found.slowdown or fails_strictly else 0
 
 
 def _why(old: list[Result], new: list[Result]) -> str:
@@ -79,6 +84,11 @@ def _parser() -> cli.Parser:
             metavar="DEVICE",
             help=f"take one device of {side.upper()}: an id, a kind or part of a name",
         )
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help="also exit 1 if a device or a case vanished, or stopped being ok",
+    )
     parser.add_argument("--all", action="store_true", help="list every case, changed or not")
     parser.add_argument("--json", action="store_true", help="print everything as JSON")
     return parser

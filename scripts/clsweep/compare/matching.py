@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
+from .. import naming
 from ..cli import UserError
 from ..model import Case, Device, Extent, Result, RowKey, row_key
 from ..summary import grouped, representative, same_rate_at_any_size
@@ -16,12 +17,16 @@ CaseKey = tuple[RowKey, str, Extent | None, Extent]
 class Series:
     """One case, as each run of one side measured it."""
 
-    by_run: dict[int, Case] = field(default_factory=dict)
     status_only: bool = False  # one combination of a search, which the other side need not have tried
+    by_run: dict[int, Case] = field(default_factory=dict)
+    ok: dict[int, Case] = field(default_factory=dict)
 
-    @property
-    def ok(self) -> dict[int, Case]:
-        return {run: case for run, case in self.by_run.items() if case.ok}
+    def add(self, run: int, case: Case) -> None:
+        self.by_run[run] = case
+        if case.ok:
+            self.ok[run] = case
+        else:
+            self.ok.pop(run, None)
 
     @property
     def case(self) -> Case:
@@ -37,12 +42,15 @@ class Subject:
     instances: list[Device] = field(default_factory=list)  # as each of the runs saw it
     series: dict[CaseKey, Series] = field(default_factory=dict)
 
+    def add(self, key: CaseKey, run: int, case: Case, status_only: bool = False) -> None:
+        self.series.setdefault(key, Series(status_only)).add(run, case)
+
 
 @dataclass(slots=True)
 class Pairing:
     matched: list[tuple[Series, Series]]
-    only_old: list[Series]
-    only_new: list[Series]
+    only_old: dict[CaseKey, Series]
+    only_new: dict[CaseKey, Series]
 
 
 def name_integer_types(results: Sequence[Result]) -> None:
@@ -57,7 +65,7 @@ def name_integer_types(results: Sequence[Result]) -> None:
             (case.type,) = types[case.workload]
 
 
-def subjects(results: Sequence[Result], wanted: str | None, searched: bool = False) -> list[Subject]:
+def subjects(results: Sequence[Result], searched: bool = False) -> list[Subject]:
     """If either side was `searched`, a user's kernel is timed by its winner, whichever macros that has."""
     found: dict[Hashable, Subject] = {}
     for run, result in enumerate(results):
@@ -72,14 +80,11 @@ def subjects(results: Sequence[Result], wanted: str | None, searched: bool = Fal
                 # A tuned case's local size is an outcome, not a parameter.
                 local = None if case.variant == "tuned" else case.local
                 key = ((*row_key(case)[:-1], case.params), case.variant, local, case.size)
-                subject.series.setdefault(key, Series(status_only=searched and case.is_users)).by_run[run] = (
-                    case
-                )
-            for key, cases in grouped(
-                (c for c in device.cases if searched and c.is_users), _search_key
-            ).items():
-                subject.series.setdefault(key, Series()).by_run[run] = representative(cases)
-    return list(found.values()) if wanted is None else [_choose(list(found.values()), wanted)]
+                subject.add(key, run, case, status_only=searched and case.is_users)
+            searches = grouped((case for case in device.cases if searched and case.is_users), _search_key)
+            for key, cases in searches.items():
+                subject.add(key, run, representative(cases))
+    return list(found.values())
 
 
 def pair_devices(old: list[Subject], new: list[Subject]) -> list[tuple[Subject | None, Subject | None]]:
@@ -113,9 +118,11 @@ def pair_cases(old: Subject | None, new: Subject | None) -> Pairing:
         new_key = new_largest.get(kind)
         if new_key and same_rate_at_any_size(old_left[old_key].case, new_left[new_key].case):
             matched.append((old_left.pop(old_key), new_left.pop(new_key)))
-    return Pairing(
-        matched, *([s for s in left.values() if not s.status_only] for left in (old_left, new_left))
+    only_old, only_new = (
+        {key: series for key, series in left.items() if not series.status_only}
+        for left in (old_left, new_left)
     )
+    return Pairing(matched, only_old, only_new)
 
 
 def _search_key(case: Case) -> CaseKey:
@@ -128,14 +135,15 @@ def _largest(series: dict[CaseKey, Series]) -> dict[Hashable, CaseKey]:
     return {key[:-1]: key for key in ascending if series[key].ok}
 
 
-def _choose(candidates: list[Subject], wanted: str) -> Subject:
-    word = wanted.strip().casefold()
-    kind = "cpu-opencl" if word == "cpu" else word
-    found = [s for s in candidates if word == s.device.id.casefold() or kind == s.device.kind]
-    found = found or [s for s in candidates if word in f"{s.device.name} {s.device.title}".casefold()]
+def named(candidates: list[Subject], wanted: str) -> list[Subject]:
+    devices = naming.matching([subject.device for subject in candidates], wanted)
+    return [subject for subject in candidates if subject.device in devices]
+
+
+def choose(candidates: list[Subject], wanted: str, side: str) -> Subject:
+    found = named(candidates, wanted)
     if len(found) != 1:
         choices = ", ".join(f"{s.device.id} ({s.device.product})" for s in found or candidates)
-        raise UserError(
-            f'"{wanted}" matches {"several devices" if found else "no device"}; name one of {choices}'
-        )
+        what = "several devices" if found else "no device"
+        raise UserError(f'"{wanted}" matches {what} of the {side} run; name one of {choices}')
     return found[0]

@@ -1,12 +1,12 @@
 """Writes a comparison as tables or as JSON."""
 
 import json
-from collections import Counter
 
 from ..model import Case, Device
 from ..render import LONGEST_REASON, render
 from ..tables import Cell, Table
-from ..text import counted, shorten
+from ..text import INDENT, line_width, shorten, wrap
+from . import sentences
 from .comparison import Comparison
 from .significance import Estimate
 
@@ -17,18 +17,22 @@ _ESTIMATE_HEADERS = ["new/old time", "low", "high", "verdict"]
 
 def as_text(comparison: Comparison, warnings: list[str], everything: bool) -> str:
     details = [_cases_table(comparison, everything)]
-    for title, found in _lists(comparison).items():
+    for title, found in _lists_for_people(comparison, everything).items():
         rows = [[d.label, c.name, c.status, shorten(c.reason, LONGEST_REASON)] for d, c in found]
-        details.append(
-            Table(title.replace("_", " ").capitalize(), ["device", "case", "status", "reason"], rows)
-        )
+        details.append(Table(title, ["device", "case", "status", "reason"], rows, keys=2))
     for table in details:
         if len(table.rows) > MOST_ROWS and not everything:
             table.notes.append(f"And {len(table.rows) - MOST_ROWS} more; --all lists them.")
             table.rows = table.rows[:MOST_ROWS]
     conditions = Table("Conditions that differ", ["of", "condition", "old", "new"], comparison.conditions)
     tables = [table for table in (_devices_table(comparison), *details, conditions) if table.rows]
-    return "\n".join([render(tables), *warnings, _conclusion(comparison)]) + "\n"
+    opening, closing = sentences.opening(comparison), [*warnings, *sentences.closing(comparison)]
+    parts = [_paragraphs(opening), render(tables), _paragraphs(closing)]
+    return "\n".join(filter(None, parts))
+
+
+def _paragraphs(texts: list[str]) -> str:
+    return "".join(f"{line}\n" for text in texts for line in wrap(text, line_width(), indent=INDENT))
 
 
 def as_json(comparison: Comparison, warnings: list[str]) -> str:
@@ -43,6 +47,7 @@ def as_json(comparison: Comparison, warnings: list[str]) -> str:
 
     document = {
         "slowdown": comparison.slowdown,
+        "lost": comparison.lost,
         "threshold": comparison.threshold,
         "devices": [{"old": d.old.title, "new": d.new.title} | fields(d.overall) for d in comparison.devices],
         "cases": [
@@ -50,13 +55,26 @@ def as_json(comparison: Comparison, warnings: list[str]) -> str:
             for device in comparison.devices
             for old, new, estimate in device.cases
         ],
-        **{
-            name: [
-                {"name": c.name, "device": d.title, "status": c.status, "reason": c.reason or None}
-                for d, c in found
-            ]
-            for name, found in _lists(comparison).items()
-        },
+        "stopped_being_ok": [_case_fields(*one) for one in comparison.stopped_being_ok],
+        "became_ok": [_case_fields(*one) for one in comparison.became_ok],
+        "vanished": [
+            _case_fields(device, case) | {"replanned": case in comparison.replanned}
+            for device, case in comparison.vanished
+        ],
+        "appeared": [_case_fields(*one) for one in comparison.appeared],
+        "missing_from_repeats": [_case_fields(*one) for one in comparison.missing_from_repeats],
+        "vanished_devices": [
+            {
+                "id": gone.device.id,
+                "device": gone.device.title,
+                "cases": gone.case_count,
+                "missing_from_runs": gone.missing_from,
+            }
+            for gone in comparison.vanished_devices
+        ],
+        "replaced_devices": [
+            {"old": old.title, "new": new.title} for old, new in comparison.replaced_devices
+        ],
         "conditions": [
             dict(zip(("of", "name", "old", "new"), row, strict=True)) for row in comparison.conditions
         ],
@@ -65,12 +83,21 @@ def as_json(comparison: Comparison, warnings: list[str]) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def _lists(comparison: Comparison) -> dict[str, list[tuple[Device, Case]]]:
+def _case_fields(device: Device, case: Case) -> dict[str, object]:
+    return {"name": case.name, "device": device.title, "status": case.status, "reason": case.reason or None}
+
+
+def _lists_for_people(comparison: Comparison, everything: bool) -> dict[str, list[tuple[Device, Case]]]:
     return {
-        "stopped_being_ok": comparison.stopped_being_ok,
-        "became_ok": comparison.became_ok,
-        "vanished": comparison.vanished,
-        "appeared": comparison.appeared,
+        "Stopped being ok": comparison.stopped_being_ok,
+        # The opening has said all there is to say of a vanished device's cases.
+        "Vanished": comparison.lost_cases if everything else comparison.lost_on_other_devices,
+        "Missing from some of the new runs": comparison.missing_from_repeats,
+        "Became ok": comparison.became_ok,
+        "Planned at other sizes or local sizes": [
+            (device, case) for device, case in comparison.vanished if case in comparison.replanned
+        ],
+        "Appeared": comparison.appeared,
     }
 
 
@@ -84,7 +111,7 @@ def _estimate_cells(estimate: Estimate, threshold: float) -> list[Cell]:
 def _devices_table(comparison: Comparison) -> Table:
     rows = []
     for device in comparison.devices:
-        verdicts = Counter(estimate.verdict(comparison.threshold) for _, _, estimate in device.cases)
+        verdicts = device.verdicts
         counts = [
             Cell(str(n), n)
             for n in (len(device.cases), verdicts["slower"], verdicts["faster"], verdicts["unclear"])
@@ -107,16 +134,5 @@ def _cases_table(comparison: Comparison, everything: bool) -> Table:
     shown.sort(key=lambda item: -item[2].log_ratio)
     rows = [[Cell(d.new.label), Cell(c.name), *_estimate_cells(e, comparison.threshold)] for d, c, e in shown]
     return Table(
-        "Cases" if everything else "Cases that changed", ["device", "case", *_ESTIMATE_HEADERS], rows
-    )
-
-
-def _conclusion(comparison: Comparison) -> str:
-    total = sum(len(device.cases) for device in comparison.devices)
-    verdict = "Slowdown" if comparison.slowdown else "No slowdown"
-    counts = f"{comparison.count('slower')} slower and {comparison.count('faster')} faster"
-    broken = len(comparison.stopped_being_ok)
-    return (
-        f"{verdict}: of {counted(total, 'case')}, {counts} by more than {100 * comparison.threshold:g}%."
-        + (f" {counted(broken, 'case')} stopped being ok." if broken else "")
+        "Cases" if everything else "Cases that changed", ["device", "case", *_ESTIMATE_HEADERS], rows, keys=2
     )

@@ -8,7 +8,7 @@ together; and scatter, which moves each case by itself.
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,6 +81,11 @@ class _Difference:
     widths: tuple[float, float]  # of each side's intervals
     launch_cost: float  # wall time beyond the case's own, as a multiple of it
 
+    @property
+    def weight(self) -> float:
+        """The variance of the difference, in units of one run's: 2 without repeats."""
+        return 1 / len(self.sides[0]) + 1 / len(self.sides[1])
+
 
 @dataclass(slots=True)
 class _Noise:
@@ -130,23 +135,33 @@ def _quantile(tests: int) -> float:
 
 
 def _difference(old: Series, new: Series) -> _Difference:
-    timers = {case.timer for series in (old, new) for case in series.ok.values()}
-    sides, widths, variance = [], [], 0.0
-    for series in (old, new):
-        cases = series.ok
-        # Event time leaves out the launch, so it is never set against wall time.
-        seconds = {run: c.wall_seconds if len(timers) > 1 else c.median for run, c in cases.items()}
-        sides.append({run: math.log((seconds[run] or c.median) / c.work) for run, c in cases.items()})
-        variance += sum(map(_sampling_variance, cases.values())) / len(cases) ** 2
-        widths.append(statistics.fmean(math.log(case.high / case.low) for case in cases.values()))
-    log_ratio = statistics.fmean(sides[1].values()) - statistics.fmean(sides[0].values())
-    launch_cost = max(0.0, *(case.wall_seconds / case.median - 1 for case in (old.case, new.case)))
-    from_blocks = all(case.from_blocks for series in (old, new) for case in series.ok.values())
-    if from_blocks:
-        variance *= OWN_SHARE_OF_INTERVAL
+    both = (*old.ok.values(), *new.ok.values())
+    # Event time leaves out the launch, so it is never set against wall time.
+    by_wall = len({case.timer for case in both}) > 1
+    before, old_width, old_variance = _side(old, by_wall)
+    after, new_width, new_variance = _side(new, by_wall)
+    log_ratio = _mean(after.values()) - _mean(before.values())
+    first, second = both[0], both[len(before)]
+    launch_cost = max(0.0, first.wall_seconds / first.median - 1, second.wall_seconds / second.median - 1)
+    from_blocks = all(case.from_blocks for case in both)
+    variance = (old_variance + new_variance) * (OWN_SHARE_OF_INTERVAL if from_blocks else 1)
     return _Difference(
-        old.case, (sides[0], sides[1]), log_ratio, variance, from_blocks, (widths[0], widths[1]), launch_cost
+        first, (before, after), log_ratio, variance, from_blocks, (old_width, new_width), launch_cost
     )
+
+
+def _side(series: Series, by_wall: bool) -> tuple[dict[int, float], float, float]:
+    """Log time by run, the mean width of the intervals, and the sampling variance of the mean time."""
+    times, width, variance = {}, 0.0, 0.0
+    for run, case in series.ok.items():
+        times[run] = math.log(((by_wall and case.wall_seconds) or case.median) / case.work)
+        width += math.log(case.high / case.low)
+        variance += _sampling_variance(case)
+    return times, width / len(times), variance / len(times) ** 2
+
+
+def _mean(values: Collection[float]) -> float:
+    return sum(values) / len(values)
 
 
 def _sampling_variance(case: Case) -> float:
@@ -168,7 +183,7 @@ def _is_host_paced(case: Case) -> bool:
 def _luck_of_short_launches(difference: _Difference) -> float:
     leak = math.log1p(LAUNCH_LEAK * difference.launch_cost)
     one_pair = max(leak, TINY_SCATTER if difference.case.median < TINY_SECONDS else 0)
-    return one_pair * math.sqrt(statistics.fmean(1 / len(side) for side in difference.sides))
+    return one_pair * math.sqrt(difference.weight / 2)
 
 
 def _are_gpus(devices: tuple[Device, Device]) -> bool:
@@ -218,22 +233,24 @@ def _run_shifts(cases: list[dict[int, float]]) -> list[float]:
     """For each run of one side, how far its typical case lies from the other runs'."""
     residuals: dict[int, list[float]] = defaultdict(list)
     for by_run in cases:
-        mean = statistics.fmean(by_run.values())
+        mean = _mean(by_run.values())
         for run, value in by_run.items():
             residuals[run].append(value - mean)
     return [statistics.median(values) for values in residuals.values()]
 
 
 def _repeat_variance(difference: _Difference) -> float:
-    squares = sum(
-        len(side) * float(np.var(list(side.values()))) for side in difference.sides if len(side) > 1
-    )
+    squares = 0.0
+    for side in difference.sides:
+        mean = _mean(side.values())
+        squares += sum((value - mean) ** 2 for value in side.values())
     freedom = sum(len(side) - 1 for side in difference.sides)
     return squares / freedom if freedom else 0.0
 
 
 def _standard_error(difference: _Difference) -> float:
-    return math.sqrt(_repeat_variance(difference) * sum(1 / len(side) for side in difference.sides))
+    weight = difference.weight
+    return 0.0 if weight == 2 else math.sqrt(_repeat_variance(difference) * weight)
 
 
 def _spread(values: list[float]) -> float:
