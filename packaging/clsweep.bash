@@ -39,7 +39,8 @@ _clsweep() {
     --devices) _clsweep_offer "all gpu cpu openmp serial" ;;
     --search) _clsweep_offer "model random all" ;;
     --local) _clsweep_offer "all auto" ;;
-    show | source) _clsweep_offer "$(_clsweep_column 1)" ;;
+    show) _clsweep_offer "$(_clsweep_column 1) ${current:+$(compgen -f -X '!*.cl' -- "$current")}" ;;
+    source) _clsweep_offer "$(_clsweep_column 1)" ;;
     --*)
       declaration=$(grep -F -- "$previous {" <<<"$help")
       declaration=${declaration#*\{}

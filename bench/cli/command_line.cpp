@@ -54,6 +54,18 @@ class Command {
     app_.add_option(name, value, help)->required(required)->type_name("");
   }
 
+  // Declares more options under a heading in the help, or hidden if that is empty.
+  void start_group(const std::string& heading) { app_.option_defaults()->group(heading); }
+  [[nodiscard]] Words given_in(const std::string& heading) const {
+    Words given;
+    for (const CLI::Option* option : app_.get_options()) {
+      if (option->get_group() != heading || option->empty()) continue;
+      given.push_back(option->get_lnames().empty() ? "-" + option->get_snames()[0]
+                                                   : "--" + option->get_lnames()[0]);
+    }
+    return given;
+  }
+
  private:
   void each(const std::string& names, const char* kind, const char* help,
             const std::function<void(const std::string&)>& take) {
@@ -69,6 +81,15 @@ class Command {
   CLI::App& app_;
 };
 
+void declare_timing(Command& command, OptionValues& options) {
+  command.flag(options, "--cold", "Measure with emptied caches as well");
+  command.value(options, "--repetitions", "N", "Samples per case, in place of as many as --case-time allows");
+  command.value(options, "--min-time", "S", "The least time of one sample (0.001)");
+  command.value(options, "--case-time", "S", "How long a case may sample (0.1; three times that if tuned)");
+  command.value(options, "--warm-up", "S", "The least time of a case's warm-up (0), or its launches: 10x");
+  command.value(options, "--budget", "S", "Wall time for the run: 90, 2m, 1h30m");
+}
+
 void declare_sweep(Command& command, SweepArguments& sweep) {
   OptionValues& options = sweep.options;
   command.value(options, "--devices", "LIST", "gpu, cpu, openmp, serial, cl0.1, all, or part of a name");
@@ -76,12 +97,7 @@ void declare_sweep(Command& command, SweepArguments& sweep) {
                 "Elements (256, 1M, 2^20, 1e6, 16x16), bytes (64MiB) or 2^10..2^24");
   command.value(options, "--local", "LIST",
                 "Local sizes: auto, 64, 4x4, all; for tune also from macros: '[TX,TY]'");
-  command.flag(options, "--cold", "Measure with emptied caches as well");
-  command.value(options, "--repetitions", "N", "Samples per case, in place of as many as --case-time allows");
-  command.value(options, "--min-time", "S", "The least time of one sample (0.001)");
-  command.value(options, "--case-time", "S", "How long a case may sample (0.1; three times that if tuned)");
-  command.value(options, "--warm-up", "S", "The least time of a case's warm-up (0), or its launches: 10x");
-  command.value(options, "--budget", "S", "Wall time for the run: 90, 2m, 1h30m");
+  declare_timing(command, options);
   command.value(options, "--timeout", "S", "The time that one case may itself run (60; 20 for tune)");
   command.value(options, "--seed", "N", "The inputs' seed (1)");
   command.value(sweep.out, "--out", "FILE", "The result file (a new dated one), or - for stdout");
@@ -104,8 +120,7 @@ void declare_run(Command& command, SweepArguments& sweep) {
   declare_sweep(command, sweep);
 }
 
-void declare_tune(Command& command, TuneArguments& tune) {
-  command.positional(tune.path, "FILE", "OpenCL C source, or a problem in the T1 format (.json)", false);
+void declare_kernel(Command& command, TuneArguments& tune) {
   command.value(tune.values, "--kernel", "NAME", "Needed only if the file has several");
   command.value(tune.arguments, "--arg", "NAME=VALUE",
                 "A scalar (a=2.0, n=size), or a buffer's contents (x=FILE.npy, x=0)");
@@ -127,6 +142,9 @@ void declare_tune(Command& command, TuneArguments& tune) {
   command.value(tune.values, "--build-options", "TEXT", "Passed to the compiler");
   command.flag(tune.values, "--pad",
                "Round the global size up to whole groups: the kernel checks its bounds");
+}
+
+void declare_rates(Command& command, TuneArguments& tune) {
   command.value(tune.values, "--bytes", "N", "Bytes moved per element, for GB/s");
   command.value(tune.values, "--ops", "N", "Operations per element, for GFLOPS");
 }
@@ -143,8 +161,11 @@ void declare_search(Command& command, TuneArguments& tune, OptionValues& options
   command.flag(tune.json, "--json", "With --replay: print JSON");
 }
 
-void declare_show(Command& command, ShowArguments& show) {
-  command.positional(show.workload, "WORKLOAD", "A name from `clsweep list`");
+constexpr const char* kernel_heading = "For your own kernel, as in tune but with one value for each macro";
+
+// The rest of tune's options are taken too, into `unused`, so that a tune command can be told what to change.
+void declare_show(Command& command, ShowArguments& show, SweepArguments& unused, TuneArguments& unused_tune) {
+  command.positional(show.tune.path, "WORKLOAD|FILE", "A name from `clsweep list`, or OpenCL C source");
   command.value(show.options, "--sizes,--size", "SIZE", "The range (16, or 16x16)");
   command.value(show.options, "--local", "SIZE", "The local size");
   command.value(show.offset, "--offset", "SIZE", "A global offset, such as 4x0");
@@ -152,8 +173,20 @@ void declare_show(Command& command, ShowArguments& show) {
                 "The device (the first of clsweep devices, a GPU if there is one)");
   command.value(show.options, "--types,--type", "TYPE", "One that `clsweep list` gives for the workload");
   command.value(show.options, "--seed", "N", "The inputs' seed (1)");
-  command.value(show.options, "--timeout", "S", "Wall time to wait for the device (60)");
+  command.value(show.options, "--timeout", "S",
+                "Wall time to wait for the device (60; 20 for your own kernel)");
   command.value(show.out, "--out", "FILE", "Write a picture (.png, .ppm, .pgm) or the grid (.txt)");
+  command.start_group(kernel_heading);
+  command.value(show.buffers, "--buffer", "NAME", "The buffer to show (all that the launch changes)");
+  declare_kernel(command, show.tune);
+  command.flag(show.verbose, "--verbose", "Pass on what the driver prints, and the kernel's printf");
+  command.start_group("");
+  declare_rates(command, unused_tune);
+  declare_search(command, unused_tune, unused.options);
+  declare_timing(command, unused.options);
+  command.value(unused.label, "--label", "TEXT", "");
+  command.flag(unused.dry_run, "--dry-run", "");
+  command.flag(unused.resume, "--resume", "");
 }
 
 // Returns false if the words asked for the help or the version, which is then printed.
@@ -212,8 +245,11 @@ int run_command_line(Words words) {
   declare_run(run, sweep);
 
   ShowArguments show_arguments;
-  Command show(app, "show", "What each work-item wrote", "clsweep show group_index --size 16x16 --local 4x4");
-  declare_show(show, show_arguments);
+  TuneArguments tune_arguments;
+  Command show(app, "show", "What each work-item wrote",
+               "clsweep show group_index --size 16x16 --local 4x4\n"
+               "  clsweep show saxpy.cl --size 16 --arg a=2 --arg n=size");
+  declare_show(show, show_arguments, sweep, tune_arguments);
 
   SourceArguments source_arguments;
   Command source(app, "source", "A workload's OpenCL source, and how to launch its tuned form",
@@ -232,10 +268,12 @@ int run_command_line(Words words) {
   advise.value(fraction, "--fraction", "X", "The share of a program that is offloaded, for Amdahl's law");
   advise.flag(json, "--json", "Print JSON");
 
-  TuneArguments tune_arguments;
   Command tune(app, "tune", "Find the fastest macros and local size for your own kernel",
                "clsweep tune saxpy.cl --size 4M --arg a=2.0 --arg n=size --bytes 12 --ops 2");
-  declare_tune(tune, tune_arguments);
+  tune.positional(tune_arguments.path, "FILE", "OpenCL C source, or a problem in the T1 format (.json)",
+                  false);
+  declare_kernel(tune, tune_arguments);
+  declare_rates(tune, tune_arguments);
   declare_search(tune, tune_arguments, sweep.options);
   declare_sweep(tune, sweep);
 
@@ -250,7 +288,11 @@ int run_command_line(Words words) {
   if (devices.chosen()) return devices_command(json, timeout);
   if (list.chosen()) return list_command(json);
   if (run.chosen()) return run_command(std::move(sweep));
-  if (show.chosen()) return show_command(show_arguments);
+  if (show.chosen()) {
+    show_arguments.for_kernel = show.given_in(kernel_heading);
+    show_arguments.for_tune = show.given_in("");
+    return show_command(show_arguments);
+  }
   if (source.chosen()) return source_command(source_arguments);
   if (advise.chosen()) return advise_command(files, fraction, json);
   return tune_or_replay_command(tune_arguments, std::move(sweep));

@@ -35,10 +35,15 @@ struct TuneArguments {
 };
 
 struct ShowArguments {
-  std::string workload;
   OptionValues options;
   std::optional<std::string> offset;
   std::optional<std::string> out;
+  TuneArguments tune;  // its path may be a workload's name
+  std::vector<std::string> buffers;
+  bool verbose = false;
+  // The names of the options that were given, of those for a user's kernel and of those for `tune` alone.
+  std::vector<std::string> for_kernel;
+  std::vector<std::string> for_tune;
 };
 
 struct SourceArguments {
@@ -53,6 +58,7 @@ int run_command(SweepArguments arguments);
 int tune_command(TuneArguments tune, SweepArguments arguments);
 int tune_or_replay_command(const TuneArguments& tune, SweepArguments arguments);
 int show_command(const ShowArguments& arguments);
+int show_kernel(const ShowArguments& arguments);
 int source_command(const SourceArguments& arguments);
 int advise_command(const std::vector<std::string>& files, const std::optional<std::string>& fraction,
                    bool json);

@@ -28,7 +28,13 @@ bool is_result(const std::filesystem::path& path, const std::string& head) {
 }
 
 // Numbers in their shortest form with one space between them, and dots for what was not written.
+// An empty line parts the layers of a 3D range, and a vector's numbers stand in brackets.
 bool is_grid(std::string head) {
+  replace_all(head, "\n\n", "\n");
+  if (head.find('(') != std::string::npos) {
+    std::erase_if(head, [](char c) { return c == '(' || c == ')'; });
+    std::replace(head.begin(), head.end(), ',', ' ');
+  }
   std::replace(head.begin(), head.end(), '\n', ' ');
   std::vector<std::string> cells = split(head, ' ');
   cells.pop_back();  // it may be cut short

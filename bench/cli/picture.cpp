@@ -22,7 +22,9 @@ std::string palette() {
   return colours + std::string(3, '\0');
 }
 
-std::string png_of(const std::string& shades, const std::string& colours, uint64_t width) {
+// A pixel is an index into the `colours`, or without them three bytes.
+std::string png_of(const std::string& pixels, const std::string& colours, uint64_t width) {
+  const uint64_t row_bytes = colours.empty() ? 3 * width : width;
   struct Writer {
     png_structp png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, nullptr,
@@ -38,32 +40,69 @@ std::string png_of(const std::string& shades, const std::string& colours, uint64
   // A 1D range is one row, which may be longer than the library's default limit of a million.
   png_set_user_limits(writer.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_set_IHDR(writer.png, writer.info, static_cast<png_uint_32>(width),
-               static_cast<png_uint_32>(shades.size() / width), 8, PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
+               static_cast<png_uint_32>(pixels.size() / row_bytes), 8,
+               colours.empty() ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  png_set_PLTE(writer.png, writer.info, reinterpret_cast<png_const_colorp>(colours.data()), 256);
+  if (!colours.empty())
+    png_set_PLTE(writer.png, writer.info, reinterpret_cast<png_const_colorp>(colours.data()), 256);
   png_write_info(writer.png, writer.info);
-  for (size_t row = 0; row < shades.size(); row += width) {
-    png_write_row(writer.png, reinterpret_cast<png_const_bytep>(&shades[row]));
+  for (size_t row = 0; row < pixels.size(); row += row_bytes) {
+    png_write_row(writer.png, reinterpret_cast<png_const_bytep>(&pixels[row]));
   }
   png_write_end(writer.png, nullptr);
   return file;
 }
 
+std::string netpbm_of(const std::string& pixels, uint64_t width, PictureFormat format) {
+  const bool is_ppm = format == PictureFormat::ppm;
+  return fmt::format("P{}\n{} {}\n255\n", is_ppm ? 6 : 5, width, pixels.size() / width / (is_ppm ? 3 : 1)) +
+         pixels;
+}
+
+// `shades` are places in the palette, or greys.
+std::string shaded_picture(const std::string& shades, uint64_t width, PictureFormat format) {
+  const std::string colours = palette();
+  if (format == PictureFormat::png) return png_of(shades, colours, width);
+  if (format == PictureFormat::pgm) return netpbm_of(shades, width, format);
+  std::string pixels;
+  for (const char shade : shades) pixels += colours.substr(size_t{3} * static_cast<unsigned char>(shade), 3);
+  return netpbm_of(pixels, width, format);
+}
+
+char byte_of(double level) { return static_cast<char>(static_cast<unsigned char>(level)); }
+
 }  // namespace
 
 std::string picture_of(std::span<const double> values, uint64_t width, PictureFormat format) {
   const auto [least, greatest] = std::minmax_element(values.begin(), values.end());
-  const uint64_t height = values.size() / width;
-  const std::string colours = palette();
-  std::string pixels;
-  for (size_t at = 0; at < values.size(); ++at) {
-    const double share = *greatest > *least ? (values[at] - *least) / (*greatest - *least) : 0;
-    const auto shade = static_cast<size_t>(255 * std::sqrt(share));
-    pixels += format == PictureFormat::ppm ? colours.substr(3 * shade, 3)
-                                           : std::string(1, static_cast<char>(shade));
+  std::string shades;
+  for (const double value : values)
+    shades += byte_of(255 * std::sqrt(*greatest > *least ? (value - *least) / (*greatest - *least) : 0));
+  return shaded_picture(shades, width, format);
+}
+
+std::string heat_map_of(std::span<const double> values, uint64_t width, PictureFormat format) {
+  // Halves, since the span of two doubles may be more than a double holds.
+  double least = HUGE_VAL;
+  double greatest = -HUGE_VAL;
+  for (const double value : values) {
+    least = std::fmin(least, value / 2);
+    greatest = std::fmax(greatest, value / 2);
   }
-  if (format == PictureFormat::png) return png_of(pixels, colours, width);
-  return fmt::format("P{}\n{} {}\n255\n", format == PictureFormat::ppm ? 6 : 5, width, height) + pixels;
+  // Black is the last colour of the palette, and the first grey.
+  const bool is_grey = format == PictureFormat::pgm;
+  std::string shades;
+  for (const double value : values) {
+    const double share = greatest > least ? (value / 2 - least) / (greatest - least) : 0;
+    shades += byte_of(std::isnan(value) ? (is_grey ? 0 : 255) : std::round(254 * share) + (is_grey ? 1 : 0));
+  }
+  return shaded_picture(shades, width, format);
+}
+
+std::string colour_picture_of(std::span<const double> channels, uint64_t width, PictureFormat format) {
+  std::string pixels;
+  for (const double channel : channels) pixels += byte_of(std::round(255 * channel));
+  return format == PictureFormat::png ? png_of(pixels, "", width) : netpbm_of(pixels, width, format);
 }
 
 }  // namespace clsweep

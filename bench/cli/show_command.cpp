@@ -1,8 +1,9 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
+#include "cli/grid.hpp"
 #include "cli/outputs.hpp"
-#include "cli/picture.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
@@ -15,8 +16,6 @@
 
 namespace clsweep {
 namespace {
-
-constexpr uint64_t most_shown = 16 * MiB;
 
 // What to launch, and how to lay it out. A 1D workload given a 2D size is printed in rows all the same.
 struct View {
@@ -77,29 +76,44 @@ std::vector<std::string> work_items(const View& view, std::vector<std::string> e
   return kept;
 }
 
-std::string grid_text(const std::vector<std::string>& cells, uint64_t row_length) {
-  std::string text;
-  for (size_t at = 0; at < cells.size(); ++at)
-    text += cells[at] + ((at + 1) % row_length == 0 || at + 1 == cells.size() ? "\n" : " ");
-  return text;
+void refuse_options(const std::vector<std::string>& given, std::string_view why) {
+  if (!given.empty()) throw UsageError(fmt::format("{}; leave out {}", why, fmt::join(given, ", ")));
 }
 
-std::string file_contents(const std::string& name, const std::vector<std::string>& cells,
-                          uint64_t row_length) {
-  if (lower(name).ends_with(".txt")) return grid_text(cells, row_length);
-  std::vector<double> values(cells.size());
-  std::transform(cells.begin(), cells.end(), values.begin(),
-                 [](auto& cell) { return to_double(cell).value_or(0); });
-  const PictureFormat format = lower(name).ends_with(".ppm")   ? PictureFormat::ppm
-                               : lower(name).ends_with(".pgm") ? PictureFormat::pgm
-                                                               : PictureFormat::png;
-  return picture_of(values, values.size() % row_length == 0 ? row_length : values.size(), format);
+// A workload's name stands for the workload, whatever files there are.
+bool names_a_file(const ShowArguments& arguments) {
+  const std::string& name = arguments.tune.path;
+  const auto is_named = [&](const Workload& workload) { return workload.name == lower(trim(name)); };
+  if (std::any_of(built_in_workloads().begin(), built_in_workloads().end(), is_named)) return false;
+  std::error_code unreadable;
+  if (!std::filesystem::is_regular_file(name, unreadable) &&
+      std::filesystem::exists(name + ".cl", unreadable))
+    throw UsageError(fmt::format("there is no workload or file '{0}'; did you mean {0}.cl?", name));
+  return name.find_first_of("./") != std::string::npos ||
+         std::filesystem::is_regular_file(name, unreadable) || !arguments.for_kernel.empty();
 }
 
-}  // namespace
+// Those of tune's options that ask for an output are refused. The others only shape a measurement.
+void require_options_for_kernel(const ShowArguments& arguments) {
+  if (lower(arguments.tune.path).ends_with(".json")) {
+    throw UsageError(
+        "show takes OpenCL C source, not a problem in the T1 format; name the .cl file, with --arg and -D");
+  }
+  if (arguments.options.contains("types"))
+    refuse_options({"--types"}, "your own kernel has the types that its source declares");
+  std::vector<std::string> outputs = arguments.for_tune;
+  std::erase_if(outputs, [](const std::string& name) {
+    return !contains(std::array{"--save", "--t4", "--replay", "--json", "--dry-run", "--resume"}, name);
+  });
+  refuse_options(outputs, "show launches the kernel once, and neither searches nor keeps results");
+  if (!arguments.for_tune.empty())
+    print_note(fmt::format("Ignored, since show times nothing: {}.", fmt::join(arguments.for_tune, ", ")));
+}
 
-int show_command(const ShowArguments& arguments) {
-  const Workload& workload = find_workload(built_in_workloads(), lower(trim(arguments.workload)));
+int show_workload(const ShowArguments& arguments) {
+  const Workload& workload = find_workload(built_in_workloads(), lower(trim(arguments.tune.path)));
+  refuse_options(arguments.for_kernel, workload.name + " is a built-in workload, not a .cl file of your own");
+  refuse_options(arguments.for_tune, "show launches a workload once, and times nothing");
   if (!workload.has_plain_form) {
     throw UsageError(fmt::format(
         "show runs a workload's plain form, and {0} has none; `clsweep source {0}` prints its kernels",
@@ -133,14 +147,22 @@ int show_command(const ShowArguments& arguments) {
     throw std::runtime_error(fmt::format("the worker on {} {}", device.id, loss->what));
   }
   print_note(fmt::format("{} on {} ({})", workload.name, device.id, device.shown_name()));
-  const std::vector<std::string> cells = work_items(view, split(shown.elements, ' '));
+  const CellGrid grid{work_items(view, split(shown.elements, ' ')), view.row_length};
   if (to_file) {
-    replace_file(*arguments.out, file_contents(*arguments.out, cells, view.row_length));
+    replace_file(*arguments.out, grid_file(*arguments.out, grid, Black::greatest));
   } else {
-    print_result(grid_text(cells, view.row_length));
+    print_result(grid_text(grid));
   }
   if (shown.failure) throw WrongOutput("the output is wrong. " + *shown.failure->reason);
   return 0;
+}
+
+}  // namespace
+
+int show_command(const ShowArguments& arguments) {
+  if (!names_a_file(arguments)) return show_workload(arguments);
+  require_options_for_kernel(arguments);
+  return show_kernel(arguments);
 }
 
 }  // namespace clsweep

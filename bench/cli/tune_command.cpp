@@ -47,16 +47,6 @@ void require_places_for(const TuneArguments& tune, const SweepArguments& argumen
   if (tune.t4) require_t4_place(*tune.t4);
 }
 
-std::vector<DeviceInfo> opencl_devices(const Inventory& inventory, const Selection& selection) {
-  std::vector<DeviceInfo> devices = choose_devices(inventory, selection.devices);
-  std::erase_if(devices, std::mem_fn(&DeviceInfo::is_host));
-  if (devices.empty() && inventory.problems.empty()) {
-    throw UsageError("tune needs an OpenCL device, and none was chosen; see clsweep devices" +
-                     (inventory.hints.empty() ? "" : "\n" + inventory.hints.front()));
-  }
-  return devices;
-}
-
 std::string setting_text(const SearchedSpace& space) {
   return fmt::format("{} at {}{}", space.device, short_extent_text(space.size), space.cold ? ", cold" : "");
 }
@@ -123,15 +113,11 @@ int tune_command(TuneArguments tune, SweepArguments arguments) {
   if (earlier) options = tune_options(values = resumed_options(earlier->info.options, values), *user);
   options.warnings.insert(options.warnings.end(), warnings.begin(), warnings.end());
 
-  const ScratchFolder scratch;
-  const ScratchFolder links(true);
-  user->keep_source_in(scratch.path());
-  user->folder_link = links.path() / "source";
-  fs::create_directory_symlink(fs::absolute(user->path).parent_path(), user->folder_link);
+  const KernelFolders folders(*user);
 
   Inventory inventory =
       take_inventory(options.sampling.timeout_seconds, options.selection.devices, options.budget_seconds);
-  const std::vector<DeviceInfo> devices = opencl_devices(inventory, options.selection);
+  const std::vector<DeviceInfo> devices = opencl_devices("tune", inventory, options.selection);
   StageProgress progress(options.budget_seconds);
   const SignatureSearch signatures{
       .devices = devices,

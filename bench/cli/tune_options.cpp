@@ -184,6 +184,23 @@ RunOptions tune_options(OptionValues values, UserKernel& user) {
   return options;
 }
 
+KernelFolders::KernelFolders(UserKernel& user) {
+  user.keep_source_in(scratch_.path());
+  user.folder_link = links_.path() / "source";
+  fs::create_directory_symlink(fs::absolute(user.path).parent_path(), user.folder_link);
+}
+
+std::vector<DeviceInfo> opencl_devices(std::string_view command, const Inventory& inventory,
+                                       const Selection& selection) {
+  std::vector<DeviceInfo> devices = choose_devices(inventory, selection.devices);
+  std::erase_if(devices, std::mem_fn(&DeviceInfo::is_host));
+  if (devices.empty() && inventory.problems.empty()) {
+    throw UsageError(fmt::format("{} needs an OpenCL device, and none was chosen; see clsweep devices{}",
+                                 command, inventory.hints.empty() ? "" : "\n" + inventory.hints.front()));
+  }
+  return devices;
+}
+
 void settle_range(UserKernel& user, OptionValues& values, RunOptions& options) {
   std::vector<Size>& sizes = options.selection.sizes;
   if (sizes.empty()) {

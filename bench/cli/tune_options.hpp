@@ -1,7 +1,9 @@
-// The options that only `tune` has.
+// The options for a user's kernel, which `tune` and `show` share.
 #pragma once
 
 #include "cli/commands.hpp"
+#include "platform/files.hpp"
+#include "runner/inventory.hpp"
 #include "runner/options.hpp"
 #include "user_kernel/user_kernel.hpp"
 
@@ -15,6 +17,20 @@ UserKernel user_kernel_of(const TuneArguments& tune);
 
 // Those that `run` has too. If --local is an expression, it goes to the kernel.
 RunOptions tune_options(OptionValues values, UserKernel& user);
+
+// Gives the kernel the temporary folders that its workers share, for as long as this lasts.
+class KernelFolders {
+ public:
+  explicit KernelFolders(UserKernel& user);
+
+ private:
+  ScratchFolder scratch_;
+  ScratchFolder links_{true};
+};
+
+// The chosen ones. None only if a driver failed.
+std::vector<DeviceInfo> opencl_devices(std::string_view command, const Inventory& inventory,
+                                       const Selection& selection);
 
 // Holds the sizes to what the driver said of the kernel, and finds one if none was given.
 void settle_range(UserKernel& user, OptionValues& values, RunOptions& options);

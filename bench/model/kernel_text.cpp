@@ -192,6 +192,25 @@ class IdTracer {
       values_;  // that names are given; empty if it may change
 };
 
+// Whether the subscripts and members that `tokens` starts with are followed by a plain `=`.
+bool is_assigned_element(Tokens tokens) {
+  size_t at = 0;
+  for (int depth = 0; at < tokens.size(); ++at) {
+    const bool is_member = at > 0 && (tokens[at] == "." || tokens[at - 1] == ".");
+    if (depth == 0 && tokens[at] != "[" && !is_member) break;
+    depth += tokens[at] == "[" ? 1 : tokens[at] == "]" ? -1 : 0;
+  }
+  return at > 0 && at + 1 < tokens.size() && tokens[at] == "=" && tokens[at + 1] != "=";
+}
+
+// Whether `at` is the name in a parameter such as `global int* restrict out`.
+bool declares_pointer(Tokens tokens, size_t at) {
+  if (at + 1 == tokens.size() || (tokens[at + 1] != "," && tokens[at + 1] != ")")) return false;
+  while (at > 0 && contains(std::array{"const", "restrict", "__restrict", "__restrict__"}, tokens[at - 1]))
+    --at;
+  return at > 1 && tokens[at - 1] == "*" && is_word_letter(tokens[at - 2][0]) && tokens[at - 2] != "return";
+}
+
 }  // namespace
 
 std::vector<std::string> logical_lines(std::string source) {
@@ -221,6 +240,17 @@ std::vector<uint64_t> dimensions_used(std::string_view code, const std::string& 
   const IdUse use = IdTracer(tokens).use_of(as_written(kernel));
   if (use.unknown || !use.parameters.empty()) return {};
   return {use.dimensions.begin(), use.dimensions.end()};
+}
+
+bool is_only_assigned_to(std::string_view code, std::string_view pointer) {
+  const std::vector<std::string_view> tokens = c_tokens(code);
+  bool assigned = false;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at] != pointer || declares_pointer(tokens, at)) continue;
+    if (!is_assigned_element(Tokens(tokens).subspan(at + 1))) return false;
+    assigned = true;
+  }
+  return assigned;
 }
 
 }  // namespace clsweep

@@ -22,4 +22,8 @@ std::vector<std::string_view> c_tokens(std::string_view code);
 // preprocessed. Empty if there are none, or if a dimension is worked out as the kernel runs.
 std::vector<uint64_t> dimensions_used(std::string_view code, const std::string& kernel);
 
+// Whether a pointer is declared and assigned to, as in `out[i].x = 1`, and its name occurs in no other way.
+// `code` has no comments.
+bool is_only_assigned_to(std::string_view code, std::string_view pointer);
+
 }  // namespace clsweep

@@ -14,6 +14,7 @@ CLSWEEP_FIELDS(Signature, kernel, parameters, required_local, dimensions, digest
 CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reductions, ignored, macros, global,
                local, conditions, build_options, pad, rtol, atol, bytes_per_element, ops_per_element,
                dimensions, folder_link, scratch, recalled, signatures)
+CLSWEEP_FIELDS(Written, cells, unchanged)
 CLSWEEP_FIELDS(Kernel, source, build_options, ptx_target)
 CLSWEEP_FIELDS(Preparation, work, choice, launch_seconds, sample_seconds, check_seconds)
 
@@ -30,7 +31,7 @@ void fields(const F& field, FinalCheck& check) {
 CLSWEEP_FIELDS(Order, task, known, device, sampling, user, build_options, with_dimensions, signature, lead,
                side, number, spec, choice, samples, offset, programs)
 CLSWEEP_FIELDS(Message, last, seconds, error, failure, place, platform, device, hints, signature, elements,
-               preparation, block, check)
+               written, metrics, preparation, block, check)
 
 std::string parameter_text(const Parameter& parameter) { return json_text(encode(parameter)); }
 

@@ -4,7 +4,7 @@
 
 #include "measure/evidence.hpp"
 #include "model/sampling.hpp"
-#include "user_kernel/user_kernel.hpp"
+#include "user_kernel/written.hpp"
 
 namespace clsweep {
 
@@ -13,7 +13,7 @@ enum class Task {
   diagnose,  // known: the vendors of the GPUs that were found
   inspect,   // device, user, build_options, with_dimensions
   build,     // device, programs: only to fill the driver's cache
-  show,      // device, sampling, spec, offset
+  show,      // device, sampling, spec, offset; for a user's kernel, user and known: the buffers
   audit,     // device, sampling, user, spec: one launch, by a worker that runs under Oclgrind
   open,      // device, sampling, user: comes before any of the following
   prepare,   // side, number, spec, and the choice if one was made before
@@ -57,7 +57,9 @@ struct Message {
   std::optional<DeviceInfo> device;  // found, or with its cache measured
   std::vector<std::string> hints;    // why a GPU may be missing
   std::optional<Signature> signature;
-  std::string elements;  // shown, separated by spaces
+  std::string elements;                   // shown, separated by spaces
+  std::vector<Written> written;           // by a user's kernel that is shown
+  std::map<std::string, double> metrics;  // of its checks
   std::optional<Preparation> preparation;
   std::optional<Block> block;
   std::optional<FinalCheck> check;

@@ -4,10 +4,34 @@
 
 #include <random>
 
+#include "measure/verify.hpp"
 #include "platform/files.hpp"
+#include "platform/machine.hpp"
 #include "search/elimination.hpp"
+#include "user_kernel/arguments.hpp"
 
 namespace clsweep {
+namespace {
+
+// With one launch there is no other answer to agree with, and NaNs are among what a user wants to see.
+void keep_expected_checks(const UserKernel& user, Job& job) {
+  for (size_t k = 0; k < job.arguments.size(); ++k) {
+    auto* array = std::get_if<Array>(&job.arguments[k]);
+    if (array == nullptr) continue;
+    poison_if_only_written(user, user.any_signature().parameters[k], *array);
+    if (!user.expected.contains(array->name)) array->judge = [](std::span<const std::byte> /*contents*/) {};
+  }
+  // It would take the expected buffers for all there are.
+  job.conclude = [conclude = job.conclude] {
+    try {
+      return conclude();
+    } catch (const WrongOutput&) {
+      return Findings{};
+    }
+  };
+}
+
+}  // namespace
 
 Signature inspect_for(const Order& order, Executor& executor) {
   const UserKernel& user = *order.user;
@@ -41,6 +65,37 @@ void launch_without_guards(const Order& order, Executor& executor) {
   }
   const auto workspace = executor.new_workspace();
   workspace->prepare(job)->launch(1);
+}
+
+Message launch_to_show(const Order& order, Executor& executor) {
+  const UserKernel& user = *order.user;
+  const Case& spec = *order.spec;
+  const Workload workload = user_workload(std::make_shared<UserKernel>(user));
+  Message answer;
+  try {
+    Job job = workload.job(workload,
+                           {spec, *order.device, {.local = spec.local}, order.sampling->seed, order.offset});
+    keep_expected_checks(user, job);
+    require_fit(job, *order.device, machine::free_memory_bytes());
+    const auto workspace = executor.new_workspace();
+    const auto launcher = workspace->prepare(job);
+    launcher->reset();
+    launcher->launch(1);
+    bool changed = false;
+    for (size_t k = 0; k < job.arguments.size(); ++k) {
+      const auto* array = std::get_if<Array>(&job.arguments[k]);
+      if (array == nullptr || !array->is_output()) continue;
+      const std::vector<std::byte> contents = read_elements(*array, *launcher);
+      changed |= contents != contents_before(*array);
+      if (contains(order.known, array->name))
+        answer.written.push_back(written_to(user, user.any_signature().parameters[k], *array, contents));
+    }
+    answer.metrics = verify_outputs(job, *launcher).metrics;
+    if (!changed) throw WrongOutput(std::string(nothing_changed));
+  } catch (const std::exception&) {
+    answer.failure = result_of_exception({.spec = spec});
+  }
+  return answer;
 }
 
 Message TrialBench::work_on(const Order& order) {

@@ -1,4 +1,4 @@
-// A worker's side of the orders that only `tune` gives.
+// A worker's side of the orders that only a user's kernel needs.
 #pragma once
 
 #include "measure/fixture.hpp"
@@ -10,6 +10,9 @@ Signature inspect_for(const Order& order, Executor& executor);
 
 // One launch on buffers that end where their elements do, so that a simulator sees every stray access.
 void launch_without_guards(const Order& order, Executor& executor);
+
+// One launch, and what it wrote to the buffers that the order names. Only guards and --expect are checked.
+Message launch_to_show(const Order& order, Executor& executor);
 
 // Takes trials one after another, on the same arrays.
 class TrialBench {

@@ -198,6 +198,7 @@ Message carry_out(const Order& order, Kept& kept) {
       opencl::build_programs(*order.device, order.programs);
       return {};
     case Task::show:
+      if (order.user) return launch_to_show(order, *opencl::make_executor(*order.device));
       return open.emplace(order).show(*order.spec, order.offset);
     case Task::open:
       return {.device = open.emplace(order).measure_cache()};

@@ -46,7 +46,7 @@ class WorkerLink {
 
 // Starts a worker for one order, with a limit on the time between two messages. Throws Stopped.
 std::optional<Loss> run_worker(std::span<const Order> orders, double patience_seconds,
-                               const OnMessage& on_message);
+                               const OnMessage& on_message, bool verbose = false);
 inline std::optional<Loss> run_worker(const Order& order, double patience_seconds,
                                       const OnMessage& on_message) {
   return run_worker(std::span(&order, 1), patience_seconds, on_message);

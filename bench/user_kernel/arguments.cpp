@@ -181,7 +181,7 @@ void add_arguments(const Binder& binder, Job& job) {
       return metric.first.starts_with(changed_metric) && metric.second > 0;
     };
     if (std::none_of(evidence->begin(), evidence->end(), changed))
-      throw WrongOutput("The launch changed no buffer, so nothing shows that it ran.");
+      throw WrongOutput(std::string(nothing_changed));
     return Findings{.metrics = *evidence};
   };
 }

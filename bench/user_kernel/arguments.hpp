@@ -6,6 +6,8 @@
 
 namespace clsweep {
 
+constexpr std::string_view nothing_changed = "The launch changed no buffer, so nothing shows that it ran.";
+
 // Whether --ignore names it.
 bool is_ignored(const UserKernel& user, const Parameter& parameter);
 

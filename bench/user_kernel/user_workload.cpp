@@ -31,7 +31,7 @@ Job make_job(const UserKernel& user, const std::string& source, NpyFiles& files,
     return static_cast<uint64_t>(std::round(each * static_cast<double>(request.count())));
   };
   Job job{.steps = {Kernel{source, signature.kernel, user.options_for(request.spec.params),
-                           padded(range, request.spec.local), request.spec.local}},
+                           padded(range, request.spec.local), request.spec.local, request.offset}},
           .bytes = for_all(user.bytes_per_element),
           .ops = for_all(user.ops_per_element),
           .check = user.expected.empty() ? Check::consistent : Check::verified};

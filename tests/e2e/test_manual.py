@@ -45,7 +45,8 @@ def test_commands_succeed(clsweep, tmp_path, page):
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
 def test_printed_output_is_real(clsweep, tmp_path, page):
-    (tmp_path / "results").symlink_to(ROOT / "results")
+    for folder in ("results", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     for block in blocks(page, "console"):
         command, _, expected = block.partition("\n")
         printed = clsweep(*shlex.split(command)[2:]).stdout
