@@ -102,5 +102,9 @@ def _reword(result: Result, before: dict[Device, str]) -> None:
     # Commands and the names of cases need the id.
     either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     pattern = re.compile(rf"`[^`]*`|--devices[ =]\S+|(?<![\w/.-])({either})(?![\w/-]|\.\d)")
-    for sentences in (result.warnings, result.advice):
-        sentences[:] = [pattern.sub(lambda match: names.get(match[1], match[0]), one) for one in sentences]
+
+    def reworded(sentence: str) -> str:
+        return pattern.sub(lambda match: names.get(match[1], match[0]), sentence)
+
+    result.warnings, result.advice = list(map(reworded, result.warnings)), list(map(reworded, result.advice))
+    result.unanswered = [(reworded(question), command) for question, command in result.unanswered]

@@ -36,6 +36,12 @@ def add_inputs(parser: cli.Parser) -> None:
     )
 
 
+def add_baseline_option(parser: cli.Parser) -> None:
+    parser.add_argument(
+        "--baseline", type=typed.device, metavar="DEVICE", help="what speed-ups are against (default: openmp)"
+    )
+
+
 def require_for_inputs(options: argparse.Namespace, *modules: str) -> None:
     """Call it before any input is read, since it may restart the command."""
     cli.require(*modules, *(["charset_normalizer"] if options.specs else []))
@@ -95,9 +101,7 @@ def _parser() -> cli.Parser:
         choices=METRICS,
         help="what the cells hold (default: each workload's own rate)",
     )
-    parser.add_argument(
-        "--baseline", type=typed.device, metavar="DEVICE", help="what speed-ups are against (default: openmp)"
-    )
+    add_baseline_option(parser)
     for option, meaning in {
         "--workloads": "only these, by name or group",
         "--devices": "only these: ids, gpu, cpu, openmp, serial, or parts of names",

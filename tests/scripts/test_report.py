@@ -165,7 +165,7 @@ def test_names_stay_text_in_the_page_and_its_plots(browser, hostile_page):
     assert texts(browser, "#problems td")[3] == f'"><img src="x.png">{HOSTILE}'
     assert HOSTILE[:30] in " ".join(texts(browser, "#bandwidth svg text"))
     assert texts(browser, "h1")[0].startswith(f"clsweep {MATH}: {HOSTILE}")
-    assert texts(browser, "#answer p")[0].startswith(HOSTILE[:30])
+    assert HOSTILE[:30] in texts(browser, ".verdict")[0]
     assert f"{MATH}: f32" in texts(browser, "#roofline svg text")
 
 

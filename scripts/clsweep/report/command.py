@@ -10,9 +10,10 @@ from pathlib import Path
 from .. import cli, kinds, naming, typed, views
 from ..files import STDOUT, check_output, write_atomic, write_output
 from ..reader import load_results
+from ..selection import with_baseline
 from ..specs.catalog import load_catalog
 from ..summary_tables import devices_of
-from ..table_command import add_inputs, require_for_inputs
+from ..table_command import add_baseline_option, add_inputs, require_for_inputs
 from ..text import plain
 from .plots import plots_of, slug
 
@@ -46,6 +47,7 @@ def _options() -> argparse.Namespace:
         "--figures", type=typed.folder, metavar="DIR", help="also save each plot as SVG, PNG and PDF"
     )
     parser.add_argument("--title", type=plain, metavar="TEXT", help="the page's heading, or the one plot's")
+    add_baseline_option(parser)
     naming.add_rename_option(parser)
     parser.add_argument(
         "--plot-runs",
@@ -79,13 +81,14 @@ def main() -> int:
     gc.freeze()
     gc.enable()
     naming.rename(results, options.rename)
+    selection = with_baseline(results, options.baseline or "")
     catalog = load_catalog(options.specs, devices_of(results)) if options.specs else None
     if options.figures:
         _make_folder(options.figures)
     check_output(options.out, filter(None, [*options.files, options.specs]))
     kinds.check_replaceable(options.out, kinds.CHART if suffix in FORMATS else kinds.PAGE)
 
-    plots = plots_of(results, options.plot_runs)
+    plots = plots_of(results, selection, options.plot_runs)
     charts = plots.by_name()
     chosen = _chosen(list(charts), options.plot) if suffix in FORMATS else None
     files = _files_in(options.figures, charts) if options.figures else {}
@@ -105,7 +108,7 @@ def main() -> int:
         chart = replace(charts[chosen], title=options.title or charts[chosen].title)
         write_atomic(options.out, as_file(draw(chart), chosen, suffix))
     else:
-        write_output(options.out, page(results, plots, svgs, catalog, options.title))
+        write_output(options.out, page(results, selection, plots, svgs, catalog, options.title))
     # A chart has no room for what the page would warn of.
     for note in (views.warnings(results) if chosen else []) + (catalog.notes if catalog else []):
         cli.warn(COMMAND, note)

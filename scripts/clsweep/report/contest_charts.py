@@ -18,7 +18,7 @@ _INTERVALS = "Lines through the points span 95% intervals."
 
 
 def wall_times(contest: Contest, prefix: str) -> LineChart:
-    cases = {side: contest.cases_of(side) for side in contest.sides}
+    cases = contest.cases
     x_label, x_unit, place = _size_axis(contest)
     works = {(size, _work(contest, case)) for by_size in cases.values() for size, case in by_size.items()}
     is_same_work = len(works) == len({size for size, _ in works})
@@ -71,7 +71,7 @@ def single_size_times(contests: list[Contest], prefix: str) -> Iterator[DotChart
     """For the workloads that have no curve."""
     rows, unequal = [], []
     for contest in contests:
-        cases = {side: case for side in contest.sides for case in contest.cases_of(side).values()}
+        cases = {side: case for side in contest.sides for case in contest.cases[side].values()}
         if len({_work(contest, case) for case in cases.values()}) > 1:
             unequal.append(contest.workload)
         elif cases:
@@ -158,7 +158,7 @@ def _work(contest: Contest, case: Case) -> int:
 
 def _variants_note(contest: Contest) -> str:
     """A default run tunes only at the largest size, which bends the curves there."""
-    cases = [case for device in contest.devices for case in contest.cases_of((device, False)).values()]
+    cases = [case for device in contest.devices for case in contest.cases[device, False].values()]
     tuned = list(dict.fromkeys(case.size for case in cases if case.variant == "tuned"))
     if not tuned or all(case.variant == "tuned" for case in cases):
         return ""

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import permutations, product
 
 from ..model import DEVICE_KINDS, Case, Comparison, Device, Extent, Result, RowKey, params_text
 from ..speed_ups import ROLES_WITHOUT
@@ -9,7 +11,7 @@ from ..speed_ups import ROLES_WITHOUT
 Side = tuple[Device, bool]  # a device, and whether its copies count
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Contest:
     """One workload in one type, on every device and at every size at which it was compared."""
 
@@ -36,7 +38,7 @@ class Contest:
     def has_copies(self) -> bool:
         return any(copies for (_, copies), _ in self.found)
 
-    @property
+    @cached_property
     def size_count(self) -> int:
         return len({size for by_size in self.found.values() for size in by_size})
 
@@ -52,37 +54,40 @@ class Contest:
         else:
             theirs = {} if side[1] else self.found.get(((rival, False), side[0]), {})
             found = [one.inverse() for one in theirs.values()]
-        return sorted(found, key=lambda one: (one.case.elements, one.case.size))
+        return sorted(found, key=lambda one: math.prod(one.case.size))
 
-    def cases_of(self, side: Side) -> dict[Extent, Case]:
-        """The side's best case at each size, from the smallest."""
-        cases = []
-        for (own, rival), by_size in self.found.items():
-            if own == side:
-                cases += [one.case for one in by_size.values()]
-            elif (rival, False) == side:
-                cases += [one.against for one in by_size.values()]
-        cases.sort(key=lambda case: (case.elements, case.size, -case.wall_seconds / case.work))
-        return {case.size: case for case in cases if case.wall_seconds}
+    @cached_property
+    def cases(self) -> dict[Side, dict[Extent, Case]]:
+        """Each side's best case at each size, from the smallest."""
+        best: dict[Side, dict[Extent, Case]] = {side: {} for side in self.sides}
+        for (side, rival), by_size in self.found.items():
+            for size, one in by_size.items():
+                for own, case in ((best[side], one.case), (best[rival, False], one.against)):
+                    if case.wall_seconds and own.setdefault(size, case) is not case:
+                        own[size] = min(own[size], case, key=lambda c: c.wall_seconds / c.work)
+        return {side: {size: own[size] for size in sorted(own, key=math.prod)} for side, own in best.items()}
 
-    def winner(self) -> Device | None:
-        """The device that is faster than each of the others at the largest size that the two share.
+    def leaders(self) -> tuple[Device, ...]:
+        """Those that are each faster than all the rest, and none of which is faster than another; or none.
 
-        A rival that lost only at a small size, and then ran a large one alone, leaves the question open.
+        Two devices are judged at the largest size that they share. If the loser there went on to larger sizes
+        alone, the question stays open.
         """
         largest = max(math.prod(size) for by_size in self.found.values() for size in by_size)
-        for device in self.devices:
-            duels = {
-                rival: self.between((device, False), rival) for rival in self.devices if rival is not device
-            }
-            if all(
-                duel
-                and duel[-1].verdict == "faster"
-                and duel[-1].case.elements >= min(largest, self.reach[rival])
-                for rival, duel in duels.items()
-            ):
-                return device
-        return None
+        last = {
+            (device, rival): duel[-1]
+            for device, rival in permutations(self.devices, 2)
+            if (duel := self.between((device, False), rival))
+        }
+        beaten = {rival for (_, rival), one in last.items() if one.verdict == "faster"}
+        unbeaten = tuple(device for device in self.devices if device not in beaten)
+        is_clear = all(pair in last for pair in permutations(unbeaten, 2)) and all(
+            (one := last.get((device, rival)))
+            and one.verdict == "faster"
+            and one.case.elements >= min(largest, self.reach[rival])
+            for device, rival in product(unbeaten, beaten)
+        )
+        return unbeaten if beaten and is_clear else ()
 
 
 def contests_of(result: Result, baseline: Device) -> list[Contest]:

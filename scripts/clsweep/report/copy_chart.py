@@ -23,7 +23,7 @@ _MOST_SPAN, _MOST_SPAN_OF_BASELINE = 5, 30
 
 def where_time_goes(contest: Contest, prefix: str) -> StackChart | None:
     """At the largest size at which the first device's copies were compared, with the baseline if ever."""
-    cases = {side: contest.cases_of(side) for side in contest.sides}
+    cases = contest.cases
     first = next((side for side in cases if side[1] and cases[side]), None)
     if not first:
         return None

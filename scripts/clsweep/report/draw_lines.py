@@ -76,9 +76,9 @@ def marks_of(series: Series, position: int) -> dict[str, Any]:
     return {
         "color": colour,
         "marker": marker,
-        "markersize": 3.2 if marker == "D" else 3.8,
+        "markersize": {"D": 3.2, "X": 4.4, "P": 4.4}.get(marker, 3.8),
         "markerfacecolor": style.PAPER if series.with_copies else colour,
-        "markeredgewidth": 0.8,
+        "markeredgewidth": 0.8 if series.with_copies else 0.4,
         "linewidth": 1.1,
     }
 

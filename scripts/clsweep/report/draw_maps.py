@@ -3,6 +3,7 @@
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ..text import shorten
@@ -55,6 +56,9 @@ def heat_map(axes: Axes, chart: HeatMap) -> Frame:
     frame.below = longest - 2 if upright else 6 + max(map(height_of, labels))
     frame.x_label, frame.y_label = chart.x_label, chart.y_label
     frame.legends.append([(Patch(color=shades(n / 100)), f"{n}% of the best") for n in (100, 75, 50, 25)])
+    for sign, marker, meaning in (("•", ".", "the best"), ("×", "x", "not ok, so no figure")):
+        if sign in texts.values():
+            frame.legends[0].append((Line2D([], [], color=FAINT_INK, marker=marker, linestyle=""), meaning))
     return frame
 
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from ..model import Result
+from ..selection import with_baseline
 from .draw import draw
 from .plots import plots_of
 
 
 def figures(results: Sequence[Result]) -> dict[str, Figure]:
     """By the names that --figures gives them, the leading chart first. The results need their advice."""
-    return {name: draw(chart) for name, chart in plots_of(results, len(results)).by_name().items()}
+    charts = plots_of(results, with_baseline(results), len(results)).by_name()
+    return {name: draw(chart) for name, chart in charts.items()}

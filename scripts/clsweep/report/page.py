@@ -14,19 +14,26 @@ from .. import summary_tables, tuning_tables, views
 from ..figures import byte_size
 from ..model import FAILURES, Fact, Result, fact_text
 from ..render import lay_out
+from ..selection import Selection
 from ..specs.catalog import Catalog
 from ..specs.value import value_tables
+from ..speed_up_table import speed_up_table
 from ..tables import Table
 from ..text import counted
 from ..workloads_table import workloads_table
 from . import sentences
-from .plots import MOST_CHARTS_PER_RUN, Plots
+from .plots import MOST_CHARTS_PER_RUN, Comparing, Plots
 
 TEMPLATES = Path(__file__).with_name("templates")
 
 
 def page(
-    results: Sequence[Result], plots: Plots, svgs: dict[str, str], catalog: Catalog | None, title: str | None
+    results: Sequence[Result],
+    selection: Selection,
+    plots: Plots,
+    svgs: dict[str, str],
+    catalog: Catalog | None,
+    title: str | None,
 ) -> str:
     """svgs has each of the plots by name. Tables cover every run, plotted or not."""
     devices = summary_tables.devices_of(results)
@@ -53,6 +60,7 @@ def page(
     environment.globals.update(
         opening=sentences.opening,
         story=sentences.story,
+        speed_ups=_speed_ups,
         hardware=sentences.hardware,
         tuning_tables=tuning_tables.tables_of,
     )
@@ -66,7 +74,7 @@ def page(
         svgs={name: Markup(svg) for name, svg in svgs.items()},
         peaks=summary_tables.peaks_table(devices) if any(map(views.has_peaks, devices)) else None,
         values=value_tables(catalog) if catalog else [],
-        workloads=workloads_table(results)[0],
+        workloads=workloads_table(results, selection)[0],
         legend=summary_tables.devices_table(devices),
         failures=replace(problems, rows=problems.rows[:failed]),
         skips=replace(problems, rows=problems.rows[failed:]),
@@ -76,6 +84,11 @@ def page(
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _speed_ups(run: Comparing) -> Table:
+    baselines = {run.result: run.baseline} if run.baseline else {}
+    return speed_up_table([run.result], Selection(baselines), at_largest=True)
 
 
 def _conditions(result: Result) -> Table:

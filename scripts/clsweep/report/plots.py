@@ -7,6 +7,7 @@ from itertools import chain, count, islice
 
 from .. import summary_tables, tuning_tables
 from ..model import Answer, Device, Result
+from ..selection import Selection
 from . import contest_charts, curves, search_charts
 from .charts import Chart
 from .contests import Contest, contests_of
@@ -23,6 +24,7 @@ class Comparing:
     """What compares the devices of one run."""
 
     result: Result
+    baseline: Device | None
     contests: list[Contest]
     curves: list[tuple[Contest, Named]] = field(default_factory=list)  # of those at several sizes
     overview: Named = field(default_factory=dict)
@@ -46,10 +48,13 @@ class Plots:
         return {name: chart for group in groups for name, chart in group.items()}
 
 
-def plots_of(results: Sequence[Result], plotted: int) -> Plots:
+def plots_of(results: Sequence[Result], selection: Selection, plotted: int) -> Plots:
     """Plots of single runs cover the first `plotted`."""
     taken: set[str] = set()
-    comparing = [_comparing(result, len(results) > 1, taken) for result in results[:plotted]]
+    comparing = [
+        _comparing(result, selection.baselines.get(result), len(results) > 1, taken)
+        for result in results[:plotted]
+    ]
     searches: list[tuple[Answer, Named]] = []
     for position, result in enumerate(results):
         for answer in tuning_tables.shown_answers(result):
@@ -64,9 +69,10 @@ def plots_of(results: Sequence[Result], plotted: int) -> Plots:
     return Plots(comparing, peaks, searches, topics)
 
 
-def _comparing(result: Result, is_one_of_several: bool, taken: set[str]) -> Comparing:
-    baseline = baseline_of(result)
-    run = Comparing(result, contests_of(result, baseline) if baseline else [])
+def _comparing(
+    result: Result, baseline: Device | None, is_one_of_several: bool, taken: set[str]
+) -> Comparing:
+    run = Comparing(result, baseline, contests_of(result, baseline) if baseline else [])
     prefix = f"{result.name}: " * is_one_of_several
 
     def named(kind: str, subject: str, charts: Iterable[Chart | None]) -> Named:
@@ -97,10 +103,6 @@ def _comparing(result: Result, is_one_of_several: bool, taken: set[str]) -> Comp
         run.overview |= copies(contest)
     run.is_cut |= max(len(swept), len(with_copies)) > MOST_CHARTS_PER_RUN
     return run
-
-
-def baseline_of(result: Result) -> Device | None:
-    return result.host("openmp") or result.host("serial") or next(iter(result.devices), None)
 
 
 def _numbered(section: str, charts: Iterable[Chart]) -> Named:

@@ -8,6 +8,7 @@ from ..figures import ratio_text, short_extent
 from ..model import Comparison, Device, Result
 from ..text import counted
 from .contests import Contest, in_order
+from .plots import Comparing
 
 _MOST_NAMED = 8
 _MOST_TOLD = 2  # workloads that get sentences of their own
@@ -38,17 +39,22 @@ def hardware(result: Result) -> str:
     return _listed(list(filter(None, names + [cpu.chosen_name or cpu.product for cpu in cpus[:1]])))
 
 
-def opening(result: Result, contests: list[Contest]) -> list[str]:
+def opening(run: Comparing) -> list[str]:
     """Short paragraphs: who is fastest at what, then from which size and with copies."""
+    result, contests = run.result, run.contests
     if not contests:
-        return [_why_none(result)]
+        return [_why_none(result, run.baseline)]
     work = [contest for contest in contests if not contest.is_probe] or contests
     told = [one for one in work if one.has_copies or one.size_count > 1][:_MOST_TOLD] or work[:1]
     stories = [text for contest in told if (text := story(result, contest))]
+    needs_copies = any(not device.is_host for contest in work for device in contest.devices)
     subject = _subject(work[0])
     if subject and not subject.is_host and not any(contest.has_copies for contest in contests):
         stories.append(f"No comparison here counts the time to copy data to {subject.short_label} and back.")
-    return [" ".join(_winners(work)), *stories]
+    return [
+        f"At the largest sizes compared, {'leaving out copies, ' * needs_copies}{' '.join(_winners(work))}",
+        *stories,
+    ]
 
 
 def story(result: Result, contest: Contest) -> str:
@@ -79,7 +85,7 @@ def _subject(contest: Contest) -> Device | None:
     return next(iter(rivals), None)
 
 
-def _why_none(result: Result) -> str:
+def _why_none(result: Result, baseline: Device | None) -> str:
     measured = [device for device in result.devices if any(case.ok for case in device.cases)]
     if not measured:
         return "No case was measured, so nothing is compared."
@@ -87,39 +93,43 @@ def _why_none(result: Result) -> str:
         return f"Only {measured[0].short_label} has results, so no devices are compared."
     if result.no_advice:
         return f"No devices are compared: {result.no_advice}."
+    if not baseline:
+        return "The baseline is no device of this run, so its devices are not compared."
     if result.comparisons:
         return "The devices share only probes that get no speed-up; their figures are below."
     return "The file holds no comparison of two devices at the same work and size."
 
 
 def _winners(contests: list[Contest]) -> list[str]:
-    won: dict[Device | None, list[Contest]] = {}
+    led: dict[tuple[Device, ...], list[Contest]] = {}
     for contest in contests:
-        won.setdefault(contest.winner(), []).append(contest)
-    undecided = won.pop(None, [])
-    found = [
-        f"{device.short_label} is the fastest at {_names(own, contests)}{_lead(device, own)}."
-        for device, own in sorted(won.items(), key=lambda item: -len(item[1]))
-        if device
-    ]
-    return found + [f"No device is clearly the fastest at {_names(undecided, contests)}."] * bool(undecided)
+        led.setdefault(contest.leaders(), []).append(contest)
+    found = []
+    for leaders, own in sorted(led.items(), key=lambda item: (not item[0], -len(item[1]))):
+        work, names = _names(own, contests), [device.short_label for device in leaders]
+        if not leaders:
+            found.append(f"{'No' if found else 'no'} device is clearly the fastest at {work}.")
+        elif len(leaders) == 1:
+            found.append(f"{names[0]} is the fastest at {work}: {_lead(leaders, own)}.")
+        else:
+            who = _listed(names if len(names) <= 3 else [names[0], f"{len(names) - 1} other devices"])
+            found.append(f"{who} share the lead at {work}: {_lead(leaders, own)}.")
+    return found
 
 
-def _lead(device: Device, contests: list[Contest]) -> str:
-    """Over the baseline or, if that is the winner or ran none of the work, over the runner-up."""
+def _lead(leaders: tuple[Device, ...], contests: list[Contest]) -> str:
+    """Over the baseline or, if that is a leader or ran none of the work, over the runner-up."""
     baseline = contests[0].baseline
-    duels = [contest.between((device, False), baseline) for contest in contests]
-    if ratios := [duel[-1].ratio for duel in duels if duel]:
-        rival = baseline.short_label + ", where both ran" * (not all(duels))
-    else:
-        seconds = [
-            min((contest.between((device, False), one)[-1].ratio, one.short_label) for one in rivals)
-            for contest in contests
-            if (rivals := [one for one in contest.devices if one is not device])
-        ]
-        ratios, names = [ratio for ratio, _ in seconds], {name for _, name in seconds}
-        rival = names.pop() if len(names) == 1 else "the next fastest"
-    return f": {' to '.join(dict.fromkeys(map(ratio_text, (min(ratios), max(ratios)))))} as fast as {rival}"
+    shared = [] if baseline in leaders else [contest for contest in contests if baseline in contest.devices]
+    leads = []
+    for contest in shared or contests:
+        rivals = [baseline] if shared else [device for device in contest.devices if device not in leaders]
+        for leader in leaders:
+            leads.append(min((contest.between((leader, False), d)[-1].ratio, d.short_label) for d in rivals))
+    span = " to ".join(dict.fromkeys(ratio_text(ratio) for ratio, _ in (min(leads), max(leads))))
+    names = {name for _, name in leads}
+    rival = names.pop() if len(names) == 1 else "the next fastest"
+    return f"{span} as fast as {rival}" + ", where that ran" * (0 < len(shared) < len(contests))
 
 
 def _names(some: list[Contest], every: list[Contest]) -> str:

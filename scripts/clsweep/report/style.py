@@ -13,17 +13,10 @@ CACHE_BAND, MEMORY_BAND = "#56b4e9", "#e69f00"
 
 # By Device.look. The first are Okabe and Ito's for colour-blind readers, darkened to show on white.
 _DEVICE_COLOURS = (
-    BLUE,
-    "#3d9bd1",
-    "#c98500",
-    "#009e73",
-    "#c56a9c",
-    "#d55e00",
-    "#7a7fe0",
-    "#6f9a1e",
-    "#a0785a",
+    *(BLUE, "#d55e00", "#c98500", "#009e73", "#c56a9c"),
+    *("#7a7fe0", "#6f9a1e", "#a0785a", "#3d9bd1", "#e0646e", "#6b8794", "#a868b8"),
 )
-_DEVICE_MARKERS = "oPsD^vX<>ph"
+_DEVICE_MARKERS = "oPsX^Dv<>phd"
 # For what is not a device, so that a device's colour means nothing else.
 OTHER_COLOURS = ("#9467d6", "#d9485f", "#1596a8", "#8f8a1c", "#8c8c8c", "#c94fc0")
 OTHER_MARKERS = "osD^vP"
