@@ -1,6 +1,6 @@
 """Verified GB/s and GFLOPS for GPUs, CPUs through OpenCL, OpenMP and serial C++.
 
-    result = clsweep.run(workloads=["multiply"], devices=["cpu", "openmp"], sizes=[1 << 20])
+    result = clsweep.run(devices=["gpu", "openmp"], sizes=[1 << 20])
     result.to_pandas()
 
 The names here are the package's interface. Its modules serve the commands, and may change.
