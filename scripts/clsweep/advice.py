@@ -25,10 +25,10 @@ def is_current(advice: Json) -> bool:
     return isinstance(version, int | float) and version >= VERSION
 
 
-def add_from_program(result: Result, data: bytes) -> None:
+def add_from_program(result: Result, data: bytes, is_whole_file: bool = True) -> None:
     """data is the file's bytes. If the program cannot help, result.no_advice says why."""
     try:
-        advice = program.advise(result.path, data)
+        advice = program.advise(result.path if is_whole_file else None, data)
         if isinstance(advice, dict) and is_current(advice):
             add(result, advice)
         else:

@@ -13,6 +13,7 @@ from .text import display_width, plain
 from .text_format import at_decimal_point, padded
 
 Row = dict[str, Value]
+Column = tuple[Value, ...]
 
 _NEEDS_QUOTES = re.compile(r'[",]')
 _NUMBERS = {int, float, type(None)}
@@ -33,14 +34,14 @@ class CaseRecords:
             texts = [[_csv_field(name), *_texts(values, _csv_field)] for name, values in columns.items()]
             return "\n".join(map(",".join, zip(*texts, strict=True))) + "\n"
         used = {name: values for name, values in columns.items() if values.count(None) < len(values)}
-        used = used or {name: [] for name in ("run", "name")}
+        used = used or dict.fromkeys(("run", "name"), ())
         if output_format == "text":
             lines = zip(*(_text_column(name, values) for name, values in used.items()), strict=True)
             return "\n".join(["Cases", *map(str.rstrip, map("  ".join, lines)), ""])
         rows = list(zip(*map(_cells, used.values()), strict=True))
         return render([Table("Cases", list(used), rows, keys=2)], output_format)
 
-    def _columns(self, results: Sequence[Result]) -> dict[str, list[Value]]:
+    def _columns(self, results: Sequence[Result]) -> dict[str, Column]:
         rows = []
         for result in results:
             owners = {
@@ -50,19 +51,23 @@ class CaseRecords:
             for case in result.cases:
                 rows.append(row := self._rows[case])
                 row.update(owners[case.device])
-        return {name: [row.get(name) for row in rows] for name in columns_of(rows)}
+        names = columns_of(rows)
+        columns = list(zip(*[tuple(map(row.get, names)) for row in rows], strict=True))
+        return dict(zip(names, columns or [()] * len(names), strict=True))
 
 
-def _is_numeric(values: list[Value]) -> bool:
+def _is_numeric(values: Column) -> bool:
     return set(map(type, values)) <= _NUMBERS
 
 
-def _texts(values: list[Value], written: Callable[[str], str] = plain) -> list[str]:
-    if _is_numeric(values):
+def _texts(values: Column, written: Callable[[str], str] = plain) -> list[str]:
+    """Most columns have few values, and each of those is written once."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {float}:
         return ["" if value is None else repr(value) for value in values]
-    if not set(map(type, values)) & {int, float}:  # as a key, 1 would pass for true
-        return list(map({value: _text(value, written) for value in set(values)}.__getitem__, values))
-    return [_text(value, written) for value in values]
+    if len(kinds) > 1:  # as keys, 1, 1.0 and true would be the same
+        return [_text(value, written) for value in values]
+    return list(map({value: _text(value, written) for value in set(values)}.__getitem__, values))
 
 
 def _text(value: Value, written: Callable[[str], str]) -> str:
@@ -76,7 +81,7 @@ def _csv_field(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _text_column(name: str, values: list[Value]) -> list[str]:
+def _text_column(name: str, values: Column) -> list[str]:
     texts, is_numeric = _texts(values), _is_numeric(values)
     if is_numeric:
         texts = list(map(at_decimal_point(set(texts)).__getitem__, texts))
@@ -84,7 +89,7 @@ def _text_column(name: str, values: list[Value]) -> list[str]:
     return padded([plain(name), "-" * width, *texts], width, right=is_numeric)
 
 
-def _cells(values: list[Value]) -> list[Cell]:
+def _cells(values: Column) -> list[Cell]:
     texts, is_numeric = _texts(values), _is_numeric(values)
     known = {text: Cell(text, float(text) if is_numeric and text else None) for text in set(texts)}
     return list(map(known.__getitem__, texts))

@@ -32,15 +32,16 @@ def text(source: Json, key: str, required: bool = False) -> str:
 
 def number(source: Json, key: str) -> float | None:
     value = source.get(key)
-    if value is None:
-        return None
+    if value is None or (type(value) is float and _SMALLEST < value < _LARGEST):
+        return value
     if type(value) in (float, int) and (_SMALLEST < value < _LARGEST or value == 0):
         return float(value)
     raise FieldError(key, "a number from 0 to 1e30")
 
 
 def count(source: Json, key: str) -> int:
-    return int(number(source, key) or 0)
+    value = source.get(key)
+    return value if type(value) is int and 0 <= value < 2**53 else int(number(source, key) or 0)
 
 
 def flag(source: Json, key: str, default: bool) -> bool:
@@ -54,6 +55,8 @@ def flag(source: Json, key: str, default: bool) -> bool:
 
 def extent(source: Json, key: str) -> Extent:
     value = source.get(key)
+    if type(value) is list and len(value) == 1 and type(value[0]) is int and 0 < value[0] < 2**53:
+        return (value[0],)
     if type(value) is list and 1 <= len(value) <= 3:
         for side in value:
             if type(side) not in (int, float) or not 0 < side < _LARGEST or side % 1:

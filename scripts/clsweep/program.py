@@ -35,7 +35,7 @@ def own() -> str | None:
     return next(filter(None, (shutil.which(str(folder.absolute() / "clsweep")) for folder in folders)), None)
 
 
-def advise(path: Path, data: bytes) -> object:
+def advise(path: Path | None, data: bytes) -> object:
     """What `clsweep advise --json` prints for the file, whose bytes are data."""
     program = find()
     if not program:
@@ -45,7 +45,7 @@ def advise(path: Path, data: bytes) -> object:
         return subprocess.run([program, "advise", file, "--json"], input=stdin, capture_output=True)
 
     try:
-        file = os.path.realpath(path)  # absolute, so that it cannot pass for an option
+        file = os.path.realpath(path) if path else ""  # absolute, so that it cannot pass for an option
         done = ask(file) if os.path.isfile(file) else None
         if done is None or done.returncode:
             # A pipe can be read only once, and not every version of the program reads UTF-16 or 256.0.

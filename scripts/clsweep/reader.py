@@ -1,18 +1,17 @@
 """Loads result files. Only the fields that every version writes are required."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
-from . import advice, fields
+from . import advice, excerpt, fields
+from .abridge import abridged
+from .case_reader import read_case
 from .cli import UserError
 from .fields import FieldError, Json
 from .files import read_limited
-from .migration import migrate
-from .model import FAILURES, HOST_NAMES, NOISY_ABOVE, Case, Device, Fact, Result, Trial, fact_text
+from .model import HOST_NAMES, Case, Device, Fact, Result, fact_text
 from .strict_json import MAX_BYTES, parse_json
 from .text import plain, shorten
 
@@ -22,25 +21,31 @@ LABEL_LENGTH = 32
 _RUN_FACTS = ("version", "os", "compiler", "flags", "build_type", "seed")
 _DEVICE_FACTS = ("vendor", "driver", "version", "compute_units", "clock_mhz", "memory_bytes")
 
+# Beyond this, the program takes longer over a file without advice than all the rest does.
+MANY_CASES = 20_000
+Scope = Literal["all", "largest", "optional"]  # the comparisons that are needed of such a file
+
 T = TypeVar("T")
 EachCase = Callable[[Case, Json], None]  # is shown every case, with all that the file says of it
 
 
-def load_result(path: Path, with_advice: bool = False, each_case: EachCase | None = None) -> Result:
+def load_result(
+    path: Path, with_advice: bool = False, each_case: EachCase | None = None, scope: Scope = "all"
+) -> Result:
     """Raises UserError, naming the file and the cause, for anything but a result file."""
     data = read_limited(path, MAX_BYTES)
-    document = parse_json(path, data, None if each_case else _abridged, partial(_early_case, each_case))
+    document = parse_json(path, data, abridged, _early_cases(each_case))
     result = parse_result(path, document)
     if each_case and isinstance(document, dict):
         for case, source in zip(result.cases, document["cases"], strict=True):
             if source is not case:
                 each_case(case, source)
     if with_advice and isinstance(document, dict):
-        add_advice(result, document, data)
+        add_advice(result, document, data, scope)
     return result
 
 
-def add_advice(result: Result, document: Json, data: bytes) -> None:
+def add_advice(result: Result, document: Json, data: bytes, scope: Scope = "all") -> None:
     """The file's own if that is current, and otherwise the program's. data is the file's bytes."""
     try:
         stored = fields.mapping(document, "advice")
@@ -48,16 +53,16 @@ def add_advice(result: Result, document: Json, data: bytes) -> None:
             advice.add(result, stored)
         else:
             result.unanswered = advice.unanswered(stored)
-            advice.add_from_program(result, data)
+            _ask_program(result, document, data, scope if len(result.cases) > MANY_CASES else "all")
     except FieldError as error:
         raise _damaged(result.path, f"in advice, {error}") from None
 
 
 def load_results(
-    paths: Iterable[Path], with_advice: bool = False, each_case: EachCase | None = None
+    paths: Iterable[Path], with_advice: bool = False, each_case: EachCase | None = None, scope: Scope = "all"
 ) -> list[Result]:
     """Loads files that are shown together. A folder stands for the JSON files in it."""
-    results = [load_result(file, with_advice, each_case) for path in paths for file in _files_at(path)]
+    results = [load_result(file, with_advice, each_case, scope) for path in paths for file in _files_at(path)]
     label_devices(results)
     return results
 
@@ -102,25 +107,31 @@ def _short_labels(devices: Sequence[Device]) -> dict[str, str]:
     return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
 
 
-def _abridged(data: bytes) -> bytes:
-    """Cuts what is most of a file and unused: Google Benchmark's rows, blocks' times, samples beyond 6."""
-    # One pass, since each holds two more copies of what it keeps.
-    unused = rb'"(?:samples": ?\[(?:[^\],]*,){5}[^\]]*\]|benchmarks": ?\[[^\]]*\]|blocks": ?\{[^}]*\})'
-    stand_ins = {b"samples": b"[0,0,0,0,0,0]", b"benchmarks": b"[]", b"blocks": b"{}"}
-
-    def cut(match: re.Match[bytes]) -> bytes:
-        key = data[match.start() + 1 : data.index(b'"', match.start() + 1)]
-        return b'"%s":%s' % (key, stand_ins[key])
-
-    return re.sub(unused, cut, data)
+def _ask_program(result: Result, document: Json, data: bytes, scope: Scope) -> None:
+    if scope == "optional":
+        result.no_advice = "the file holds no comparisons, and is large; --view speedup waits for them"
+    elif scope == "largest" and (part := excerpt.at_largest_sizes(result, document, data)):
+        advice.add_from_program(result, part, is_whole_file=False)
+        result.advice, result.roofs, result.matrix_roofs = [], [], []  # these need the other cases too
+    else:
+        advice.add_from_program(result, data)
 
 
-def _early_case(each_case: EachCase | None, source: Json) -> Json | Case:
+def _early_cases(each_case: EachCase | None) -> Callable[[Json], Json | Case]:
     """Makes a case at once, so that its JSON is freed. A bad one stays, to be reported with its position."""
-    try:
-        return _case(source) if "status" in source else source
-    except FieldError:
-        return source
+
+    def convert(source: Json) -> Json | Case:
+        if "status" not in source:
+            return source
+        try:
+            case = read_case(source)
+        except FieldError:
+            return source
+        if each_case:
+            each_case(case, source)
+        return case
+
+    return convert
 
 
 def _make_names_unique(results: Sequence[Result]) -> None:
@@ -174,7 +185,7 @@ def _parse_each(path: Path, document: Json, key: str, kind: type[T], parse: Call
 
 def _result(path: Path, document: Json) -> Result:
     devices = _parse_each(path, document, "devices", Device, _device)
-    cases = _parse_each(path, document, "cases", Case, _case)
+    cases = _parse_each(path, document, "cases", Case, read_case)
     by_id = {device.id: device for device in devices}
     if len(by_id) < len(devices):
         raise _damaged(path, "two devices have the same id")
@@ -220,70 +231,3 @@ def _device(source: Json) -> Device:
         theoretical_source=fields.text(theoretical, "source"),
         facts=platform | _facts(source, _DEVICE_FACTS),
     )
-
-
-def _case(source: Json) -> Case:
-    params = fields.mapping(source, "params")
-    case = Case(
-        name=fields.text(source, "name", required=True),
-        workload=fields.text(source, "workload", required=True),
-        group=fields.text(source, "group") or "user",
-        type=fields.text(source, "type", required=True),
-        variant=fields.text(source, "variant", required=True),
-        device=fields.text(source, "device", required=True),
-        size=fields.extent(source, "size"),
-        local=None if source.get("local") is None else fields.extent(source, "local"),
-        params=tuple(sorted(fields.facts(params).items())) if params else (),
-        status=fields.text(source, "status", required=True),
-        reason=fields.text(source, "reason"),
-        bytes=fields.count(source, "bytes"),
-        ops=fields.count(source, "ops"),
-        working_set_bytes=fields.count(source, "working_set_bytes"),
-        role=fields.text(source, "role"),
-        twin=fields.text(source, "twin"),
-        from_blocks=source.get("blocks") is not None,
-        disturbed=fields.flag(source, "disturbed", False),
-        pending=fields.flag(source, "pending", False),
-    )
-    if trial := fields.mapping(source, "trial"):
-        by_chance, raced = fields.flag(trial, "by_chance", True), fields.flag(trial, "raced", False)
-        case.trial = Trial(fields.count(trial, "number"), by_chance, raced, fields.number(trial, "seconds"))
-    if case.variant not in ("plain", "tuned"):
-        raise FieldError("variant", "plain or tuned")
-    migrate(source, case)
-    if case.ok:  # whatever the file says, any other case gets no rate
-        _add_measurement(case, source)
-    elif case.status not in ("skipped", *FAILURES):
-        raise FieldError("status", f"one of ok, skipped, {', '.join(FAILURES)}")
-    return case
-
-
-def _add_measurement(case: Case, source: Json) -> None:
-    seconds = fields.mapping(source, "seconds")
-    median = fields.number(seconds, "median")
-    if median is None:
-        raise FieldError("seconds.median", "a number in an ok case")
-    case.median = median
-    case.low = min(fields.number(seconds, "low") or median, median)
-    case.high = max(fields.number(seconds, "high") or median, median)
-    case.sample_count = min(len(fields.items(seconds, "samples")), 6)
-    case.wall_seconds = fields.number(source, "wall_seconds") or 0.0
-    case.gb_per_s = fields.number(source, "gb_per_s")
-    case.gops = fields.number(source, "gops")
-    case.timer = fields.text(source, "timer")
-    case.regime = fields.text(source, "regime")
-    case.noisy = fields.flag(source, "noisy", case.margin > NOISY_ABOVE)
-    case.zero_copy = fields.flag(source, "zero_copy", False)
-    case.form = fields.text(fields.mapping(source, "form"), "name")
-    if "caveat" in (codes := fields.items(source, "note_codes")):
-        notes = zip(codes, fields.sentences(source, "notes"), strict=False)
-        case.caveat = " ".join(note for code, note in notes if code == "caveat")
-    metrics = fields.mapping(source, "metrics")
-    if case.role == "load_latency":
-        case.loads, case.ns_per_load = (
-            fields.number(metrics, "loads") or 0,
-            fields.number(metrics, "ns_per_load"),
-        )
-    error = metrics.get("relative_error")
-    if isinstance(error, int | float) and abs(error) < 1e300:
-        case.relative_error = float(abs(error))

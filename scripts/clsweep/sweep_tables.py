@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 
 from .cells import TIMES, device_cell, figure_cell, size_cell, timer_note, unit_of
 from .figures import exact_extent
@@ -23,8 +23,12 @@ def sizes_table(
     wanted: Callable[[Case], bool] | None = None,
     metric: str = "",
     for_csv: bool = False,
+    unjudged: Set[Device] = frozenset(),
 ) -> Table:
-    """A row for each size and a column for each device, which shows its best local size."""
+    """A row for each size and a column for each device, which shows its best local size.
+
+    A row has no best if it has a device among the unjudged, whose comparisons are not known.
+    """
     curves: dict[tuple[RowKey, str], dict[Extent, dict[Device, Case]]] = defaultdict(
         lambda: defaultdict(dict)
     )
@@ -40,7 +44,7 @@ def sizes_table(
         lead = [Cell(first.row_title), Cell(first.type), Cell(first.variant)]
         for size, by_device in sorted(curve.items(), key=lambda item: math.prod(item[0])):
             cells = {device: figure_cell(unit, case) for device, case in by_device.items()}
-            if len(cells) > 1:
+            if len(cells) > 1 and unjudged.isdisjoint(cells):
                 mark_best_figure([(d, by_device[d], cell) for d, cell in cells.items()], unit, same_size=True)
             figures = [cells.get(device, _NOT_RUN) for device in devices]
             rows.append([*lead, size_cell(size), unit_cell, *figures])

@@ -59,9 +59,8 @@ def main() -> int:
 
     gc.disable()  # nothing here makes cycles, and looking for them among many cases is slow
     records = CaseRecords() if options.view == "cases" else None
-    results = load_results(
-        options.files, options.view in views.VIEWS_OF_ADVICE, records.add if records else None
-    )
+    scope = views.VIEWS_OF_ADVICE.get(options.view)
+    results = load_results(options.files, bool(scope), records.add if records else None, scope or "all")
     naming.rename(results, options.rename)
     catalog = load_catalog(options.specs, devices_of(results)) if options.specs else None
     chosen = selection.with_baseline(results, options.baseline or "")

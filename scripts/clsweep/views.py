@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from . import chip_tables, speed_ups, summary_tables, sweep_tables, tuning_tables
 from .model import Device, Result
 from .rates_table import rates_table
+from .reader import Scope
 from .selection import Selection, with_baseline
 from .specs import value
 from .specs.catalog import Catalog
@@ -13,7 +14,13 @@ from .tables import Table, by_unit, turned, without_empty_columns
 from .workloads_table import needs_baseline_column, workloads_table
 
 VIEWS = ("summary", "speedup", "sizes", "local", "peaks", "problems", "cases")
-VIEWS_OF_ADVICE = ("summary", "speedup", "sizes", "peaks")  # these say who is faster
+# These say who is faster. The sizes view only marks it.
+VIEWS_OF_ADVICE: dict[str, Scope] = {
+    "summary": "largest",
+    "peaks": "largest",
+    "speedup": "all",
+    "sizes": "optional",
+}
 
 
 def for_people(
@@ -64,7 +71,7 @@ def for_csv(
     elif view == "peaks":
         table = summary_tables.peaks_table(devices)
     else:
-        return detail(view, results, selection, for_csv=True), notes
+        return detail(view, results, selection, for_csv=True), _unmarked(results) + notes
     if catalog:
         cells = {device: value.value_cells(device, catalog) for device in set(devices)}
         table.headers = [*table.headers, *value.HEADERS]
@@ -86,10 +93,19 @@ def warnings(results: Sequence[Result]) -> list[str]:
 def detail(view: str, results: Sequence[Result], selection: Selection, for_csv: bool = False) -> list[Table]:
     devices = summary_tables.devices_of(results)
     if view == "sizes":
-        return [sweep_tables.sizes_table(devices, metric=selection.metric, for_csv=for_csv)]
+        unjudged = {device for result in results if result.no_advice for device in result.devices}
+        table = sweep_tables.sizes_table(devices, None, selection.metric, for_csv, unjudged)
+        table.notes += _unmarked(results)
+        return [table]
     if view == "local":
         return sweep_tables.local_tables(devices, selection.metric, for_csv)
     return [summary_tables.problems_table(results, selection.is_partial)]
+
+
+def _unmarked(results: Sequence[Result]) -> list[str]:
+    return [
+        f"No best is marked for {result.name}: {result.no_advice}." for result in results if result.no_advice
+    ]
 
 
 def _overview(view: str, results: Sequence[Result], selection: Selection, is_narrow: bool) -> list[Table]:

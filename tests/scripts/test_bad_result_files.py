@@ -12,10 +12,11 @@ import pytest
 from made_up import GPU, ROOT, assert_refused, case, document, machine, output, save, script
 
 from clsweep import cli, strict_json, views
+from clsweep.abridge import abridged
 from clsweep.compare import comparison, matching
 from clsweep.compare.output import as_json
 from clsweep.files import write_atomic
-from clsweep.reader import _abridged, load_result, parse_result
+from clsweep.reader import load_result, parse_result
 from clsweep.render import FORMATS, render
 
 GOOD = document([GPU], [case(GPU, 100)])
@@ -97,7 +98,7 @@ def test_a_large_file_gives_what_a_small_one_does(tmp_path, monkeypatch, name):
 
 
 def test_the_blocks_of_a_large_file_are_not_parsed():
-    assert b"rounds" not in _abridged(json.dumps(case(GPU, 1, blocks=BLOCKS)).encode())
+    assert b"rounds" not in abridged(json.dumps(case(GPU, 1, blocks=BLOCKS)).encode())
 
 
 def test_any_value_in_any_field_is_used_or_refused(tmp_path):

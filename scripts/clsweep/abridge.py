@@ -1,0 +1,38 @@
+"""Cuts what is most of a large result file before it is parsed, and leaves counts in its place."""
+
+import re
+from collections.abc import Callable
+
+_ROUNDS = re.compile(rb'"rounds": ?(\[[^\]]*)')
+_SPAN = re.compile(rb'"span_seconds":[^,}]*')
+
+
+def abridged(data: bytes) -> bytes:
+    """Without Google Benchmark's rows, the samples and the blocks' times."""
+    data = _cut(data, b'"samples":', b"[]", lambda samples: b'"sample_count":%d' % _length(samples))
+    data = _cut(data, b'"blocks":', b"{}", _blocks)
+    return _cut(data, b'"benchmarks":', b"[]", lambda _: b'"benchmarks":[]')
+
+
+def _cut(data: bytes, key: bytes, brackets: bytes, stand_in: Callable[[bytes], bytes]) -> bytes:
+    """bytes.find is several times as fast as a regular expression."""
+    pieces: list[bytes | memoryview] = []
+    view, kept_from, at = memoryview(data), 0, data.find(key)
+    opening, closing = (brackets[:1], b" " + brackets[:1]), brackets[1:]
+    while at >= 0:
+        end = at + len(key)
+        if data.startswith(opening, end) and (closed := data.find(closing, end) + 1):
+            pieces += view[kept_from:at], stand_in(data[end:closed])
+            kept_from = end = closed
+        at = data.find(key, end)
+    return b"".join([*pieces, view[kept_from:]]) if pieces else data
+
+
+def _length(items: bytes) -> int:
+    commas = items.count(b",")
+    return commas + 1 if commas or items.strip(b"[] \r\n\t") else 0
+
+
+def _blocks(blocks: bytes) -> bytes:
+    members = _SPAN.findall(blocks) + [b'"count":%d' % _length(rounds) for rounds in _ROUNDS.findall(blocks)]
+    return b'"blocks":{%s}' % b",".join(members)
