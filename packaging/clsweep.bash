@@ -37,6 +37,7 @@ _clsweep() {
     --variants) _clsweep_offer "$(_clsweep_column 4)" ;;
     # Asking the drivers could take as long as a hung one likes.
     --devices) _clsweep_offer "all gpu cpu openmp serial" ;;
+    --baseline) _clsweep_offer "gpu cpu openmp serial" ;;
     --search) _clsweep_offer "model random all" ;;
     --local) _clsweep_offer "all auto" ;;
     show) _clsweep_offer "$(_clsweep_column 1) ${current:+$(compgen -f -X '!*.cl' -- "$current")}" ;;

@@ -27,7 +27,7 @@ _WIDTHS = {
         79: "DGKOQ&@+=<>~×±\N{TILDE OPERATOR}",
         84: "m%#",
         92: "M",
-        120: "…",
+        135: "…",
     }.items()
     for character in characters
 }
@@ -114,8 +114,8 @@ def _tabulars(part: Part, columns: Sequence[Column], figures: Sequence[_Figures]
         if figures[i].has_words and position == "b":  # under a wide header, such figures stand at the left
             side = "c" if part.widths[i] < 1.25 * figures[i].width else "l"
         source, height = _boxed(text, part.widths[i], side, position)
-        end = "@{}" if i == last else ""
-        return rf"\multicolumn{{2}}{{{side}{end}}}{{{source}}}" if figures[i].has_words else source, height
+        side = "@{}" * (i == first) + side + "@{}" * (i == last)
+        return rf"\multicolumn{{2}}{{{side}}}{{{source}}}" if figures[i].has_words else source, height
 
     def cell_source(i: int, cell: Cell) -> tuple[str, int]:
         if cell.value is None:
@@ -127,7 +127,7 @@ def _tabulars(part: Part, columns: Sequence[Column], figures: Sequence[_Figures]
     def line(cells: Sequence[tuple[str, int]]) -> tuple[str, int]:
         return " & ".join(source for source, _ in cells) + r" \\", max(height for _, height in cells)
 
-    last = max(part.widths)
+    first, last = min(part.widths), max(part.widths)
     kinds = "".join("r@{ }l" if figures[i].has_words else "lr"[columns[i].numeric] for i in part.widths)
     header, header_height = line([span(i, columns[i].header, "b") for i in part.widths])
     begin = rf"\setlength{{\tabcolsep}}{{{part.gap / 200}em}}\noindent\begin{{tabular}}{{@{{}}{kinds}@{{}}}}"

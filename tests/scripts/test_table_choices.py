@@ -52,7 +52,7 @@ def table(monkeypatch, capsys):
 
 def race(tmp_path, devices=(GPU, CPU, OPENMP, SERIAL), name="run", **run):
     rates = {"gpu": 800, "cpu-opencl": 20, "openmp": 40, "serial": 10}
-    cases = [case(d, rates[d["kind"]], launch=1e-9, local=None if d["id"][0] != "c" else 64) for d in devices]
+    cases = [case(d, rates[d["kind"]], local=None if d["id"][0] != "c" else 64) for d in devices]
     cases += [case(d, 10 * rates[d["kind"]], "fma") for d in devices]
     return save(tmp_path / f"{name}.json", document(list(devices), cases, **run))
 
@@ -116,7 +116,11 @@ def test_filters_and_names_reach_every_view(table, tmp_path, view):
     path = save(tmp_path / "run.json", content)
     options = (path, "--view", view, "--rename", f"g100={NAME}", "--workloads", "multiply", "--devices")
     for output_format in FORMATS:
-        text = unwrapped(table(*options, f"{NAME},accelerator", "--format", output_format)).replace("\\", "")
+        text = (
+            unwrapped(table(*options, f"{NAME},accelerator", "--format", output_format))
+            .replace("\\", "")
+            .replace("&amp;", "&")
+        )
         assert NAME in text and not re.search("fma|triad|group_index|CPU OpenCL|pthread|f32 +plain", text)
         assert f"{NAME}: in 1 case" in text + table.warnings
         assert "G100" not in text.partition("Devices")[0]
