@@ -9,7 +9,7 @@ _SPAN = re.compile(rb'"span_seconds":[^,}]*')
 
 def abridged(data: bytes) -> bytes:
     """Without Google Benchmark's rows, the samples and the blocks' times."""
-    data = _cut(data, b'"samples":', b"[]", lambda samples: b'"sample_count":%d' % _length(samples))
+    data = _cut(data, b'"samples":', b"[]", _samples)
     data = _cut(data, b'"blocks":', b"{}", _blocks)
     return _cut(data, b'"benchmarks":', b"[]", lambda _: b'"benchmarks":[]')
 
@@ -31,6 +31,10 @@ def _cut(data: bytes, key: bytes, brackets: bytes, stand_in: Callable[[bytes], b
 def _length(items: bytes) -> int:
     commas = items.count(b",")
     return commas + 1 if commas or items.strip(b"[] \r\n\t") else 0
+
+
+def _samples(samples: bytes) -> bytes:
+    return b'"sample_count":%d' % _length(samples)
 
 
 def _blocks(blocks: bytes) -> bytes:

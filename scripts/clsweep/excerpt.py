@@ -6,10 +6,12 @@ A comparison rests on its two cases alone, and the program takes seconds to read
 import json
 import math
 from collections import defaultdict
-from itertools import combinations
+from itertools import chain, combinations, groupby
+from operator import attrgetter
 
 from .fields import Json
-from .model import Case, Extent, Params, Result
+from .model import Case, Extent, Result
+from .summary import grouped
 
 _MOST_SIDES = 200  # of one workload, since each pair of them is looked at
 _LONGEST_CASE_BYTES = 64 * 1024
@@ -20,18 +22,16 @@ def at_largest_sizes(result: Result, document: Json, data: bytes) -> bytes | Non
 
     None if only the whole file will do.
     """
-    work: dict[tuple[str, str], list[Case]] = defaultdict(list)
-    for case in result.cases:
-        if case.ok:
-            work[case.twin or case.workload, case.type].append(case)
+    sides = grouped(result.cases, attrgetter("status", "twin", "workload", "type", "device", "params"))
+    work: dict[tuple[str, str], list[list[Case]]] = defaultdict(list)
+    for side in sides.values():
+        if side[0].ok:
+            work[side[0].twin or side[0].workload, side[0].type].append(side)
     wanted: set[Case] = set()
-    for cases in work.values():
-        sides: dict[tuple[str, str, Params], set[Extent]] = defaultdict(set)
-        for case in cases:
-            sides[case.device, case.workload, case.params].add(case.size)
-        if len(sides) > _MOST_SIDES or cases[0].is_users:  # a tuning run's answer rests on every case
+    for rivals in work.values():
+        if len(rivals) > _MOST_SIDES or rivals[0][0].is_users:  # a tuning run's answer rests on every case
             return None
-        wanted.update(cases if cases[0].group == "hierarchy" else _at_largest(cases, list(sides.values())))
+        wanted.update(chain(*rivals) if rivals[0][0].group == "hierarchy" else _at_largest(rivals))
     sources = _sources([case for case in result.cases if case in wanted], data)
     if sources is None:
         return None
@@ -40,12 +40,14 @@ def at_largest_sizes(result: Result, document: Json, data: bytes) -> bytes | Non
     ).encode()
 
 
-def _at_largest(cases: list[Case], sides: list[set[Extent]]) -> list[Case]:
-    elements = {size: math.prod(size) for size in set().union(*sides)}
-    largest = {
-        max(map(elements.__getitem__, one & other), default=0) for one, other in combinations(sides, 2)
-    }
-    return [case for case in cases if elements[case.size] in largest]
+def _at_largest(sides: list[list[Case]]) -> list[Case]:
+    sizes = [{case.size for case in side} for side in sides]
+    ranked = sorted(set().union(*sizes), key=math.prod, reverse=True)
+    chosen: set[Extent] = set()
+    for one, other in combinations(sizes, 2):
+        shared = (size for size in ranked if size in one and size in other)
+        chosen.update(next((list(equals) for _, equals in groupby(shared, math.prod)), []))
+    return [case for side in sides for case in side if case.size in chosen]
 
 
 def _sources(cases: list[Case], data: bytes) -> list[Json] | None:

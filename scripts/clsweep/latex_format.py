@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import or_
 
 from . import escape
 from .fitting import Column, Need, Page, Part, fractions, sections
@@ -39,6 +40,8 @@ _LINES_PER_TABULAR, _LINES_PER_CELL = 40, 12
 _SMALL_UP_TO_ROWS = 24
 _LONGEST_TITLE = 200
 
+_DIGIT = re.compile(r"\d")
+
 
 @functools.lru_cache(maxsize=4096)
 def _measure(text: str) -> int:
@@ -55,7 +58,7 @@ class _Figures:
     """A numeric column, which takes two of the tabular's if words follow its figures."""
 
     fractions: dict[str, str]
-    longest_fraction: str
+    room: str  # enough of each character for any of the fractions
     has_words: bool
     width: int
 
@@ -96,15 +99,16 @@ def _fits_small(needs: Sequence[Need]) -> bool:
 def _figures(column: Column) -> _Figures:
     cells = [cell for cell in column.cells if cell.value is not None]
     after = fractions({cell.text for cell in cells})
-    longest = re.sub(r"\d", "0", max(sorted(set(after.values())), key=_measure, default=""))
+    kinds = map(Counter, {_DIGIT.sub("0", fraction) for fraction in after.values()})
+    room = "".join(sorted(functools.reduce(or_, kinds, Counter[str]()).elements()))
     wholes = {(cell.text.removesuffix(after[cell.text]), cell.rough, cell.best) for cell in cells}
     whole = max(
         (_measure("~" * r + text) + b * _BOLD_DIGIT_GAIN * len(text) for text, r, b in wholes), default=0
     )
     words = max((_measure(f" {brief}") for brief in {cell.brief for cell in cells} if brief), default=0)
     others = {cell.text for cell in column.cells if cell.value is None} if column.numeric else set()
-    width = max([whole + _measure(longest) + words, *map(_measure, others)])
-    return _Figures(after, longest, words > 0, width)
+    width = max([whole + _measure(room) + words, *map(_measure, others)])
+    return _Figures(after, room, words > 0, width)
 
 
 def _tabulars(part: Part, columns: Sequence[Column], figures: Sequence[_Figures], keys: int) -> Iterator[str]:
@@ -149,7 +153,7 @@ def _tabulars(part: Part, columns: Sequence[Column], figures: Sequence[_Figures]
 
 def _figure(cell: Cell, column: _Figures) -> str:
     """Blank room for the digits that it lacks brings its decimal point into line."""
-    fraction, room = column.fractions[cell.text], column.longest_fraction
+    fraction, room = column.fractions[cell.text], column.room
     if cell.best and fraction:  # bold digits are wider, so these are given no room of their own
         source = rf"{escape.latex(cell.text.removesuffix(fraction))}\rlap{{{escape.latex(fraction)}}}"
     else:
@@ -160,8 +164,8 @@ def _figure(cell: Cell, column: _Figures) -> str:
 
 
 @functools.lru_cache(maxsize=4096)
-def _lacking(fraction: str, longest: str) -> str:
-    own, wanted = (Counter(re.sub(r"\d", "0", text)) for text in (fraction, longest))
+def _lacking(fraction: str, room: str) -> str:
+    own, wanted = (Counter(_DIGIT.sub("0", text)) for text in (fraction, room))
     return "".join((wanted - own).elements())
 
 

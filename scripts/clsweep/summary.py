@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeVar
 
 from .model import FAILURES, Case, Device, Result, RowKey, row_key
@@ -71,7 +72,8 @@ def representative(cases: list[Case]) -> Case:
 
 
 def peaks(device: Device) -> Peaks:
-    warm = grouped((c for c in device.cases if c.ok and not c.param("cold")), lambda case: case.role)
+    measured = [c for c in device.cases if c.role and c.status == "ok" and not (c.params and c.param("cold"))]
+    warm = grouped(measured, attrgetter("role"))
     loads = (
         c for c in warm.get("load_latency", []) if c.regime == "memory" and c.ns_per_load and not c.params
     )
@@ -136,5 +138,7 @@ def key_without_threads(case: Case) -> RowKey:
 
 
 def at_largest_size(cases: list[Case]) -> list[Case]:
-    largest = max((case.elements for case in cases if case.ok), default=0)
-    return [case for case in cases if case.ok and case.elements == largest]
+    measured = [case for case in cases if case.status == "ok"]
+    elements = [math.prod(case.size) for case in measured]
+    largest = max(elements, default=0)
+    return [case for case, count in zip(measured, elements, strict=True) if count == largest]

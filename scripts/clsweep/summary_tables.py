@@ -38,11 +38,12 @@ def devices_of(results: Sequence[Result]) -> list[Device]:
 def peak_figures(device: Device) -> list[tuple[Case | None, Cell]]:
     """A cell for each header, with the case that it shows."""
     best = summary.peaks(device)
+    failures = [case for case in device.cases if case.role == "arithmetic" and not case.ok]
 
     def arithmetic(name: str) -> tuple[Case | None, Cell]:
         if case := best.arithmetic.get(name):
             return case, measured_cell(case.gops, case)
-        failed = [c for c in device.cases if c.role == "arithmetic" and c.type == name and not c.ok]
+        failed = [case for case in failures if case.type == name]
         return None, failure_cell(summary.representative(failed)) if failed else Cell()
 
     def in_unit(unit: str, *cases: Case | None) -> list[tuple[Case | None, Cell]]:

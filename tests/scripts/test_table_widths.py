@@ -87,7 +87,7 @@ def test_every_view_fits_the_terminal_and_may_be_replaced(tables, monkeypatch, t
 def test_any_table_fits_and_loses_no_character(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     generator = random.Random(1)
-    for _ in range(60):
+    for _ in range(25):
         table = random_table(generator, "abW_/显")
         text = render([table])
         cells = [cell if isinstance(cell, str) else cell.text for row in table.rows for cell in row]

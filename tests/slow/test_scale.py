@@ -40,7 +40,7 @@ def many_cases(tmp_path_factory):
     return save(tmp_path_factory.mktemp("scale") / "many.json", content)
 
 
-@pytest.mark.parametrize("view", ["summary", "sizes", "local"])
+@pytest.mark.parametrize("view", ["summary", "speedup", "sizes", "local"])
 @pytest.mark.parametrize("output_format", ["text", "csv"])
 def test_table_on_100_000_cases(many_cases, view, output_format):
     seconds, memory = measure("table", many_cases, "--view", view, "--format", output_format)
