@@ -30,7 +30,8 @@ class Need:
 
     whole: int
     cells: int  # with its header wrapped
-    words: int  # with its cells wrapped too
+    lines: int  # with long cells wrapped too, though no word is broken
+    words: int  # with any but short cells wrapped, and very long words broken
     least: int  # with words broken after their punctuation
 
 
@@ -56,7 +57,7 @@ class Page:
             return min(max([at_least, *map(self.measure, pieces)]), _LONGEST_WORD * letter)
 
         floor = widest(column.header.split(), header // _MOST_HEADER_LINES)
-        widths = [figures_width] * 3
+        widths = [figures_width] * 4
         if not column.numeric:
             texts = {cell.text for cell in column.cells}
             short = [text for text in texts if len(text) <= _SHORT_CELL]
@@ -65,11 +66,9 @@ class Page:
             pieces = [INDENT + piece for word in words for piece in AFTER_PUNCTUATION.split(word.lstrip())]
             cells = max(map(self.measure, texts), default=0)
             wrapped = widest([*short, *words], _SHORT_CELL * letter)
-            widths = [
-                cells,
-                min(cells, wrapped),
-                min(cells, wrapped, widest([*short, *pieces], _SHORT_CELL * letter)),
-            ]
+            unbroken = max([_LONGEST_WORD * letter, *map(self.measure, words)])
+            broken = min(wrapped, widest([*short, *pieces], _SHORT_CELL * letter))
+            widths = [min(cells, width) for width in (cells, unbroken, wrapped, broken)]
         return Need(max(header, widths[0]), *(max(floor, width) for width in widths))
 
     def holds(self, widths: Sequence[int], gap: int | None = None) -> bool:
@@ -106,7 +105,9 @@ class Page:
     def _widths(self, chosen: Sequence[int], needs: Sequence[Need], gap: int) -> dict[int, int]:
         """Narrows the widest columns first: their headers, then their cells, then their words."""
         own = [needs[i] for i in chosen]
-        steps = zip(*((need.whole, need.cells, need.words, need.least, 0) for need in own), strict=True)
+        steps = zip(
+            *((need.whole, need.cells, need.lines, need.words, need.least, 0) for need in own), strict=True
+        )
         upper, lower = next(pair for pair in pairwise(steps) if self.holds(pair[1], gap))
 
         def capped(cap: int) -> list[int]:

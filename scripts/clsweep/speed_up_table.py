@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from . import speed_ups
 from .cells import device_cell, size_cell
+from .figures import significant
 from .model import Case, Comparison, Device, Extent, Result, RowKey, row_key
 from .selection import Selection
 from .tables import Cell, Table
@@ -58,7 +59,7 @@ def speed_up_csv(results: Sequence[Result], selection: Selection) -> Table:
         for device in devices:
             if one := field.get(device):
                 details = speed_ups.details(one)
-                row += [speed_ups.ratio_cell(one), *(details[name] for name in _CSV_DETAILS)]
+                row += [significant(one.ratio, 4), *(details[name] for name in _CSV_DETAILS)]
             else:
                 row += [_NOT_COMPARED] * (1 + len(_CSV_DETAILS))
         rows.append(row)
