@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "analysis/wording.hpp"
+#include "analysis/headline.hpp"
 #include "model/text.hpp"
 #include "workloads/common/registry.hpp"
 
@@ -39,7 +39,7 @@ void add_missing(const Run& run, uint64_t file, Advice& advice) {
     if (std::none_of(advice.local_sizes.begin(), advice.local_sizes.end(), here) &&
         std::none_of(advice.fastest.begin(), advice.fastest.end(), here)) {
       advice.missing.push_back(
-          {fmt::format("Which local size is best on {}?", device.shown_name()),
+          {fmt::format("Which local size is best on {}?", advice.label(file, device.id)),
            users_kernel
                ? run.info.command
                : fmt::format("clsweep run --devices {} --workloads basic --variants plain --local auto,all",
@@ -47,7 +47,8 @@ void add_missing(const Run& run, uint64_t file, Advice& advice) {
     }
     if (!users_kernel && hosts_with_transfers.size() < 2) {
       advice.missing.push_back(
-          {fmt::format("From which size does {} beat both hosts, transfers counted?", device.shown_name()),
+          {fmt::format("From which size does {} beat both hosts, transfers counted?",
+                       advice.label(file, device.id)),
            fmt::format("clsweep run --devices {},openmp,serial --workloads {}", id, workloads_with_twins())});
     }
   }
@@ -66,8 +67,10 @@ Subject subject_of(const Run& run, uint64_t file, const Case& spec) {
   return {file, spec.device, run.device(spec.device).shown_name(), spec.workload, spec.type, spec.params};
 }
 
-Advice advise(std::span<const Run> runs, std::optional<double> fraction) {
+Advice advise(std::span<const Run> runs, std::optional<double> fraction,
+              const std::vector<std::string>& file_stems) {
   Advice advice{.fraction = fraction};
+  add_names(runs, file_stems, advice);
   if (fraction && *fraction < 1) advice.ceiling = 1 / (1 - *fraction);
   for (uint64_t file = 0; file < runs.size(); ++file) add_fastest(runs[file], file, advice);
   advise_on_local_sizes(runs, advice);
@@ -79,7 +82,7 @@ Advice advise(std::span<const Run> runs, std::optional<double> fraction) {
     add_hierarchies(runs[file], file, advice);
     add_missing(runs[file], file, advice);
   }
-  advice.headline = headline_of(advice, runs);
+  advice.headline = headline_of(advice);
   return advice;
 }
 

@@ -43,6 +43,8 @@ struct PortableAdvice {
   double worst_slowdown = 1;
   std::string worst_case;
   uint64_t sweeps = 0;
+  Subject worst_subject;  // these two are `worst_case` in parts, and are not stored
+  Extent worst_size;
 };
 
 // The comparisons of a device with a host, over the sizes that both ran.
@@ -158,6 +160,16 @@ struct Question {
   std::string command;
 };
 
+// A device as the text for people has it.
+struct NamedDevice {
+  uint64_t file = 0;
+  std::string id;
+  std::string name;  // no other device of its run has it
+  std::string description;
+  bool is_host = false;
+  bool is_cpu = false;
+};
+
 struct Advice {
   uint64_t version = 2;  // the scripts ask the program again about a file whose advice is older
   std::vector<std::string> headline;
@@ -173,10 +185,29 @@ struct Advice {
   std::optional<double> fraction;
   std::optional<double> ceiling;  // of the whole program's speed-up
   std::vector<Question> missing;
+
+  // The names of the runs and their devices, which are not stored.
+  std::vector<std::string> runs;
+  std::vector<NamedDevice> devices;
+
+  [[nodiscard]] const NamedDevice& device(uint64_t file, const std::string& id) const;
+
+  // The text, after its run's name if there are several runs.
+  [[nodiscard]] std::string in_run(uint64_t file, const std::string& text) const;
+
+  // A device's name among those of all the runs.
+  [[nodiscard]] std::string label(uint64_t file, const std::string& id) const {
+    return in_run(file, device(file, id).name);
+  }
+  [[nodiscard]] std::string label(const Subject& subject) const {
+    return label(subject.file, subject.device);
+  }
 };
 
-// `fraction` is the share of a program that is offloaded, for Amdahl's law.
-Advice advise(std::span<const Run> runs, std::optional<double> fraction = std::nullopt);
+// `fraction` is the share of a program that is offloaded, for Amdahl's law. A run without a label is called
+// by its file's stem.
+Advice advise(std::span<const Run> runs, std::optional<double> fraction = std::nullopt,
+              const std::vector<std::string>& file_stems = {});
 
 // The warm comparisons of two executors in one workload and type, by the number of elements. Of several at
 // one size (modes of copying, numbers of threads), that which is best for the first executor.
@@ -193,6 +224,7 @@ Facts core_cache_facts(const DeviceInfo& serial);
 
 // The parts of advise().
 Subject subject_of(const Run& run, uint64_t file, const Case& spec);
+void add_names(std::span<const Run> runs, const std::vector<std::string>& file_stems, Advice& advice);
 void add_fastest(const Run& run, uint64_t file, Advice& advice);
 void advise_on_local_sizes(std::span<const Run> runs, Advice& advice);  // after add_fastest
 void advise_on_offloading(const Run& run, uint64_t file, Advice& advice);

@@ -113,6 +113,8 @@ void add_portable(const std::vector<const LocalSweep*>& sweeps, PortableAdvice s
     best = scope;
     best->local = local;
     best->worst_slowdown = worst.slowdowns.at(local);
+    best->worst_subject = subject;
+    best->worst_size = worst.advice.size_to;
     best->worst_case = fmt::format("{} {} at {} on {}", subject.workload, name_of(subject.type),
                                    short_extent_text(worst.advice.size_to), subject.device_name);
   }

@@ -34,21 +34,6 @@ const Result* headline(const Results& results) {
                            [&](auto* a, auto* b) { return rank(a) < rank(b); });
 }
 
-// At the largest size at which local sizes were swept or, without a sweep, at the largest at which one was
-// given.
-Extent best_local(const Results& results) {
-  std::map<uint64_t, Results> by_size;
-  for (const Result* result : results) {
-    const Case& spec = result->spec;
-    if (spec.variant == Variant::plain && !spec.local.empty()) by_size[count_of(spec.size)].push_back(result);
-  }
-  const Results* chosen = nullptr;
-  for (const auto& [size, at_size] : by_size) {
-    if (chosen == nullptr || at_size.size() > 1 || chosen->size() == 1) chosen = &at_size;
-  }
-  return chosen == nullptr ? Extent{} : headline(*chosen)->spec.local;
-}
-
 bool has_many_macros(const Run& run) {
   constexpr size_t most_rows = 12;
   std::set<Params> combinations;
@@ -63,7 +48,7 @@ SummaryRow winners_row(Results results) {
   const Extent size = headline(results)->spec.size;
   std::erase_if(results, [&](const Result* result) { return result->spec.size != size; });
   const Result* winner = winner_among(results);
-  return {winner, winner->spec.local, without_macros(winner->spec.params)};
+  return {winner, without_macros(winner->spec.params)};
 }
 
 }  // namespace
@@ -139,10 +124,8 @@ std::vector<SummaryRow> summary_rows(const Run& run) {
   };
   for (const Results& results : grouped(run, row_key)) {
     const Case& spec = results[0]->spec;
-    SummaryRow row = folded ? winners_row(results) : SummaryRow{headline(results), {}, spec.params};
-    if (!folded && !run.device(spec.device).is_host()) row.best_local = best_local(results);
     workload_order.emplace(spec.workload, workload_order.size());
-    rows.push_back(row);
+    rows.push_back(folded ? winners_row(results) : SummaryRow{headline(results), spec.params});
   }
   const auto order = [&](const SummaryRow& row) {
     return std::pair(workload_order[row.fastest->spec.workload], row.fastest->spec.type);

@@ -23,8 +23,7 @@ struct Peaks {
 // combinations of macros has one row for them all, which shows the winner.
 struct SummaryRow {
   const Result* fastest = nullptr;
-  Extent best_local;  // of the plain form
-  Params params;      // that all its cases share
+  Params params;  // that all its cases share
 };
 
 std::vector<Peaks> peaks_of(const Run& run);

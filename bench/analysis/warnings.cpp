@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/device_names.hpp"
 #include "model/text.hpp"
 #include "sensors/peaks.hpp"
 
@@ -72,7 +73,8 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
     }
   }
   for (const auto& [what, count] : counts) {
-    warnings.push_back(fmt::format("{}: in {} case{} {}.", device.id, count, count == 1 ? "" : "s", what));
+    warnings.push_back(fmt::format("{}: in {} case{} {}.", device_label(run.devices, device.id), count,
+                                   count == 1 ? "" : "s", what));
   }
 }
 

@@ -7,19 +7,22 @@ namespace clsweep {
 
 std::string times_text(double ratio);
 std::string_view verdict_text(Verdict verdict);
-std::string executor_text(const std::string& id);
 
 // "±4%" for 0.04.
 std::string margin_text(double share);
 
-// "29.9x ±4% faster"
-std::string comparison_text(const Comparison& comparison);
+// "29.9x ±4%"
+std::string ratio_text(const Comparison& comparison);
 
 std::string subject_text(const Subject& subject);
-std::string crossover_text(const Crossover& crossover);
-std::string driver_text(const LocalAdvice& advice);
 
-// The main answers, a sentence or two for each device.
-std::vector<std::string> headline_of(const Advice& advice, std::span<const Run> runs);
+// "multiply i32"
+std::string work_text(const Case& spec);
+
+// "from 4M to 112M" or "at 1M"
+std::string size_span_text(const Extent& first, const Extent& last);
+
+// "a, b and c", or "a, b and 5 more" if there are more than `most`.
+std::string and_list(std::vector<std::string> items, size_t most = SIZE_MAX);
 
 }  // namespace clsweep

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "model/errors.hpp"
 #include "platform/terminal.hpp"
+#include "platform/wrapping.hpp"
 
 namespace clsweep {
 namespace {
@@ -210,7 +211,7 @@ bool parse(CLI::App& app, Words words) {
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text, text);
-    print_result(text.str());
+    print_result(wrapped_help(text.str()));
     return false;
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see clsweep {}--help", error.what(), known ? first + " " : ""));

@@ -5,6 +5,7 @@
 
 #include "cli/text_table.hpp"
 #include "model/text.hpp"
+#include "platform/wrapping.hpp"
 #include "store/json.hpp"
 
 namespace clsweep {
@@ -75,7 +76,7 @@ std::string devices_text(const Inventory& inventory) {
   text += "Hosts\n" + devices_at(&DeviceInfo::is_host);
   for (const std::string& problem : inventory.problems) text += "\nProblem: " + problem + "\n";
   for (const std::string& hint : inventory.hints) text += "\n" + hint + "\n";
-  return text;
+  return wrap_long_lines(text);
 }
 
 std::string devices_json(const Inventory& inventory) {
@@ -92,21 +93,25 @@ std::string devices_json(const Inventory& inventory) {
 }
 
 std::string workloads_text(const Workloads& workloads) {
-  TextTable table({"workload", "group", "types", "variants", ">bytes", ">ops", "what it does"});
+  // Bash's completion reads the first table's columns.
+  TextTable choices({"workload", "group", "types", "variants"});
+  TextTable work({"workload", ">bytes", ">ops", "what it does"});
   const auto count_text = [](std::optional<uint64_t> count) {
     return count ? std::to_string(*count) : "varies";
   };
   std::string parameters;
   for (const Workload& workload : workloads) {
-    table.add({workload.name, std::string(name_of(workload.group)), names_text(workload.types),
-               names_text(workload.variants()), count_text(bytes_per_element(workload, workload.types[0])),
-               count_text(workload.ops), workload.summary});
+    choices.add({workload.name, std::string(name_of(workload.group)), names_text(workload.types),
+                 names_text(workload.variants())});
+    work.add({workload.name, count_text(bytes_per_element(workload, workload.types[0])),
+              count_text(workload.ops), workload.summary});
     for (const Axis& axis : workload.axes) {
       parameters += fmt::format("  {}: {}={}\n", workload.name, axis.name, fmt::join(axis.values, ","));
     }
   }
-  return table.text() + "\nBytes and operations are per element, in the first type.\nValues for --params:\n" +
-         parameters;
+  return section("", choices) + section("", work) +
+         "Bytes and operations are per element, in the first type.\nValues for --params:\n" +
+         wrap_long_lines(parameters);
 }
 
 std::string workloads_json(const Workloads& workloads) {

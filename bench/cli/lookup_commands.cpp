@@ -86,8 +86,11 @@ int advise_command(const std::vector<std::string>& files, const std::optional<st
   }
   std::vector<Run> runs(files.size());
   std::transform(files.begin(), files.end(), runs.begin(), read_result_file);
-  const Advice advice = advise(runs, share);
-  print_result(json ? advice_json(advice) : advice_text(advice, runs.size() > 1));
+  std::vector<std::string> stems(files.size());
+  std::transform(files.begin(), files.end(), stems.begin(),
+                 [](auto& file) { return std::filesystem::path(file).stem(); });
+  const Advice advice = advise(runs, share, stems);
+  print_result(json ? advice_json(advice) : advice_text(advice));
   return 0;
 }
 

@@ -9,7 +9,7 @@
 int main(int argc, char** argv) {
   using namespace clsweep;
   const auto complain = [](const std::exception& error, int status) {
-    print_note("clsweep: " + printable(error.what(), true));
+    print_error("clsweep: " + printable(error.what(), true));
     return status;
   };
   try {

@@ -6,6 +6,7 @@
 
 #include "model/text.hpp"
 #include "platform/terminal.hpp"
+#include "platform/wrapping.hpp"
 
 namespace clsweep {
 namespace {
@@ -18,7 +19,9 @@ void print_bar(double share, const std::string& text) {
   const std::string line =
       fmt::format("[{}{}] {}", std::string(filled, '#'), std::string(bar - filled, '.'), printable(text));
   const auto columns = stderr_columns();
-  print_status(columns ? "\r" + line.substr(0, *columns - 1) + "\x1b[K" : line + "\n");
+  const size_t width = std::min(page_width(), std::max<size_t>(columns.value_or(SIZE_MAX), 3) - 1);
+  const std::string shown = display_width(line) <= width ? line : clipped(line, width - 1) + "…";
+  print_status(columns ? "\r" + shown + "\x1b[K" : shown + "\n");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/terminal.hpp"
+#include "platform/wrapping.hpp"
 #include "runner/user_plan.hpp"
 #include "search/recorded_space.hpp"
 #include "store/json.hpp"
@@ -72,7 +73,7 @@ struct Replay {
 
   [[nodiscard]] std::string summary() const {
     const auto& seconds = recorded.seconds;
-    TextTable table({"", ">trial", ">time", "macros"});
+    TextTable table({"", ">trial", ".time", "macros"});
     for (const auto& [name, number] : {std::pair{"best", best}, std::pair{"optimum", optimum}}) {
       if (!number) continue;
       const auto trial = std::find(tried.begin(), tried.end(), *number);
@@ -112,7 +113,7 @@ int replay_command(const TuneArguments& tune, const SweepArguments& arguments) {
   }
   replay.optimum = replay.best;
   for (uint64_t number = 0; number < size; ++number) replay.keep_faster(replay.optimum, number);
-  print_result(tune.json ? replay.json() : replay.summary());
+  print_result(tune.json ? replay.json() : wrap_long_lines(replay.summary()));
   return 0;
 }
 

@@ -6,6 +6,7 @@
 #include "model/text.hpp"
 #include "platform/machine.hpp"
 #include "platform/terminal.hpp"
+#include "platform/wrapping.hpp"
 #include "store/result_file.hpp"
 #include "user_kernel/vote.hpp"
 
@@ -57,8 +58,8 @@ void ResultPlace::save_abandoned_run() const {
   settle_disagreements(run->results);
   const fs::path saved = beside("-unfinished");
   replace_file(saved, result_file_text(*run, advise({&*run, 1}), {}));
-  print_note(printable(fmt::format(
-      "An unfinished run was here. It is now in {}, where --resume can finish it.", saved.string())));
+  print_status(
+      ending_in_path("An unfinished run was here, which --resume can finish. It is now in", saved.string()));
 }
 
 bool ResultPlace::holds_more_than(const Run& run, bool resumed) const {
@@ -84,12 +85,11 @@ std::string ResultPlace::store(const Run& run, const std::string& text, bool res
     if (holds_more_than(run, resumed)) {
       const fs::path kept = beside("-earlier");
       replace_file(kept, read_file(path_, 4 * GiB));
-      lines = printable(fmt::format("This run is no substitute for the earlier one, which is kept as {}",
-                                    kept.string())) +
-              "\n";
+      lines =
+          ending_in_path("This run is no substitute for the earlier one, which is kept as", kept.string());
     }
     replace_file(path_, text);
-    lines += printable(fmt::format("The results are in {}", path_.string())) + "\n";
+    lines += ending_in_path("The results are in", path_.string());
   }
   journal_->discard();
   return lines;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <functional>
 #include <set>
 
 #include "analysis/summary.hpp"
@@ -11,12 +10,16 @@
 #include "cli/text_table.hpp"
 #include "cli/tuning_text.hpp"
 #include "model/text.hpp"
+#include "platform/wrapping.hpp"
 
 namespace clsweep {
 namespace {
 
 // A figure that is not known to within this share of itself is marked with ~.
 constexpr double rough_above = 0.1;
+
+constexpr int alarm_colour = 31;
+constexpr int warning_colour = 33;
 
 std::string figure(const Result& result, std::optional<double> value) {
   return value ? figure_text(*value, result.seconds->uncertainty()) : "";
@@ -31,19 +34,14 @@ std::string arithmetic(const Result* result) {
   return result != nullptr ? figure(*result, result->gops()) : "";
 }
 
-std::string time_of(const Result* result) {
-  return result != nullptr ? time_text(result->seconds->median, result->seconds->uncertainty()) : "";
-}
-
-std::string load_time(const Result* result) {
-  return ns_per_load(*result) ? figure(*result, ns_per_load(*result)) + " ns" : "";
-}
+std::string microseconds(const Result* result) { return figure(*result, 1e6 * result->seconds->median); }
+std::string load_nanoseconds(const Result* result) { return figure(*result, ns_per_load(*result)); }
 
 std::string peak_cell(std::string (*text_of)(const Result*), const Result* result) {
   return result != nullptr ? text_of(result) + " " + margin_of(*result) : "";
 }
 
-std::string share_of_peaks(const Peaks& peaks, const Result* f32) {
+std::string share_of_peaks(const std::string& device, const Peaks& peaks, const Result* f32) {
   const auto& theoretical = peaks.device->theoretical;
   if (!theoretical) return "";
   std::string text;
@@ -55,44 +53,44 @@ std::string share_of_peaks(const Peaks& peaks, const Result* f32) {
   if (peaks.memory != nullptr) add(peaks.memory->gb_per_s(), theoretical->gb_per_s, "GB/s");
   if (f32 != nullptr) add(f32->gops(), theoretical->gflops_f32, "f32 GFLOPS");
   return text.empty() ? ""
-                      : fmt::format("{} reaches {} ({}).\n", peaks.device->id, text, theoretical->source);
+                      : fmt::format("{} reaches {} ({}).\n", device, text, printable(theoretical->source));
 }
 
-std::string peaks_text(const Run& run) {
-  TextTable table({"device", "name", ">f32 GFLOPS", ">f64 GFLOPS", ">f16 GFLOPS", ">i32 GOP/s",
-                   ">memory GB/s", ">up GB/s", ">down GB/s", ">latency"});
+// A column for each device.
+std::string peaks_text(const Run& run, const Advice& advice) {
+  std::vector<std::string> headings = {"peak"};
+  std::vector<std::vector<std::string>> rows;
   std::string shares;
   for (Peaks& peaks : peaks_of(run)) {
     auto& by_type = peaks.arithmetic;
-    std::string name = peaks.device->shown_name();
-    if (name.size() > 44) name = name.substr(0, 41) + "...";
-    table.add({peaks.device->id, name, peak_cell(arithmetic, by_type[Type::f32]),
-               peak_cell(arithmetic, by_type[Type::f64]), peak_cell(arithmetic, by_type[Type::f16]),
-               peak_cell(arithmetic, by_type[Type::i32]), peak_cell(bandwidth, peaks.memory),
-               peak_cell(bandwidth, peaks.upload), peak_cell(bandwidth, peaks.download),
-               peak_cell(time_of, peaks.latency)});
-    shares += share_of_peaks(peaks, by_type[Type::f32]);
+    const std::vector<std::pair<const char*, std::string>> cells = {
+        {"f32 GFLOPS", peak_cell(arithmetic, by_type[Type::f32])},
+        {"f64 GFLOPS", peak_cell(arithmetic, by_type[Type::f64])},
+        {"f16 GFLOPS", peak_cell(arithmetic, by_type[Type::f16])},
+        {"i8 GOP/s", peak_cell(arithmetic, by_type[Type::i8])},
+        {"i16 GOP/s", peak_cell(arithmetic, by_type[Type::i16])},
+        {"i32 GOP/s", peak_cell(arithmetic, by_type[Type::i32])},
+        {"i64 GOP/s", peak_cell(arithmetic, by_type[Type::i64])},
+        {"i8 dot GOP/s", peak_cell(arithmetic, peaks.packed_dot)},
+        {"memory GB/s", peak_cell(bandwidth, peaks.memory)},
+        {"up GB/s", peak_cell(bandwidth, peaks.upload)},
+        {"down GB/s", peak_cell(bandwidth, peaks.download)},
+        {"both ways GB/s", peak_cell(bandwidth, peaks.both_ways)},
+        {"launch latency µs", peak_cell(microseconds, peaks.latency)},
+        {"memory latency ns", peak_cell(load_nanoseconds, peaks.memory_latency)}};
+    for (size_t k = 0; k < cells.size(); ++k) {
+      if (k == rows.size()) rows.push_back({cells[k].first});
+      rows[k].push_back(cells[k].second);
+    }
+    const std::string device = advice.label(0, peaks.device->id);
+    headings.push_back("." + device);
+    shares += share_of_peaks(device, peaks, by_type[Type::f32]);
   }
-  return table.empty() ? "" : table.text() + shares + "\n";
-}
-
-// Those for which the table above has no room.
-std::string further_peaks_text(const Run& run) {
-  TextTable table({"device", ">i8 GOP/s", ">i16 GOP/s", ">i64 GOP/s", ">i8 dot GOP/s", ">both ways GB/s",
-                   ">memory latency"});
-  for (Peaks& peaks : peaks_of(run)) {
-    auto& by_type = peaks.arithmetic;
-    const std::vector<std::string> cells = {peaks.device->id,
-                                            peak_cell(arithmetic, by_type[Type::i8]),
-                                            peak_cell(arithmetic, by_type[Type::i16]),
-                                            peak_cell(arithmetic, by_type[Type::i64]),
-                                            peak_cell(arithmetic, peaks.packed_dot),
-                                            peak_cell(bandwidth, peaks.both_ways),
-                                            peak_cell(load_time, peaks.memory_latency)};
-    if (std::any_of(cells.begin() + 1, cells.end(), [](auto& cell) { return !cell.empty(); }))
-      table.add(cells);
+  TextTable table(headings);
+  for (const auto& row : rows) {
+    if (std::any_of(row.begin() + 1, row.end(), [](auto& cell) { return !cell.empty(); })) table.add(row);
   }
-  return table.empty() ? "" : table.text() + "\n";
+  return section("", table, shares);
 }
 
 // Memory alone is among the peaks already.
@@ -101,9 +99,19 @@ bool shows_a_cache(const Advice& advice) {
                      [](const Hierarchy& hierarchy) { return hierarchy.levels[0].bytes.has_value(); });
 }
 
-std::string rows_text(const Run& run, const SummaryStyle& style) {
-  TextTable table({"workload", "type", "device", ">size", "regime", "form", ">GB/s", ">GFLOPS", ">GOP/s",
-                   ">time", ">margin", ">best local"});
+// The local size at which the case was measured.
+std::string local_cell(const Result& result) {
+  const Case& spec = result.spec;
+  return spec.name.find("/local:auto") != std::string::npos ? "auto" : extent_text(spec.local);
+}
+
+std::string rows_text(const Run& run, const Advice& advice, const SummaryStyle& style) {
+  TextTable table({"workload", "device", ">size", "regime", "form", ".GB/s", ".GFLOPS", ".GOP/s", ".time",
+                   ".margin", ">local"},
+                  2);
+  table.may_group_by({1});
+  table.may_group_by({0, 2});
+  table.may_group_by({0, 2, 3});
   std::set<std::string> caveats;
   for (const SummaryRow& row : summary_rows(run)) {
     const Result& result = *row.fastest;
@@ -117,22 +125,30 @@ std::string rows_text(const Run& run, const SummaryStyle& style) {
     if (const std::string caveat = caveat_of(result); !caveat.empty())
       caveats.insert(printable(spec.workload + ": " + caveat) + "\n");
     const bool is_integer = !is_float(spec.type);
-    table.add({trim(spec.workload + " " + params_text(row.params)), std::string(name_of(spec.type)),
-               spec.device, short_extent_text(spec.size),
+    table.add({subject_text({.workload = spec.workload, .type = spec.type, .params = row.params}),
+               advice.label(0, spec.device), short_extent_text(spec.size),
                result.regime ? std::string(name_of(*result.regime)) : "", std::string(name_of(spec.variant)),
                result.zero_copy                                 ? "zero-copy"
                : spec.group == Group::compute && !result.regime ? ""
                                                                 : bandwidth(&result),
                is_integer ? "" : arithmetic(&result), is_integer ? arithmetic(&result) : "",
-               ns_per_load(result) ? load_time(&result) + "/load" : time_of(&result), margin_of(result),
-               extent_text(row.best_local)});
+               ns_per_load(result) ? load_nanoseconds(&result) + " ns/load"
+                                   : time_text(result.seconds->median, result.seconds->uncertainty()),
+               margin_of(result), local_cell(result)});
   }
-  return table.empty() ? "" : fmt::format("{}{}\n", table.text(), fmt::join(caveats, ""));
+  return section("", table, fmt::format("{}", fmt::join(caveats, "")));
+}
+
+// Colours the label that a message starts with. That comes last, since colours take no room.
+std::string painted(std::string message, std::string_view label, int colour, const SummaryStyle& style) {
+  if (style.colour && message.starts_with(label))
+    message.replace(0, label.size(), fmt::format("\x1b[{}m{}\x1b[0m", colour, label));
+  return message;
 }
 
 // Failures first. A reason that several cases share is given once. A search expects many trials to fail, each
 // in words of its own, so one of them stands for all with the same cause.
-std::string unmeasured_text(const Run& run, const std::function<std::string(std::string_view)>& alarm) {
+std::string unmeasured_text(const Run& run, const Advice& advice, const SummaryStyle& style) {
   constexpr size_t most_lines = 8;
   std::map<std::pair<bool, std::string>, size_t> positions;
   std::vector<std::pair<const Result*, size_t>> reasons;
@@ -149,11 +165,13 @@ std::string unmeasured_text(const Run& run, const std::function<std::string(std:
   std::string text;
   for (const auto& [result, count] : std::span(reasons).first(std::min(reasons.size(), most_lines))) {
     const std::string_view status = name_of(result->status);
-    text += result->status == Status::skipped ? std::string(status) : alarm(status);
-    text += result->spec.trial ? failed_trials_text(*result, count)
-                               : fmt::format(" {}{}: {}\n", printable(result->spec.name),
-                                             count > 1 ? fmt::format(" and {} more", count - 1) : "",
-                                             printable(result->reason.value_or(""), true));
+    const std::string message =
+        result->spec.trial
+            ? failed_trials_text(*result, advice.label(0, result->spec.device), count)
+            : wrap_long_lines(fmt::format("{} {}{}: {}", status, printable(result->spec.name),
+                                          count > 1 ? fmt::format(" and {} more", count - 1) : "",
+                                          printable(result->reason.value_or(""), true)));
+    text += result->status == Status::skipped ? message : painted(message, status, alarm_colour, style);
   }
   if (reasons.size() > most_lines)
     text += fmt::format("The result file has {} more reasons.\n", reasons.size() - most_lines);
@@ -180,7 +198,7 @@ std::string counts_text(const Run& run) {
   if (rough > 0)
     text +=
         fmt::format(" {} not known to within 10% (~).", rough == 1 ? "1 is" : fmt::format("{} are", rough));
-  return text + "\n";
+  return paragraph(text);
 }
 
 }  // namespace
@@ -197,22 +215,17 @@ std::string time_text(double seconds, double uncertainty) {
 }
 
 std::string summary_text(const Run& run, const Advice& advice, const SummaryStyle& style) {
-  const auto painted = [&](int code, std::string_view words) {
-    return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, words) : std::string(words);
-  };
-  const auto alarm = [&](std::string_view words) { return painted(31, words); };
-  std::string text = peaks_text(run) + further_peaks_text(run) + matrix_text(advice, false) +
-                     (shows_a_cache(advice) ? hierarchy_text(advice, false) : "") + rows_text(run, style) +
-                     comparisons_text(advice, false) + findings_text(advice) + tuning_text(advice, false) +
-                     counts_text(run) + unmeasured_text(run, alarm);
+  std::string text = device_legend_text(advice) + peaks_text(run, advice) + matrix_text(advice) +
+                     (shows_a_cache(advice) ? hierarchy_text(advice) : "") + rows_text(run, advice, style) +
+                     comparisons_text(advice) + findings_text(advice) + tuning_text(advice) +
+                     counts_text(run) + unmeasured_text(run, advice, style);
   for (const std::string& problem : run.info.problems)
-    text += fmt::format("{} {}\n", alarm("problem:"), problem);
+    text += painted(wrap_long_lines("problem: " + printable(problem, true)), "problem:", alarm_colour, style);
   for (const std::string& warning : run.info.warnings)
-    text += fmt::format("{} {}\n", painted(33, "warning:"), printable(warning));
-  text += audits_text(advice, false, painted(33, "warning:"));
-  if (!advice.headline.empty()) text += "\n";
-  for (const std::string& line : advice.headline) text += printable(line) + "\n";
-  return text;
+    text += painted(paragraph("warning: " + warning, 0, 2), "warning:", warning_colour, style);
+  for (const std::string& audit : audits_texts(advice))
+    text += painted(audit, "warning:", warning_colour, style);
+  return advice.headline.empty() ? text : text + "\n" + headline_text(advice);
 }
 
 }  // namespace clsweep

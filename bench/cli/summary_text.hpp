@@ -13,16 +13,22 @@ struct SummaryStyle {
 std::string summary_text(const Run& run, const Advice& advice, const SummaryStyle& style);
 
 // What `clsweep advise` prints.
-std::string advice_text(const Advice& advice, bool several_files);
+std::string advice_text(const Advice& advice);
+
+// The main answers, a paragraph for each.
+std::string headline_text(const Advice& advice);
+
+// The one place where the devices' ids stand beside their names.
+std::string device_legend_text(const Advice& advice);
 
 // Who is faster, as a table.
-std::string comparisons_text(const Advice& advice, bool several_files);
+std::string comparisons_text(const Advice& advice);
 
 // The peaks of the matrix units, with their caveat.
-std::string matrix_text(const Advice& advice, bool several_files);
+std::string matrix_text(const Advice& advice);
 
 // The levels of each device's memory, beside its claims.
-std::string hierarchy_text(const Advice& advice, bool several_files);
+std::string hierarchy_text(const Advice& advice);
 
 // Only the digits that the interval supports, and ~ if that is wide. `uncertainty` is a share of the value.
 std::string figure_text(double value, double uncertainty);

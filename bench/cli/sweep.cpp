@@ -16,6 +16,7 @@
 #include "platform/process.hpp"
 #include "platform/terminal.hpp"
 #include "platform/topology.hpp"
+#include "platform/wrapping.hpp"
 #include "runner/precompile.hpp"
 #include "runner/scope.hpp"
 #include "store/result_file.hpp"
@@ -46,7 +47,7 @@ uint64_t peak_bytes(const Campaign& campaign, const std::vector<size_t>& indices
 }
 
 std::string plan_text(const Campaign& campaign) {
-  TextTable table({"case", ">memory", ">time"});
+  TextTable table({"case", ".memory", ".time"});
   const std::vector<size_t> indices = campaign.unmeasured();
   for (const size_t index : indices) {
     const Case& spec = campaign.plan[index];
@@ -55,10 +56,11 @@ std::string plan_text(const Campaign& campaign) {
     table.add({spec.name, bytes_text(bytes),
                fits ? fmt::format("{:.1f} s", campaign.estimated_seconds(spec)) : "too large"});
   }
-  return fmt::format(
-      "{}{} cases, estimated time about {:.0f} s, peak memory for arrays {}. Nothing was measured.\n",
-      table.text(), indices.size(), std::max(campaign.estimated_seconds(indices), 1.0),
-      bytes_text(peak_bytes(campaign, indices)));
+  return table.text() +
+         paragraph(fmt::format(
+             "{} cases, estimated time about {:.0f} s, peak memory for arrays {}. Nothing was measured.",
+             indices.size(), std::max(campaign.estimated_seconds(indices), 1.0),
+             bytes_text(peak_bytes(campaign, indices))));
 }
 
 }  // namespace
@@ -216,7 +218,7 @@ int Sweep::finish(const Campaign& campaign,
   const Advice advice = advise({&run, 1});
   std::string saved = place_.store(run, result_file_text(run, advice, style), arguments_.resume);
   if (flags.out) replace_file(*flags.out, benchmark_output(run, style, flags.out_format));
-  if (write_more) saved += write_more(advice);
+  if (write_more) saved += wrap_long_lines(write_more(advice));
   const auto print = place_.on_stdout() ? print_status : print_result;
   if (flags.format) {
     style.aggregates_only |= flags.display_aggregates_only;

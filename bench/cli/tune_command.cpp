@@ -8,10 +8,12 @@
 #include "cli/t1_problem.hpp"
 #include "cli/tune_options.hpp"
 #include "cli/winner_file.hpp"
+#include "model/device_names.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/process.hpp"
 #include "platform/terminal.hpp"
+#include "platform/wrapping.hpp"
 #include "runner/user_plan.hpp"
 #include "store/t4.hpp"
 
@@ -47,8 +49,9 @@ void require_places_for(const TuneArguments& tune, const SweepArguments& argumen
   if (tune.t4) require_t4_place(*tune.t4);
 }
 
-std::string setting_text(const SearchedSpace& space) {
-  return fmt::format("{} at {}{}", space.device, short_extent_text(space.size), space.cold ? ", cold" : "");
+std::string setting_text(const Run& run, const SearchedSpace& space) {
+  return fmt::format("{} at {}{}", device_label(run.devices, space.device), short_extent_text(space.size),
+                     space.cold ? ", cold" : "");
 }
 
 // For --dry-run.
@@ -57,12 +60,12 @@ std::string spaces_text(const Run& run, const std::vector<SearchPlan>& searches)
   for (size_t k = 0; k < run.info.spaces.size(); ++k) {
     const SearchedSpace& space = run.info.spaces[k];
     text += fmt::format("{}: {} combinations of macros and local size, {} after the conditions.",
-                        setting_text(space), space.combinations, space.valid);
+                        setting_text(run, space), space.combinations, space.valid);
     text += searches.empty()         ? "\n"
             : searches[k].open_ended ? " As many would be tried as the budget allows.\n"
                                      : fmt::format(" {} would be tried.\n", searches[k].trials);
   }
-  return searches.empty() ? text : text + "Nothing was measured.\n";
+  return wrap_long_lines(searches.empty() ? text : text + "Nothing was measured.\n");
 }
 
 // Untried combinations are no cases, so only a warning can tell of them.
@@ -72,7 +75,7 @@ void warn_of_untried(Run& run, const std::vector<SearchPlan>& searches) {
     if (tried >= search.trials || (search.open_ended && tried > 0 && interrupt_signal() == 0)) continue;
     run.info.warnings.push_back(
         fmt::format("The search on {} was stopped after {}{} trials; --resume takes it up.",
-                    setting_text(search.combinations.counts()), tried,
+                    setting_text(run, search.combinations.counts()), tried,
                     search.open_ended ? "" : fmt::format(" of its {}", search.trials)));
   }
 }

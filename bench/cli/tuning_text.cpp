@@ -10,27 +10,18 @@
 #include "cli/summary_text.hpp"
 #include "cli/text_table.hpp"
 #include "model/text.hpp"
+#include "platform/wrapping.hpp"
 
 namespace clsweep {
 namespace {
 
-constexpr size_t page_width = 100;
-
-std::string paragraph(std::string_view words, std::string_view indent = "") {
-  std::string text;
-  for (const std::string& line : wrapped(words, page_width - indent.size()))
-    text += fmt::format("{}{}\n", indent, line);
-  return text;
-}
-
 std::string local_or_auto(const Extent& local) { return local.empty() ? "auto" : extent_text(local); }
 
-// "cl1.0 at 4M"
-std::string search_text(const FastestCase& answer, bool several_files) {
-  const Subject& subject = answer.subject;
-  return fmt::format("{} at {}{}{}", subject.device, short_extent_text(answer.size),
-                     subject.params.contains("cold") ? " with cold caches" : "",
-                     several_files ? fmt::format(" in file {}", subject.file + 1) : "");
+// "NVIDIA H200 at 4M"
+std::string search_text(const Advice& advice, const FastestCase& answer) {
+  return fmt::format("{} at {}{}", advice.device(answer.subject.file, answer.subject.device).name,
+                     short_extent_text(answer.size),
+                     answer.subject.params.contains("cold") ? " with cold caches" : "");
 }
 
 // The macros in which `leader` differs from the winner.
@@ -40,30 +31,28 @@ Params differences_of(const Leader& leader, const FastestCase& answer) {
   return params;
 }
 
-// `macros_of` gives the lines of a leader's cells under `headings`.
+// `macros_of` gives a leader's cells under `headings`.
 template <class MacrosOf>
 TextTable leaders_table(const FastestCase& answer, std::vector<std::string> headings,
                         const MacrosOf& macros_of) {
   headings.insert(headings.begin(), ">#");
-  headings.insert(headings.end(), {">local", ">time", ">margin", ">GB/s",
-                                   is_float(answer.subject.type) ? ">GFLOPS" : ">GOP/s", ">gain", ""});
+  headings.insert(headings.end(), {">local", ".time", ".margin", ".GB/s",
+                                   is_float(answer.subject.type) ? ".GFLOPS" : ".GOP/s", ".gain", ""});
   TextTable table(headings);
   size_t rank = 0;
   for (const Leader& leader : answer.best) {
     const auto rate = [&](std::optional<double> value) {
       return value ? figure_text(*value, leader.uncertainty()) : "";
     };
-    std::vector<std::vector<std::string>> lines = macros_of(leader);
-    for (auto& cells : lines) cells.insert(cells.begin(), "");
-    lines[0][0] = std::to_string(++rank);
-    lines[0].insert(
-        lines[0].end(),
-        {local_or_auto(leader.local), time_text(leader.seconds, leader.uncertainty()),
-         margin_text(leader.uncertainty()), rate(leader.gb_per_s), rate(leader.gops), times_text(leader.gain),
-         leader.tied    ? "tied"
-         : leader.raced ? ""
-                        : "rough"});
-    for (auto& cells : lines) table.add(std::move(cells));
+    std::vector<std::string> cells = macros_of(leader);
+    cells.insert(cells.begin(), std::to_string(++rank));
+    cells.insert(cells.end(), {local_or_auto(leader.local), time_text(leader.seconds, leader.uncertainty()),
+                               margin_text(leader.uncertainty()), rate(leader.gb_per_s), rate(leader.gops),
+                               times_text(leader.gain),
+                               leader.tied    ? "tied"
+                               : leader.raced ? ""
+                                              : "rough"});
+    table.add(std::move(cells));
   }
   return table;
 }
@@ -80,24 +69,20 @@ std::string leaders_text(const FastestCase& answer) {
   }
   std::vector<std::string> headings;
   headings.reserve(varying.size());
-  for (const std::string& name : varying) headings.push_back(">" + printable(name));
+  for (const std::string& name : varying) headings.push_back("." + name);
   const TextTable columns = leaders_table(answer, headings, [&](const Leader& leader) {
-    std::vector<std::vector<std::string>> lines(1);
+    std::vector<std::string> cells;
+    cells.reserve(varying.size());
     for (const std::string& name : varying)
-      lines[0].push_back(leader.params.contains(name) ? leader.params.at(name) : "");
-    return lines;
+      cells.push_back(leader.params.contains(name) ? leader.params.at(name) : "");
+    return cells;
   });
-  if (columns.width() <= page_width)
+  if (columns.fits())
     return columns.text() +
            (shared.empty() ? "" : paragraph("All of these have " + params_text(shared) + "."));
 
-  const auto no_macros = [](const Leader&) { return std::vector<std::vector<std::string>>(1); };
-  const size_t room = page_width - std::min(leaders_table(answer, {}, no_macros).width() + 2, page_width);
   const TextTable differences = leaders_table(answer, {"differs from 1 in"}, [&](const Leader& leader) {
-    std::vector<std::vector<std::string>> lines;
-    for (const std::string& line : wrapped(params_text(differences_of(leader, answer)), room))
-      lines.push_back({line});
-    return lines;
+    return std::vector{params_text(differences_of(leader, answer))};
   });
   return differences.text() +
          paragraph("Number 1 has " + params_text(macros_among(answer.subject.params)) + ".");
@@ -117,11 +102,11 @@ std::string legend_text(const FastestCase& answer) {
         return leader.raced == answer.raced && leader.timer != answer.best[0].timer;
       }))
     text += "The device's timer failed for some of these, so the order is that of their wall times.\n";
-  return text;
+  return wrap_long_lines(text);
 }
 
 std::string effects_text(const FastestCase& answer) {
-  TextTable table({"what mattered", ">best value", ">worst value", ">time with the worst"});
+  TextTable table({"what mattered", ">best value", ">worst value", ".time with the worst"});
   std::map<Influence, std::vector<std::string>> others;
   for (const Effect& effect : answer.effects) {
     if (effect.values.empty()) {
@@ -133,7 +118,8 @@ std::string effects_text(const FastestCase& answer) {
   }
   std::string text = table.empty() ? "" : table.text();
   if (!table.empty() && answer.effects.size() > 1)
-    text += "These are averages over the trials. Macros work together, so number 1 may have other values.\n";
+    text += paragraph(
+        "These are averages over the trials. Macros work together, so number 1 may have other values.");
   for (const auto& [verdict, list] : others) {
     const char* words = verdict == Influence::unclear     ? "No clear effect on average"
                         : verdict == Influence::entangled ? "Changed only along with others, so not judged"
@@ -143,14 +129,15 @@ std::string effects_text(const FastestCase& answer) {
   return text.empty() ? "" : text + "\n";
 }
 
-std::string answer_text(const FastestCase& answer, bool several_files) {
+std::string answer_text(const Advice& advice, const FastestCase& answer) {
   const std::string tried =
       answer.valid > answer.trials
           ? fmt::format("{} tried, out of {} valid combinations", answer.trials, *answer.valid)
           : fmt::format("{} combinations tried", answer.trials);
-  return paragraph(fmt::format("{} on {}: the best {} of {}", answer.subject.workload,
-                               search_text(answer, several_files), answer.best.size(), tried)) +
-         leaders_text(answer) + legend_text(answer) + "\n" + effects_text(answer);
+  const std::string title = fmt::format("{} on {}: the best {} of {}", answer.subject.workload,
+                                        search_text(advice, answer), answer.best.size(), tried);
+  return paragraph(advice.in_run(answer.subject.file, title)) + leaders_text(answer) + legend_text(answer) +
+         "\n" + effects_text(answer);
 }
 
 // The line of a build log that names an error, or else the start.
@@ -164,7 +151,7 @@ std::string gist_of(const std::string& reason) {
 
 }  // namespace
 
-std::string tuning_text(const Advice& advice, bool several_files) {
+std::string tuning_text(const Advice& advice) {
   constexpr size_t most_tables = 4;
   std::string text;
   bool is_cut = false;
@@ -178,44 +165,56 @@ std::string tuning_text(const Advice& advice, bool several_files) {
         std::any_of(advice.fastest.begin(), advice.fastest.end(), is_larger)) {
       is_cut = true;
     } else {
-      text += answer_text(answer, several_files);
+      text += answer_text(advice, answer);
     }
   }
   return text + (is_cut ? "For the best of the smaller sizes, see clsweep advise --json.\n\n" : "");
 }
 
-std::string audits_text(const Advice& advice, bool several_files, const std::string& warning) {
+std::vector<std::string> audits_texts(const Advice& advice) {
   std::map<std::string, std::vector<std::string>> searches;
   for (const FastestCase& answer : advice.fastest) {
-    if (answer.audit) searches[*answer.audit].push_back(search_text(answer, several_files));
+    if (answer.audit)
+      searches[*answer.audit].push_back(advice.in_run(answer.subject.file, search_text(advice, answer)));
   }
-  std::string text;
+  std::vector<std::string> texts;
   for (const auto& [audit, list] : searches) {
     const std::string whose = list.size() < advice.fastest.size()
                                   ? fmt::format("winner on {}", fmt::join(list, " and on "))
                               : list.size() > 1 ? "winners"
                                                 : "winner";
-    text += audit == "clean"
-                ? paragraph(
-                      fmt::format("Oclgrind found no access out of bounds and no race in the first and last "
-                                  "work-group of the {}.",
-                                  whose))
-                : fmt::format("{} about the {}: {}\n", warning, printable(whose), printable(audit));
+    texts.push_back(audit == "clean"
+                        ? paragraph(fmt::format(
+                              "Oclgrind found no access out of bounds and no race in the first and last "
+                              "work-group of the {}.",
+                              whose))
+                        : paragraph(fmt::format("warning: about the {}: {}", whose, audit), 0, 2));
   }
-  return text;
+  return texts;
 }
 
-std::string failed_trials_text(const Result& example, size_t count) {
-  constexpr size_t most_lines = 4;
-  constexpr size_t most_bytes = most_lines * (page_width - 10);
+std::string failed_trials_text(const Result& example, const std::string& device, size_t count) {
+  constexpr size_t most_bytes = 360;
   const Case& spec = example.spec;
   const std::string gist = gist_of(example.reason.value_or(""));
-  return fmt::format(": {}trial {} on {} at {}:\n",
-                     count > 1 ? fmt::format("{} trials, such as ", count) : "", spec.trial->number,
-                     printable(spec.device), short_extent_text(spec.size)) +
-         paragraph(fmt::format("{} local size {}", params_text(spec.params), local_or_auto(spec.local)),
-                   "  ") +
-         paragraph(gist.size() > most_bytes ? gist.substr(0, most_bytes) + "..." : gist, "  ");
+  return paragraph(fmt::format("{}: {}trial {} on {} at {}:", name_of(example.status),
+                               count > 1 ? fmt::format("{} trials, such as ", count) : "", spec.trial->number,
+                               device, short_extent_text(spec.size)),
+                   0, 2) +
+         paragraph(fmt::format("{} local size {}", params_text(spec.params), local_or_auto(spec.local)), 2) +
+         paragraph(gist.size() > most_bytes ? gist.substr(0, most_bytes) + "..." : gist, 2);
+}
+
+bool is_worth_a_row(const Advice& advice, size_t rows, uint64_t file, const Params& params) {
+  constexpr size_t most_rows = 24;
+  bool is_users = false;
+  for (const FastestCase& answer : advice.fastest) {
+    if (answer.subject.file != file) continue;
+    is_users = true;
+    if (std::any_of(answer.best.begin(), answer.best.end(), [&](auto& one) { return one.params == params; }))
+      return true;
+  }
+  return !is_users || rows <= most_rows;
 }
 
 }  // namespace clsweep

@@ -6,12 +6,16 @@
 namespace clsweep {
 
 // The best cases of each search, and which macros mattered.
-std::string tuning_text(const Advice& advice, bool several_files);
+std::string tuning_text(const Advice& advice);
 
-// What Oclgrind said of the winners. Anything but a clean audit follows the label `warning`.
-std::string audits_text(const Advice& advice, bool several_files, const std::string& warning);
+// What Oclgrind said of the winners, a paragraph for each finding. Anything but a clean audit is a warning.
+std::vector<std::string> audits_texts(const Advice& advice);
 
-// What follows the status of `count` trials that failed for the same cause as this one.
-std::string failed_trials_text(const Result& example, size_t count);
+// Of `count` trials that failed for the same cause as this one. It starts with their status.
+std::string failed_trials_text(const Result& example, const std::string& device, size_t count);
+
+// Of a user's kernel with many combinations of macros, only those among the best are worth one of a table's
+// `rows`.
+bool is_worth_a_row(const Advice& advice, size_t rows, uint64_t file, const Params& params);
 
 }  // namespace clsweep

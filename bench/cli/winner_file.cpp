@@ -7,6 +7,7 @@
 #include "cli/outputs.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
+#include "platform/wrapping.hpp"
 #include "store/json.hpp"
 
 namespace clsweep {
@@ -142,13 +143,15 @@ std::string save_winner(const std::vector<std::string>& paths, const UserKernel&
     require_savable({path});
     const bool is_header = extension_of(path) == ".h";
     replace_file(path, is_header ? winner_header(user, run, advice) : winners_json(user, run, advice));
-    std::string line = "Saved the winner in " + path;
+    std::string words = "Saved the winner in";
     if (advice.fastest.size() > 1) {
-      line =
-          fmt::format("Saved the winner on {} in {}, {}", place_of(foremost_of(advice.fastest)), path,
-                      is_header ? "and the others in its comment" : "and every search's under \"winners\"");
+      const FastestCase& foremost = foremost_of(advice.fastest);
+      words = fmt::format(
+          "Saved the winner on {} at size {}{}, {}, in", advice.label(foremost.subject),
+          extent_text(foremost.size), foremost.subject.params.contains("cold") ? " with cold caches" : "",
+          is_header ? "with the others in a comment" : "with every search's under \"winners\"");
     }
-    lines += printable(line) + "\n";
+    lines += ending_in_path(words, path);
   }
   return lines;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/device_names.hpp"
 #include "model/text.hpp"
 #include "runner/pool.hpp"
 
@@ -21,7 +22,7 @@ std::optional<size_t> ask_device(const SignatureSearch& search, const DeviceInfo
   Pool pool(device, workers_that_fit(device, {}), search.verbose, [&] {
     if (interrupt_signal() != 0) throw Stopped();
     search.show(static_cast<double>(done) / static_cast<double>(wanted.size()),
-                fmt::format("compiling for {}", device.shown_name()));
+                fmt::format("compiling for {}", device_label(search.devices, device.id)));
   });
   Order order{.task = Task::inspect, .device = device, .user = user.reduced_to({}), .with_dimensions = true};
   std::vector<std::optional<size_t>> asked(pool.size());
@@ -42,8 +43,8 @@ std::optional<size_t> ask_device(const SignatureSearch& search, const DeviceInfo
     const size_t index = *std::exchange(asked[place], std::nullopt);
     ++done;
     if (const auto* loss = std::get_if<Loss>(&answer)) {
-      problem =
-          without_paths(fmt::format("The worker that built the kernel on {} {}.", device.id, loss->what));
+      problem = without_paths(fmt::format("The worker that built the kernel on {} {}.",
+                                          device_label(search.devices, device.id), loss->what));
       if (!contains(search.problems, *problem)) search.problems.push_back(*problem);
       ++losses_in_a_row;
       continue;

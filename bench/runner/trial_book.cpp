@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include "model/device_names.hpp"
 
 namespace clsweep {
 namespace {
@@ -62,7 +63,7 @@ void TrialBook::enter(const Proposal& proposal, Result result, double compile_se
   if (lost && ++losses_ == most_losses_before_a_result && is_hopeless()) {
     tuning_.campaign.run.info.warnings.push_back(
         fmt::format("The search on {} was given up: {} trials crashed or hung before any was ok.",
-                    result.spec.device, losses_));
+                    device_label(tuning_.campaign.run.devices, result.spec.device), losses_));
   }
   if (!lost && result.status != Status::skipped) losses_in_a_row_.erase(result.spec.params);
 

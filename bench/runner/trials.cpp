@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "model/device_names.hpp"
 #include "model/text.hpp"
 #include "runner/pool.hpp"
 #include "runner/trial_book.hpp"
@@ -75,7 +76,8 @@ class Trials {
     tuning_.show(
         plan_.open_ended ? 0 : static_cast<double>(book_.done()) / static_cast<double>(plan_.trials),
         fmt::format("trials on {2}: {0}{1}, {3}{4} compiling", book_.done(),
-                    plan_.open_ended ? "" : fmt::format("/{}", plan_.trials), device_.id,
+                    plan_.open_ended ? "" : fmt::format("/{}", plan_.trials),
+                    device_label(tuning_.campaign.run.devices, device_.id),
                     book_.lead() ? fmt::format("best {}, ", seconds_text(*book_.lead())) : "", compiling));
   }
 

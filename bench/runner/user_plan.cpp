@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/device_names.hpp"
 #include "runner/plan.hpp"
 #include "user_kernel/caveats.hpp"
 #include "user_kernel/range.hpp"
@@ -44,7 +45,7 @@ void require_room_for(const SearchPlan& search, Campaign& campaign, size_t on_de
   if (space.valid == 0) {
     campaign.options.warnings.push_back(
         fmt::format("No combination meets every --where on {} at {}, so nothing is measured there.",
-                    space.device, short_extent_text(space.size)));
+                    device_label(campaign.run.devices, space.device), short_extent_text(space.size)));
   }
   const std::optional<uint64_t>& trials = campaign.options.searching.trials;
   if (trials && *trials < on_device) {

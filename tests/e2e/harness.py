@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -57,6 +58,16 @@ def wait_until(condition, what, seconds=30):
     while not condition():
         assert time.monotonic() < deadline, f"waited {seconds} s in vain for {what}"
         time.sleep(0.01)
+
+
+class Printed(str):
+    """Output, in which `in` also finds a phrase that was wrapped onto the next line."""
+
+    def __contains__(self, phrase):
+        return super().__contains__(phrase) or phrase in re.sub(r"\n *", " ", self)
+
+    def __add__(self, other):
+        return Printed(super().__add__(other))
 
 
 class Strike(NamedTuple):
@@ -119,7 +130,7 @@ class Running:
         for stream in self.streams.values():
             with stream:
                 stream.seek(0)
-                texts.append(stream.read().decode("utf-8"))
+                texts.append(Printed(stream.read().decode("utf-8")))
         result = load_result(self.out) if self.out and self.out.is_file() else None
         return Outcome(status, *texts, seconds, result, self.strikes())
 
@@ -133,6 +144,7 @@ class Clsweep:
     def __init__(self, folder, kernel_cache):
         self.folder = folder
         self.env = {**os.environ, "POCL_CACHE_DIR": str(kernel_cache)}
+        self.env.pop("COLUMNS", None)
         self.started = []
 
     def start(self, *args, env=None, faults=(), **popen):

@@ -82,8 +82,10 @@ def test_summary_advice_and_table_agree_on_a_known_loser(clsweep):
         assert loser["against_case"].startswith("multiply/i32/plain/serial")
 
     assert strict_json(clsweep("advise", OUT, "--json").stdout) == run.result["advice"]
-    sentence = next(line for line in run.result["advice"]["headline"] if "i32 against serial: slower" in line)
-    assert sentence in run.stdout and "never" not in run.stdout
+    fastest, *others = run.result["advice"]["headline"]
+    copied = next(line for line in others if "copied" in line)
+    assert "CPU OpenCL is the fastest" not in fastest and "CPU OpenCL is slower than" in copied
+    assert fastest in run.stdout and copied in run.stdout and "never" not in run.stdout
     table = clsweep("table", OUT, "--format", "markdown").stdout
     (row,) = (line for line in table.splitlines() if line.startswith("| multiply_end"))
     assert "slower" in row and "faster" not in row

@@ -63,7 +63,7 @@ def test_a_dry_run_counts_ten_million_combinations(search):
     run = search(TILED, *SMALL, "-DTILE=1", *digits, "--where", "A < B && C + D == E + F + G", "--dry-run")
     sums = np.convolve(np.ones(10, int), np.ones(10, int))
     valid = 45 * int(sums @ np.convolve(sums, np.ones(10, int))[: len(sums)])
-    assert re.findall(r"\d+", run.stdout)[3:] == ["10000000", str(valid), "200"] and run.result is None
+    assert re.findall(r"\d+", run.stdout)[1:] == ["10000000", str(valid), "200"] and run.result is None
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_zeros_are_wrong_however_small_the_answer(tune, save):
     words = ("--local", "64", "--define", "LAZY=1,0", "--arg", "in=charge.npy")
     run = tune(source, *words, "--expect", "out=want.npy")
     assert run.status == 1 and by_macro(run) == ["wrong", "ok"]
-    assert "LAZY=0 at 256 is fastest" in run.stdout
+    assert "with LAZY=0 and local size 64, the only combination" in run.stdout
     assert by_macro(tune(source, *words)) == ["wrong", "wrong"]
 
 

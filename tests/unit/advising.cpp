@@ -115,11 +115,13 @@ TEST(Advice, ShowsFromWhichShapeArithmeticRepaysItsCopies) {
   const Crossover copied = advice.offload[1].with_transfers.value_or(Crossover{});
   EXPECT_EQ(copied.from, 512U * 512);
   EXPECT_EQ(copied.from_size, (Extent{512, 512}));
-  ASSERT_EQ(advice.headline.size(), 7U);
-  EXPECT_TRUE(advice.headline[0].starts_with("cl1.0: multiply i32 against OpenMP: faster"));
-  EXPECT_EQ(advice.headline[5],
-            "cl1.0: product i32 against OpenMP, copies counted: faster at 512x512 and 4096x4096 elements "
-            "(4.08x and 13.4x); slower at 64x64 (0.62x).");
+  EXPECT_EQ(advice.headline.at(2),
+            "If the data must be copied to the device and back for every launch, Example H100 is faster than "
+            "OpenMP for product i32 from 512x512 to 4096x4096 elements: 13.4x as fast at 4096x4096.");
+  EXPECT_EQ(advice.headline.at(3),
+            "If the data must be copied to the device and back for every launch, Example H100 is slower than "
+            "OpenMP for multiply i32 from 1K to 1G elements: 0.49x as fast at 1G. At that size, 3 launches "
+            "on the same data repay the copies.");
 }
 
 TEST(Advice, TwoWorkloadsAgainstOneHostDoNotAnswerForBoth) {
@@ -186,7 +188,7 @@ TEST(Warnings, NameADebugBuildABusyMachineAndThrottling) {
   run.results[0].conditions["throttle"] = "power cap";
   const auto warnings = warnings_about(run);
   ASSERT_EQ(warnings.size(), 3U);
-  EXPECT_EQ(warnings[2], "cl1.0: in 1 case the device was throttling (power cap).");
+  EXPECT_EQ(warnings[2], "Example H100: in 1 case the device was throttling (power cap).");
 }
 
 TEST(Warnings, MatrixUnitsMayReachThePowerCapButNotOverheat) {

@@ -10,6 +10,7 @@
 #include "cli/winner_file.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
+#include "platform/wrapping.hpp"
 #include "samples.hpp"
 #include "store/json.hpp"
 
@@ -68,8 +69,8 @@ TEST(Answer, WithoutARaceItIsNotSure) {
   const Advice advice = advise({&run, 1});
   EXPECT_EQ(advice.fastest.at(0).best.size(), 2U);
   EXPECT_EQ(advice.headline.at(0),
-            "cl1.0: mine i32 A=2 at 100 is fastest with local size 8: 1.00 s, but from too few samples to be "
-            "sure.");
+            "On Example H100, mine at size 100 is fastest with A=2 and local size 8: it takes 1.00 s. There "
+            "were too few samples to be sure.");
 }
 
 TEST(Effects, AMacroThatOnlyKeepsGoodCompanyDoesNotMatter) {
@@ -136,9 +137,7 @@ TEST(Answer, ManyMacrosAndFailuresFitATerminal) {
   EXPECT_EQ(text.find("not known"), std::string::npos);
   const std::vector<std::string> lines = split(text, '\n');
   EXPECT_LT(lines.size(), 80U);
-  for (const std::string& line : lines)
-    EXPECT_TRUE(line.size() <= 101 || line.find("is fastest with") != std::string::npos)
-        << line;  // ± is 2 bytes
+  for (const std::string& line : lines) EXPECT_LE(display_width(line), 100U) << line;
 }
 
 TEST(WinnerFile, HoldsWhatALaunchNeedsAndReplacesOnlyItsOwnKind) {
@@ -150,7 +149,8 @@ TEST(WinnerFile, HoldsWhatALaunchNeedsAndReplacesOnlyItsOwnKind) {
   winner.spec.global = {25};
   winner.audit = "ends */ here\n/*/";
   const UserKernel user{.build_options = R"(-DS="a\b")"};
-  EXPECT_NE(save_winner(paths, user, run, advise({&run, 1})).find("winner on cl1.0"), std::string::npos);
+  EXPECT_NE(save_winner(paths, user, run, advise({&run, 1})).find("winner on Example H100"),
+            std::string::npos);
 
   const std::string header = read_file(paths[0], MiB);
   EXPECT_EQ(header.substr(header.find("*/")), R"(*/

@@ -139,10 +139,10 @@ TEST(Comparisons, TheHeadlineSpeaksOnlyOfSizesThatBothRan) {
       .devices = samples::machine(),
       .results = {timed("cl1.0", calm, 1, KiB), timed("openmp", times_by(0.2, calm), 1, KiB),
                   timed("cl1.0", calm, 1, MiB), timed("openmp", calm, 1, MiB), timed("cl1.0", calm, 1, GiB)}};
-  EXPECT_EQ(
-      advise({&run, 1}).headline,
-      std::vector<std::string>{
-          "cl1.0: multiply i32 against OpenMP: no difference at 1M elements (1.00x); slower at 1K (0.20x)."});
+  EXPECT_EQ(advise({&run, 1}).headline,
+            (std::vector<std::string>{
+                "For multiply i32 at 1M elements, Example H100 and OpenMP are about equally fast.",
+                "For smaller sizes of multiply i32, OpenMP is fastest at 1K elements."}));
 }
 
 TEST(Comparisons, LocalSizesAreToldApartByTheirPairedBlocks) {

@@ -30,7 +30,7 @@ def check_run_options(binary: Path, run_options: Sequence[str]) -> None:
     message = done.stderr.decode(errors="replace").strip()
     if done.returncode == 2:
         raise UserError(f"{message} (if that holds only on this machine, add --no-check)")
-    for line in message.splitlines():
+    for line in message.replace("\n  ", " ").splitlines():  # a long warning goes on in indented lines
         if line.lower().startswith("warning"):  # of how an option was read; the rest is about this machine
             say(line)
 
