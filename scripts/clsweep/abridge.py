@@ -7,10 +7,10 @@ _ROUNDS = re.compile(rb'"rounds": ?(\[[^\]]*)')
 _SPAN = re.compile(rb'"span_seconds":[^,}]*')
 
 
-def abridged(data: bytes) -> bytes:
+def abridged(data: bytes, counts_blocks: bool = False) -> bytes:
     """Without Google Benchmark's rows, the samples and the blocks' times."""
     data = _cut(data, b'"samples":', b"[]", _samples)
-    data = _cut(data, b'"blocks":', b"{}", _blocks)
+    data = _cut(data, b'"blocks":', b"{}", _blocks if counts_blocks else lambda _: b'"blocks":{}')
     return _cut(data, b'"benchmarks":', b"[]", lambda _: b'"benchmarks":[]')
 
 

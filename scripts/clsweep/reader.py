@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -34,7 +35,9 @@ def load_result(
 ) -> Result:
     """Raises UserError, naming the file and the cause, for anything but a result file."""
     data = read_limited(path, MAX_BYTES)
-    document = parse_json(path, data, abridged, _early_cases(each_case))
+    document = parse_json(
+        path, data, partial(abridged, counts_blocks=bool(each_case)), _early_cases(each_case)
+    )
     result = parse_result(path, document)
     if each_case and isinstance(document, dict):
         for case, source in zip(result.cases, document["cases"], strict=True):
