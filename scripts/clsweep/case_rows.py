@@ -59,9 +59,10 @@ def columns_of(rows: Iterable[Mapping[str, Value]]) -> list[str]:
 def flat_case(case: Json) -> dict[str, Value]:
     if case["status"] != "ok":  # whatever the file says, it gets no rate
         case = {key: value for key, value in case.items() if key not in _MEASURED}
-        case["metrics"] = {k: v for k, v in (case.get("metrics") or {}).items() if k != "ns_per_load"}
     row = _EMPTY | {"elements": int(math.prod(case["size"]))}
     _add_members(row, "", case)
+    if case["status"] != "ok":
+        row.pop("metrics.ns_per_load", None)
     return row
 
 

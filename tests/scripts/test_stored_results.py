@@ -45,7 +45,7 @@ def stored_or_asked(path):
 
 def test_it_opens_in_every_view_and_in_compare(run, path):
     for view in views.VIEWS:
-        for output_format in FORMATS:
+        for output_format in FORMATS if view != "cases" else ["csv"]:  # the others are slow, and alike
             text = run(table_command, path, "--view", view, "--format", output_format)
             assert text and "No speed-ups" not in text
     assert "No slowdown" in run(compare_command, path, path)

@@ -53,7 +53,9 @@ def overview(outcomes: Sequence[Outcome], threshold: float) -> tuple[Table, list
     for node, lacking in missing_devices(results).items():
         listed = ", ".join(f"{count} x {product}" for product, count in lacking.items())
         notes.append(f"{node} lacks what other nodes have: {listed}.")
-    return Table(title, ["node", "id", "device", *names, "lowest % of like", "verdict"], rows, notes), flagged
+    return Table(
+        title, ["node", "id", "device", *names, "lowest % of like", "verdict"], rows, notes, keys=3
+    ), flagged
 
 
 def _figure_cells(figures: Sequence[Figure], names: Sequence[str]) -> list[Cell]:
