@@ -287,6 +287,7 @@ class Result:
     answers: list[Answer] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)  # as the program lists them
     launches_to_repay: dict[OffloadKey, int] = field(default_factory=dict)  # on one copy of the data
+    only_largest: bool = False  # of a large file without comparisons, only the largest sizes were compared
     no_advice: str = ""  # why advice that was wanted could not be had
 
     def __post_init__(self) -> None:

@@ -116,6 +116,7 @@ def _ask_program(result: Result, document: Json, data: bytes, scope: Scope) -> N
     elif scope == "largest" and (part := excerpt.at_largest_sizes(result, document, data)):
         advice.add_from_program(result, part, is_whole_file=False)
         result.advice, result.roofs, result.matrix_roofs = [], [], []  # these need the other cases too
+        result.only_largest = not result.no_advice
     else:
         advice.add_from_program(result, data)
 

@@ -258,6 +258,17 @@ def test_names_and_the_baseline_reach_the_whole_page(report, run, tmp_path):
     assert not re.findall(r"Acme G100|cl1\.0|OpenMP|\bserial\b", re.sub(r"<code>.*?</code>", "", rest))
 
 
+def test_a_large_file_without_comparisons_says_what_was_left_out(report, run, tmp_path, monkeypatch):
+    monkeypatch.setattr("clsweep.reader.MANY_CASES", 3)
+    path = run(
+        *(timed(device, time, size=size) for device, time in ((GPU, 1), (OPENMP, 3)) for size in (M, 2 * M))
+    )
+    report(path, "--out", "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "faster than OpenMP at 2M elements" in page and "only its largest sizes were compared" in page
+    report(path, "--out", "chart.svg", "--plot", "time-multiply")
+
+
 def test_figures_keep_the_names_of_the_first_release():
     names = set(plots(ROOT / "tests/formats/1/result.json").by_name())
     assert names > {"peaks-1-memory-bandwidth", "bandwidth-1-nvidia-h200", "local-2-cpu-opencl-gb-s"}

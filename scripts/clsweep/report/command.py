@@ -76,8 +76,9 @@ def main() -> int:
     suffix = options.out.suffix.lower()[1:]
     require_for_inputs(options, "jinja2", "matplotlib")
 
+    wants_files = suffix in FORMATS or options.figures
     gc.disable()  # looking for cycles among many cases is slow
-    results = load_results(options.files, with_advice=True)
+    results = load_results(options.files, with_advice=True, scope="all" if wants_files else "largest")
     gc.freeze()
     gc.enable()
     naming.rename(results, options.rename)

@@ -24,6 +24,7 @@ class Contest:
     reach: dict[Device, int] = field(default_factory=dict)  # the most elements that it ran, compared or not
     # By side, rival and size. Of several thread counts or ways to copy, the side's best.
     found: dict[tuple[Side, Device], dict[Extent, Comparison]] = field(default_factory=dict)
+    _duels: dict[tuple[Side, Device], list[Comparison]] = field(default_factory=dict, init=False)
 
     @property
     def title(self) -> str:
@@ -49,12 +50,12 @@ class Contest:
 
     def between(self, side: Side, rival: Device) -> list[Comparison]:
         """How many times as fast as the rival the side is, from the smallest size to the largest."""
-        if (side, rival) in self.found:
-            found = list(self.found[side, rival].values())
-        else:
-            theirs = {} if side[1] else self.found.get(((rival, False), side[0]), {})
-            found = [one.inverse() for one in theirs.values()]
-        return sorted(found, key=lambda one: math.prod(one.case.size))
+        if (side, rival) not in self._duels:
+            found = list(self.found.get((side, rival), {}).values())
+            if not found and not side[1]:
+                found = [one.inverse() for one in self.found.get(((rival, False), side[0]), {}).values()]
+            self._duels[side, rival] = sorted(found, key=lambda one: math.prod(one.case.size))
+        return self._duels[side, rival]
 
     @cached_property
     def cases(self) -> dict[Side, dict[Extent, Case]]:

@@ -104,7 +104,7 @@ def _winners(contests: list[Contest]) -> list[str]:
     led: dict[tuple[Device, ...], list[Contest]] = {}
     for contest in contests:
         led.setdefault(contest.leaders(), []).append(contest)
-    found = []
+    found: list[str] = []
     for leaders, own in sorted(led.items(), key=lambda item: (not item[0], -len(item[1]))):
         work, names = _names(own, contests), [device.short_label for device in leaders]
         if not leaders:
