@@ -122,6 +122,8 @@ def test_each_winner_is_named_for_its_own_work(run):
     assert "Acme G100 is the fastest at multiply i32: 2.00x as fast as OpenMP." in text
     assert "OpenMP is the fastest at multiply f64: 3.00x as fast as Acme G100." in text
     assert "No comparison here counts the time to copy" in text
+    text = opening(run(*threads, timed(SERIAL, 10)), baseline="serial")
+    assert "OpenMP is the fastest at multiply: 5.00x as fast as serial." in text
 
 
 def test_the_heading_names_the_machine(run):
