@@ -23,9 +23,9 @@ _RIGHT = 16.0
 _PARTS: dict[str, dict[str, Any]] = {
     "upload": {"alpha": 0.35},
     "kernel": {},
-    "download": {"fill": False, "hatch": "//////"},
-    "the rest": {"fill": False},
-    "total": {"fill": False, "linestyle": ":"},
+    "download": {"facecolor": "none", "hatch": "//////"},
+    "the rest": {"facecolor": "none"},
+    "total": {"facecolor": "none", "linestyle": ":"},
 }
 
 
@@ -106,7 +106,9 @@ def stacks(axes: Axes, chart: StackChart) -> Frame:
     scales.set_across(axes, scales.even_ticks, room, "seconds")
     drawn = {part for stack in chart.stacks if stack.seconds <= chart.longest for part in stack.parts}
     frame = Frame(top, 2, right=_RIGHT, x_label="wall time")
-    frame.legends = [[(Patch(color=FAINT_INK, linewidth=0.6, **_PARTS[p]), p) for p in _PARTS if p in drawn]]
+    frame.legends = [
+        [(Patch(linewidth=0.6, **_painted(FAINT_INK) | _PARTS[p]), p) for p in _PARTS if p in drawn]
+    ]
     return frame
 
 
@@ -119,7 +121,7 @@ def _stack(axes: Axes, stack: Stack, top: float, longest: float, end: float) -> 
     start = 0.0
     for part, seconds in (stack.parts or {"kernel": stack.seconds}).items():
         look = _PARTS[part]
-        _box(axes, (start, top), seconds, 9, stack.look, **look, linewidth=0.6 * ("fill" in look))
+        _box(axes, (start, top), seconds, 9, stack.look, **look, linewidth=0.6 * ("facecolor" in look))
         start += seconds
 
 
@@ -137,8 +139,12 @@ def _box(
     axes: Axes, corner: tuple[float, float], width: float, height: float, look: int, **rest: Any
 ) -> None:
     # add_patch would also work out the limits, which are set already.
-    rest = {"linewidth": 0} | rest
-    axes.add_artist(Rectangle(corner, width, height, color=style.colour_of(look), **rest))
+    rest = _painted(style.colour_of(look)) | {"linewidth": 0} | rest
+    axes.add_artist(Rectangle(corner, width, height, **rest))
+
+
+def _painted(colour: str) -> dict[str, Any]:
+    return {"facecolor": colour, "edgecolor": colour}
 
 
 def _beside(axes: Axes, x: float, y: float, text: str, gap: float = 2.5) -> Text:
