@@ -25,6 +25,7 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "µ": r"$\mu$",
     "×": r"$\times$",
     "\N{TILDE OPERATOR}": r"$\sim$",
+    "\N{EN DASH}": r"\textendash{}",
     "±": r"$\pm$",
     "…": r"\ldots{}",
     "ł": r"\l{}",
@@ -33,7 +34,7 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "ø": r"\o{}",
 }
 _LATEX_BY_CODE = str.maketrans(_LATEX)
-_SPELLED = {"€": "EUR", "£": "GBP", "®": "(R)", "μ": "µ"} | dict.fromkeys("‐‑–—−", "-")  # noqa: RUF001
+_SPELLED = {"€": "EUR", "£": "GBP", "®": "(R)", "μ": "µ"} | dict.fromkeys("‐‑—−", "-")  # noqa: RUF001
 _SPELLED |= dict.fromkeys("‘’", "'") | dict.fromkeys("“”", '"')  # noqa: RUF001
 
 

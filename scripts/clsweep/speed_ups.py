@@ -56,7 +56,7 @@ def ratio_cell(one: Comparison) -> Cell:
 
 
 def _span(one: Comparison) -> str:
-    return f"({significant(one.low, 2)} to {significant(one.high, 2)})"
+    return f"({significant(one.low, 2)}\N{EN DASH}{significant(one.high, 2)})"
 
 
 def details(one: Comparison) -> dict[str, str]:

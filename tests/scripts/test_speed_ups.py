@@ -53,8 +53,8 @@ def stand_in(path, body):
         ({"verdict": "tie"}, "4.00x ±20% no difference", "0.25x ±25% no difference"),
         (
             {"verdict": "unknown", "low": 0.5},
-            "4.00x (0.50 to 4.4) could not tell",
-            "0.25x (0.23 to 2.0) could not tell",
+            "4.00x (0.50\N{EN DASH}4.4) could not tell",
+            "0.25x (0.23\N{EN DASH}2.0) could not tell",
         ),
     ],
 )
@@ -171,6 +171,6 @@ def test_a_damaged_comparison_is_named(tmp_path, damage):
 def test_the_words_are_those_of_the_terminal(tmp_path):
     cases = [case(GPU, 9000, spread=0.3), case(OPENMP, 7), case(SERIAL, 7.1)]
     path = save(tmp_path / "run.json", document([GPU, OPENMP, SERIAL], cases))
-    said = re.findall(r"[\d.]+x [±(].*? \*", advise(path))
+    said = re.findall(r"[\d.]+x [±(].*? \*", unwrapped(advise(path)))
     table = output("table", path, "--format", "md").replace("\\", "")
     assert len(said) == 3 and all(words in table for words in said)
