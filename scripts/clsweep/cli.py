@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from .text import line_width, plain
+from .text import INDENT, line_width, plain, wrap
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 
@@ -50,8 +50,12 @@ def run(command: str, main: Callable[[], int]) -> NoReturn:
     sys.exit(status)
 
 
-def warn(command: str, message: str) -> None:
-    print(f"{command}: {plain(message)}", file=sys.stderr)
+def warn(command: str, message: str, always_wrapped: bool = False) -> None:
+    """One line for a program that reads it, unless a terminal or COLUMNS gives a width."""
+    lines = [f"{command}: {plain(message)}"]
+    if always_wrapped or sys.stderr.isatty() or os.environ.get("COLUMNS"):
+        lines = wrap(lines[0], line_width(), indent=INDENT)
+    print(*lines, sep="\n", file=sys.stderr)
 
 
 def write_stdout(text: str) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from .reader import load_results
 from .render import FORMATS, render
 from .specs.catalog import load_catalog
 from .summary_tables import devices_of
-from .text import INDENT, line_width, plain, wrap
 
 COMMAND = "clsweep table"
 
@@ -141,7 +139,7 @@ def _unprintable_names(results: Sequence[Result]) -> list[str]:
 
 
 def _warn(message: str) -> None:
-    print(*wrap(f"{COMMAND}: {plain(message)}", line_width(), indent=INDENT), sep="\n", file=sys.stderr)
+    cli.warn(COMMAND, message, always_wrapped=True)
 
 
 def _warn_about_suffix(path: Path) -> None:

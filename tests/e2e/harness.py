@@ -144,7 +144,6 @@ class Clsweep:
     def __init__(self, folder, kernel_cache):
         self.folder = folder
         self.env = {**os.environ, "POCL_CACHE_DIR": str(kernel_cache)}
-        self.env.pop("COLUMNS", None)
         self.started = []
 
     def start(self, *args, env=None, faults=(), **popen):

@@ -132,7 +132,8 @@ def test_a_notebook_gets_tables_in_which_names_stay_text(tmp_path):
     result = clsweep.load(save(tmp_path / "run.json", document([gpu], cases, warnings=[HOSTILE])))
     tags, texts = set(), []
     parser = HTMLParser()
-    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
+    parser.handle_starttag = lambda tag, _: tags.add(tag)
+    parser.handle_data = lambda text: texts.append(text.strip())
     parser.feed(result._repr_html_())
     assert "table" in tags and "script" not in tags
     assert HOSTILE in texts and "1234" in texts and "1234" in repr(result)

@@ -132,6 +132,13 @@ def test_help_and_warnings_fit(tmp_path):
     assert 70 < widest(script("table", path, "--format", "csv", env={"COLUMNS": "80"}).stderr) <= 80
 
 
+def test_an_error_is_one_line_unless_a_width_is_given():
+    whole, fitted = (
+        script("table", H200, "--devices", "x9", env=env).stderr for env in ({}, {"COLUMNS": "80"})
+    )
+    assert whole.count("\n") == 1 and widest(fitted) <= 80 and fitted.split() == whole.split()
+
+
 def typeset(folder, body, points):
     """Returns pdflatex's complaints."""
     source = rf"\documentclass[a4paper,{points}pt]{{article}}\begin{{document}}{body}\end{{document}}"

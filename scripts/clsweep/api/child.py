@@ -1,5 +1,6 @@
 """Runs the program as a child process, so that nothing a driver does can end Python."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -77,6 +78,7 @@ def _started(words: Sequence[str], stdout: IO[str]) -> "subprocess.Popen[str]":
     try:
         return subprocess.Popen(
             [path, *words],
+            env={name: value for name, value in os.environ.items() if name != "COLUMNS"},  # it wraps messages
             stdin=subprocess.DEVNULL,
             stdout=stdout,
             stderr=subprocess.PIPE,
