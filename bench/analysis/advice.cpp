@@ -61,6 +61,21 @@ void add_missing(const Run& run, uint64_t file, Advice& advice) {
   }
 }
 
+void add_doubts(const Run& run, uint64_t file, Advice& advice) {
+  std::vector<std::string> doubts = run.info.warnings;
+  std::map<std::string, size_t> failures;
+  for (const Result& result : run.results) {
+    if (!result.ok() && result.status != Status::skipped) ++failures[result.spec.device];
+  }
+  for (const auto& [id, count] : failures) {
+    doubts.push_back(
+        fmt::format("{} case{} failed on {}, and the advice rests on the others; `clsweep table --view "
+                    "problems` says why.",
+                    count, count == 1 ? "" : "s", advice.device(file, id).name));
+  }
+  for (const std::string& doubt : doubts) advice.doubts.push_back(advice.in_run(file, doubt));
+}
+
 }  // namespace
 
 Subject subject_of(const Run& run, uint64_t file, const Case& spec) {
@@ -81,6 +96,7 @@ Advice advise(std::span<const Run> runs, std::optional<double> fraction,
     add_findings(runs[file], file, advice);
     add_hierarchies(runs[file], file, advice);
     add_missing(runs[file], file, advice);
+    add_doubts(runs[file], file, advice);
   }
   advice.headline = headline_of(advice);
   return advice;

@@ -186,7 +186,9 @@ struct Advice {
   std::optional<double> ceiling;  // of the whole program's speed-up
   std::vector<Question> missing;
 
-  // The names of the runs and their devices, which are not stored.
+  // Not stored: the names of the runs and their devices, and what a reader must know before trusting the
+  // rest.
+  std::vector<std::string> doubts;
   std::vector<std::string> runs;
   std::vector<NamedDevice> devices;
 

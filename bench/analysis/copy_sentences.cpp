@@ -30,18 +30,18 @@ std::string copy_sentence(const Advice& advice, const SpeedUps& speed_ups) {
                                        size_span_text(first->spec.size, last.spec.size));
   if (last.verdict == Verdict::tie || last.verdict == Verdict::unknown)
     return fmt::format("{}, {} for {}.", start, duel_text(advice, last), work);
-  return fmt::format("{}, {} is {} than {} for {}: {} as fast{}.{}", start,
-                     advice.device(last.file, last.spec.device).name, verdict_text(last.verdict),
-                     advice.device(last.file, last.against.device).name, work, times_text(last.ratio),
-                     first == &last ? "" : " at " + short_extent_text(last.spec.size),
-                     last.verdict == Verdict::slower ? repayment_sentence(advice, last) : "");
+  return fmt::format(
+      "{}, {} is {} than {} for {}: {} as fast{}.{}", start, advice.device(last.file, last.spec.device).name,
+      verdict_text(last.verdict), advice.device(last.file, last.against.device).name, work,
+      ratios_text(ratios_to_tell(last)), first == &last ? "" : " at " + short_extent_text(last.spec.size),
+      last.verdict == Verdict::slower ? repayment_sentence(advice, last) : "");
 }
 
 }  // namespace
 
 std::vector<std::string> copy_sentences(const Advice& advice, uint64_t file) {
-  // For each workload: the device that gains most without the copies, against the host that it gains least
-  // on.
+  // For each workload: the GPU, or else the device, that gains most without the copies, against the host that
+  // it gains least on among those that ran the largest size.
   const auto largest = [](const Rivalry& rivalry) -> const Comparison& {
     return *rivalry.resident.rbegin()->second;
   };
@@ -53,12 +53,18 @@ std::vector<std::string> copy_sentences(const Advice& advice, uint64_t file) {
   const auto work_of = [&](const Rivalry& one) {
     return std::tie(largest(one).spec.workload, largest(one).spec.type);
   };
+  const auto hardness = [&](const Rivalry& one) {
+    return std::pair(one.resident.rbegin()->first, -largest(one).ratio);
+  };
+  const auto interest = [&](const Rivalry& one) {
+    return std::pair(!advice.device(file, largest(one).spec.device).is_cpu, largest(one).ratio);
+  };
   std::vector<const Rivalry*> chosen;
   for (const Rivalry& rivalry : rivalries) {
     const auto is_harder = [&](const Rivalry& other) {
       return work_of(other) == work_of(rivalry) &&
              largest(other).spec.device == largest(rivalry).spec.device &&
-             largest(other).ratio < largest(rivalry).ratio;
+             hardness(other) > hardness(rivalry);
     };
     if (std::any_of(rivalries.begin(), rivalries.end(), is_harder)) continue;
     const auto same = std::find_if(chosen.begin(), chosen.end(), [&](const Rivalry* other) {
@@ -66,7 +72,7 @@ std::vector<std::string> copy_sentences(const Advice& advice, uint64_t file) {
     });
     if (same == chosen.end()) {
       chosen.push_back(&rivalry);
-    } else if (work_of(**same) == work_of(rivalry) && largest(rivalry).ratio > largest(**same).ratio) {
+    } else if (work_of(**same) == work_of(rivalry) && interest(rivalry) > interest(**same)) {
       *same = &rivalry;
     }
   }

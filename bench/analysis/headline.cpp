@@ -145,6 +145,19 @@ std::vector<std::string> local_sentences(const Advice& advice, uint64_t file) {
   return sentences;
 }
 
+// It names the devices, since one on which no local sizes were tried has no say in it.
+std::string sentence_for_all(const Advice& advice, const std::vector<const PortableAdvice*>& entries) {
+  std::vector<std::string> swept;
+  for (const NamedDevice& device : advice.devices) {
+    if (!portable_on(advice, device.file, device.id).empty())
+      swept.push_back(advice.runs[device.file] + "'s " + device.name);
+  }
+  const bool sure =
+      std::all_of(advice.local_sizes.begin(), advice.local_sizes.end(), std::mem_fn(&LocalAdvice::sure));
+  return fmt::format("To suit {} at once, {}.{}", and_list(swept, 6), portable_text(entries),
+                     sure ? "" : unsure_sentence);
+}
+
 }  // namespace
 
 std::vector<std::string> headline_of(const Advice& advice) {
@@ -162,7 +175,7 @@ std::vector<std::string> headline_of(const Advice& advice) {
   }
   const auto everywhere = portable_on(advice, std::nullopt, "all");
   if (files_with_local_sizes > 1 && !everywhere.empty())
-    lines.push_back(fmt::format("To suit all these devices, {}.", portable_text(everywhere)));
+    lines.push_back(sentence_for_all(advice, everywhere));
   return lines;
 }
 

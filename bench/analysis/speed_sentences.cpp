@@ -15,20 +15,18 @@ std::string span_text(const Standing& first, const Standing& last) {
   return size_span_text(first.spec().size, last.spec().size);
 }
 
-std::string ratios_text(const std::vector<double>& ratios) {
-  const auto [least, most] = std::minmax_element(ratios.begin(), ratios.end());
-  return times_text(*least) + (times_text(*least) == times_text(*most) ? "" : " to " + times_text(*most));
-}
-
-// The others by how far they are behind all the leaders, the nearest first. Each has a ratio for each leader.
+// The others by how far they are behind all the leaders, the nearest first. Each has the leaders' ratios.
 std::vector<std::pair<std::vector<double>, std::string>> followers_of(const Standing& standing) {
   std::vector<std::pair<std::vector<double>, std::string>> followers;
   for (const std::string& device : standing.devices) {
     std::vector<double> leads;
+    bool is_behind_all = true;
     for (const std::string& leader : standing.leaders) {
-      if (const auto lead = standing.lead(leader, device)) leads.push_back(*lead);
+      const auto lead = standing.lead(leader, device);
+      if (lead) leads.insert(leads.end(), lead->begin(), lead->end());
+      is_behind_all &= lead.has_value();
     }
-    if (leads.size() == standing.leaders.size()) followers.emplace_back(leads, device);
+    if (is_behind_all) followers.emplace_back(leads, device);
   }
   std::sort(followers.begin(), followers.end());
   return followers;
@@ -46,22 +44,25 @@ struct SpeedWording {
     });
   }
 
-  // "38.0x as fast as OpenMP and 338x as fast as serial": the runner-up and the hosts.
+  // "38.0x as fast as OpenMP and 338x as fast as serial": the runner-up, the hosts and the best GPU.
   [[nodiscard]] std::string leads_text(const Standing& standing) const {
     std::vector<std::string> leads;
+    const auto is_gpu = [&](const std::string& id) { return !advice.device(file, id).is_cpu; };
+    bool has_gpu = std::any_of(standing.leaders.begin(), standing.leaders.end(), is_gpu);
     for (const auto& [ratios, device] : followers_of(standing)) {
-      if (leads.empty() || advice.device(file, device).is_host)
+      if (leads.empty() || advice.device(file, device).is_host || (is_gpu(device) && !has_gpu))
         leads.push_back(fmt::format("{} as fast as {}", ratios_text(ratios), name(device)));
+      has_gpu |= is_gpu(device);
     }
     return and_list(leads);
   }
 
-  [[nodiscard]] std::string opening(const Contest& contest) const {
-    const Standing& last = contest.largest();
-    const bool is_one_size = contest.reigns.back().size() == 1;
+  [[nodiscard]] std::string opening(const Reign& reign, bool is_only_size = false) const {
+    const Standing& last = reign.back();
+    const bool is_one_size = reign.size() == 1;
     const std::string work =
-        fmt::format("{} {} elements{}", work_text(last.spec()), span_text(contest.reigns.back()[0], last),
-                    contest.sizes == 1 && !contest.has_other_sizes ? " (the only size compared)" : "");
+        fmt::format("{} {} elements{}", work_text(last.spec()), span_text(reign[0], last),
+                    is_only_size ? " (the only size compared)" : "");
     const std::string there = is_one_size ? "" : fmt::format("at {} ", short_extent_text(last.spec().size));
     const std::string leads = leads_text(last);
     if (last.is_decided()) {
@@ -91,6 +92,25 @@ struct SpeedWording {
                        and_list(clauses));
   }
 
+  // The largest sizes come first, unless a GPU is missing there.
+  [[nodiscard]] std::vector<std::string> in_full(const Contest& contest) const {
+    std::vector<std::string> sentences = {
+        opening(contest.reigns.back(), contest.sizes == 1 && !contest.has_other_sizes)};
+    if (contest.reigns.size() > 1) sentences.push_back(smaller_sizes(contest));
+    if (contest.beyond.empty()) return sentences;
+    std::vector<std::string> absent;
+    bool lacks_gpu = false;
+    for (const std::string& id : contest.largest().devices) {
+      if (contains(contest.beyond.back().devices, id)) continue;
+      absent.push_back(name(id));
+      lacks_gpu |= !advice.device(file, id).is_cpu;
+    }
+    sentences.insert(lacks_gpu ? sentences.end() : sentences.begin(),
+                     fmt::format("{} {} {} no result there to compare.", opening(contest.beyond),
+                                 and_list(absent, 4), absent.size() == 1 ? "has" : "have"));
+    return sentences;
+  }
+
   // One for each leader of the contests from `told` on, and one for those that have none.
   [[nodiscard]] std::vector<std::string> further(const std::vector<Contest>& contests, size_t told) const {
     const auto leader_of = [](const Contest& contest) {
@@ -118,12 +138,16 @@ struct SpeedWording {
         const std::string work =
             elsewhere.contains(last.spec().workload) ? work_text(last.spec()) : last.spec().workload;
         if (!contains(works, work)) works.push_back(work);
-        if (last.is_decided()) leads.push_back(followers_of(last)[0].first[0]);
+        if (last.is_decided()) {
+          const std::vector<double> lead = followers_of(last)[0].first;
+          leads.insert(leads.end(), lead.begin(), lead.end());
+        }
         everyone &= all_ran(last);
       }
       const std::string start =
-          fmt::format("For {}, at the largest size{}, ", and_list(works, 8),
-                      everyone ? " that all devices ran" : " and among the devices that ran it");
+          fmt::format("For {}, {}, ", and_list(works, 8),
+                      everyone ? "at the largest size that all devices ran"
+                               : "among the devices that ran the largest size compared");
       sentences.push_back(start + (leader.empty() ? "no device is clearly the fastest."
                                                   : fmt::format("{} is the fastest: {} as fast as the next.",
                                                                 name(leader), ratios_text(leads))));
@@ -142,7 +166,8 @@ std::vector<std::string> speed_sentences(const Advice& advice, uint64_t file) {
     if (comparison.file == file && comparison.spec.twin) copied.insert(*comparison.spec.twin);
   }
   const auto weight = [&](const Contest& contest) {
-    return std::pair(contest.sizes > 1 && copied.contains(contest.largest().spec().workload), contest.sizes);
+    const size_t sizes = contest.sizes + contest.beyond.size();
+    return std::pair(sizes > 1 && copied.contains(contest.largest().spec().workload), sizes);
   };
   std::stable_sort(contests.begin(), contests.end(), [&](auto& a, auto& b) { return weight(a) > weight(b); });
   const SpeedWording wording{advice, file};
@@ -151,8 +176,7 @@ std::vector<std::string> speed_sentences(const Advice& advice, uint64_t file) {
   for (const Contest& contest : contests) {
     // Of many workloads at most two are told in full, and the rest share a sentence.
     if (contests.size() > 3 && told >= (contest.sizes > 1 ? 2U : 1U)) break;
-    sentences.push_back(wording.opening(contest));
-    if (contest.reigns.size() > 1) sentences.push_back(wording.smaller_sizes(contest));
+    for (std::string& sentence : wording.in_full(contest)) sentences.push_back(std::move(sentence));
     ++told;
   }
   for (std::string& sentence : wording.further(contests, told)) sentences.push_back(std::move(sentence));
@@ -164,9 +188,10 @@ std::string duel_text(const Advice& advice, const Comparison& comparison) {
   const std::string& other = advice.device(comparison.file, comparison.against.device).name;
   switch (comparison.verdict) {
     case Verdict::faster:
-      return fmt::format("{} is {} as fast as {}", device, times_text(comparison.ratio), other);
+      return fmt::format("{} is {} as fast as {}", device, ratios_text(ratios_to_tell(comparison)), other);
     case Verdict::slower:
-      return fmt::format("{} is {} as fast as {}", other, times_text(1 / comparison.ratio), device);
+      return fmt::format("{} is {} as fast as {}", other, ratios_text(ratios_to_tell(comparison, true)),
+                         device);
     case Verdict::tie:
       return fmt::format("{} and {} are about equally fast", device, other);
     case Verdict::unknown:

@@ -1,5 +1,7 @@
 #include "analysis/standings.hpp"
 
+#include "analysis/wording.hpp"
+
 namespace clsweep {
 namespace {
 
@@ -51,6 +53,14 @@ Contest contest_of(const std::vector<Standing>& standings) {
     is_open = true;
   }
   contest.has_other_sizes = contest.sizes < standings.size();
+  const Standing& last = standings.back();
+  const auto is_like_last = [&](const Standing& standing) {
+    return standing.devices == last.devices && standing.leaders == last.leaders &&
+           standing.leaders_tie() == last.leaders_tie();
+  };
+  if (last.devices != fullest->devices)
+    contest.beyond.assign(std::find_if_not(standings.rbegin(), standings.rend(), is_like_last).base(),
+                          standings.end());
   return contest;
 }
 
@@ -63,12 +73,12 @@ bool Standing::leaders_tie() const {
   });
 }
 
-std::optional<double> Standing::lead(const std::string& device, const std::string& other) const {
+std::optional<std::vector<double>> Standing::lead(const std::string& device, const std::string& other) const {
   for (const Comparison* pair : pairs) {
     if (pair->verdict == Verdict::faster && pair->spec.device == device && pair->against.device == other)
-      return pair->ratio;
+      return ratios_to_tell(*pair);
     if (pair->verdict == Verdict::slower && pair->spec.device == other && pair->against.device == device)
-      return 1 / pair->ratio;
+      return ratios_to_tell(*pair, true);
   }
   return std::nullopt;
 }

@@ -16,8 +16,9 @@ struct Standing {
   [[nodiscard]] bool is_decided() const { return leaders.size() == 1; }
   [[nodiscard]] bool leaders_tie() const;
 
-  // How many times as fast `device` is as `other`, if its verdict is "faster".
-  [[nodiscard]] std::optional<double> lead(const std::string& device, const std::string& other) const;
+  // How many times as fast `device` is as `other`, as ratios_to_tell has it, if its verdict is "faster".
+  [[nodiscard]] std::optional<std::vector<double>> lead(const std::string& device,
+                                                        const std::string& other) const;
 };
 
 // Neighbouring sizes with the same leaders, smallest first.
@@ -28,6 +29,7 @@ struct Contest {
   std::vector<Reign> reigns;  // smallest first; never empty
   size_t sizes = 0;
   bool has_other_sizes = false;  // that only some of them ran
+  Reign beyond;                  // the largest of those, if it is larger than all that they share
 
   [[nodiscard]] const Standing& largest() const { return reigns.back().back(); }
 };

@@ -19,12 +19,33 @@ std::string margin_text(double share) {
          "%";
 }
 
+namespace {
+
+// From here on an interval is too lopsided for a ±, and the ratio too uncertain to stand alone.
+constexpr double widest_margin = 0.5;
+
+double margin_of(const Comparison& comparison) {
+  return std::max(comparison.high / comparison.ratio - 1, 1 - comparison.low / comparison.ratio);
+}
+
+}  // namespace
+
+std::vector<double> ratios_to_tell(const Comparison& comparison, bool inverted) {
+  if (margin_of(comparison) < widest_margin) return {inverted ? 1 / comparison.ratio : comparison.ratio};
+  return inverted ? std::vector{1 / comparison.high, 1 / comparison.low}
+                  : std::vector{comparison.low, comparison.high};
+}
+
+std::string ratios_text(const std::vector<double>& ratios) {
+  const auto [least, most] = std::minmax_element(ratios.begin(), ratios.end());
+  return times_text(*least) + (times_text(*least) == times_text(*most) ? "" : " to " + times_text(*most));
+}
+
 std::string ratio_text(const Comparison& comparison) {
-  const double share =
-      std::max(comparison.high / comparison.ratio - 1, 1 - comparison.low / comparison.ratio);
-  const std::string interval =
-      share < 0.5 ? margin_text(share)
-                  : fmt::format("({}–{})", significant(comparison.low, 2), significant(comparison.high, 2));
+  const double share = margin_of(comparison);
+  const std::string interval = share < widest_margin ? margin_text(share)
+                                                     : fmt::format("({}–{})", significant(comparison.low, 2),
+                                                                   significant(comparison.high, 2));
   return fmt::format("{} {}", times_text(comparison.ratio), interval);
 }
 

@@ -11,6 +11,12 @@ std::string_view verdict_text(Verdict verdict);
 // "±4%" for 0.04.
 std::string margin_text(double share);
 
+// For a sentence: the ratio, or the ends of its interval if that is wide.
+std::vector<double> ratios_to_tell(const Comparison& comparison, bool inverted = false);
+
+// "26.6x to 52.0x", from the least to the greatest.
+std::string ratios_text(const std::vector<double>& ratios);
+
 // "29.9x ±4%"
 std::string ratio_text(const Comparison& comparison);
 

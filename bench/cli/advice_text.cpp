@@ -169,6 +169,7 @@ std::string device_legend_text(const Advice& advice) {
 
 std::string advice_text(const Advice& advice) {
   std::string text = headline_text(advice);
+  for (const std::string& doubt : advice.doubts) text += paragraph("warning: " + doubt, 0, 2);
   for (const std::string& audit : audits_texts(advice)) text += audit;
   if (!text.empty()) text += "\n";
   text += device_legend_text(advice) + tuning_text(advice) + comparisons_text(advice) + offload_text(advice) +

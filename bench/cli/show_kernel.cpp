@@ -12,6 +12,7 @@
 #include "platform/terminal.hpp"
 #include "runner/user_plan.hpp"
 #include "runner/worker_link.hpp"
+#include "user_kernel/arguments.hpp"
 #include "user_kernel/caveats.hpp"
 #include "user_kernel/combinations.hpp"
 
@@ -168,9 +169,10 @@ int show_kernel(const ShowArguments& arguments) {
     }
   }
   print_warnings(run.info.warnings);
-  if (!result.ok())
-    throw std::runtime_error((result.status == Status::wrong ? "the output is wrong. " : "") +
-                             *result.reason);
+  if (!result.ok()) {
+    const bool is_wrong = result.status == Status::wrong && result.reason != nothing_changed;
+    throw std::runtime_error((is_wrong ? "the output is wrong. " : "") + *result.reason);
+  }
   print_note(what_was_checked(*user, buffers));
   return 0;
 }

@@ -168,3 +168,16 @@ def test_a_tuned_row_shows_the_local_size_at_which_it_was_measured(clsweep):
     summary = clsweep("run", "--resume", "--out", OUT).stdout
     (row,) = (line.split() for line in summary.splitlines() if " tuned " in line)
     assert row[-1] == "48", summary
+
+
+def test_advice_passes_on_doubts_and_vouches_only_for_swept_devices(clsweep, tmp_path):
+    busy = json.loads((ROOT / "results/repeats/h200-busy-quick.json").read_text())
+    busy["cases"][0] |= {"status": "wrong", "reason": "Bit 3.", "seconds": None, "wall_seconds": None}
+    (tmp_path / "busy.json").write_text(json.dumps(busy))
+    text = clsweep("advise", "busy.json").stdout
+    assert "warning: The machine was busy" in text and "warning: 1 case failed on " in text
+    files = [
+        ROOT / "results" / name for name in ("peers/h200-caches.json", "epyc.json", "drivers/intel-cpu.json")
+    ]
+    sentence = json.loads(clsweep("advise", *files, "--json").stdout)["headline"][-1]
+    assert sentence.startswith("To suit ") and "CPU OpenCL" in sentence and "H200" not in sentence

@@ -52,15 +52,31 @@ TEST(Headline, ATieIsNotAnOpenQuestionNorEitherAWin) {
             std::string::npos);
 }
 
-TEST(Headline, ASizeThatTheWinnerDidNotRunCrownsNoOther) {
+TEST(Headline, ASizeThatTheGpuDidNotRunComesLast) {
   const auto headline = headline_for(
       {{"cl1.0", MiB, 1}, {"openmp", MiB, 2}, {"serial", MiB, 4}, {"openmp", GiB, 2}, {"serial", GiB, 4}});
-  ASSERT_EQ(headline.size(), 1U);
+  ASSERT_EQ(headline.size(), 2U);
+  EXPECT_TRUE(headline[1].ends_with("Example H100 has no result there to compare.")) << headline[1];
   EXPECT_TRUE(headline[0].starts_with("Example H100 is the fastest for fill i32 at 1M elements"))
       << headline[0];
   EXPECT_TRUE(headline_for({{"openmp", GiB, 2}, {"serial", GiB, 4}})
                   .at(0)
                   .starts_with("OpenMP is the fastest, of those that ran it,"));
+}
+
+TEST(Headline, AHostThatStopsEarlyDoesNotHideTheLargeSizes) {
+  const auto headline = headline_for(
+      {{"cl1.0", KiB, 8}, {"openmp", KiB, 4}, {"serial", KiB, 1}, {"cl1.0", GiB, 1}, {"openmp", GiB, 5}});
+  EXPECT_EQ(
+      headline.at(0),
+      "Example H100 is the fastest, of those that ran it, for fill i32 at 1G elements: it is 5.00x as fast "
+      "as OpenMP. serial has no result there to compare.");
+}
+
+TEST(Headline, AWideIntervalStandsInPlaceOfItsRatio) {
+  const std::string said = headline_for({{"cl1.0", MiB, 1, 0.5}, {"openmp", MiB, 100}}).at(0);
+  EXPECT_EQ(said.find("100x"), std::string::npos) << said;
+  EXPECT_NE(said.find("x to "), std::string::npos) << said;
 }
 
 }  // namespace
