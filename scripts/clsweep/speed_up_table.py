@@ -16,6 +16,7 @@ Field = dict[Device, Comparison]
 TITLE = "Speed-ups"
 _CSV_DETAILS = ("low", "high", "verdict", "paired")
 _NOT_COMPARED = Cell()
+_BY_BASELINE = "(baseline copies)"
 
 
 def speed_up_table(results: Sequence[Result], selection: Selection, at_largest: bool = False) -> Table:
@@ -80,19 +81,18 @@ def _against(baseline: Device, result: Result) -> Iterator[tuple[Case, Compariso
 def _rows(
     results: Sequence[Result], selection: Selection, at_largest: bool
 ) -> list[tuple[list[Cell], Extent, Field]]:
-    curves: dict[RowKey, dict[Extent, Field]] = defaultdict(lambda: defaultdict(dict))
-    leads: dict[RowKey, list[Cell]] = {}
+    # Where the baseline makes the copies, its time is another, and so the row is.
+    curves: dict[tuple[RowKey, bool], dict[Extent, Field]] = defaultdict(lambda: defaultdict(dict))
+    leads: dict[tuple[RowKey, bool], list[Cell]] = {}
     for result in (result for result in results if result in selection.baselines):
         devices = {device.id: device for device in result.devices if device not in selection.hidden}
         for case, one in _against(selection.baselines[result], result):
             device = devices.get(one.case.device)
             if device is None or (at_largest and case.role in speed_ups.ROLES_WITHOUT):
                 continue
-            if (key := row_key(case)) not in leads:
-                leads[key] = [
-                    Cell(case.row_title, caveat=speed_ups.ROLES_WITHOUT.get(case.role, "")),
-                    Cell(case.type),
-                ]
+            if (key := (row_key(case), bool(one.against.twin))) not in leads:
+                title = case.row_title + f" {_BY_BASELINE}" * key[1]
+                leads[key] = [Cell(title, caveat=speed_ups.ROLES_WITHOUT.get(case.role, "")), Cell(case.type)]
             field = curves[key][case.size]
             if device not in field or one.ratio < field[device].ratio:  # the baseline's best thread count
                 field[device] = one
@@ -126,12 +126,7 @@ def _notes(
         notes.append(f"Each device stands against the baseline of its own run: {baselines}.")
     notes += speed_ups.method_notes(shown)
     if any(one.against.twin for one in shown):
-        sides = (
-            "the baseline"
-            if not any(one.case.twin for one in shown)
-            else "the GPU, or else the OpenCL device"
-        )
-        notes.append(f"The side that makes the copies is {sides}.")
+        notes.append(f"{_BY_BASELINE}: the baseline's time counts its copies, and the device makes none.")
     return notes
 
 

@@ -41,7 +41,7 @@ def by_rival(device: Device, case: Case, same_size: bool = False) -> dict[str, C
 
 def ratio_cell(one: Comparison) -> Cell:
     """The speed-up, followed by its interval and verdict in the words of the program's summary."""
-    margin = max(one.high / one.ratio - 1, 1 - one.low / one.ratio)
+    margin = _margin(one)
     interval = margin_text(margin) if margin < _RANGE_FROM_MARGIN else _span(one)
     short = margin_text(margin) if margin < 1 else interval
     unpaired = "" if one.paired else " *"
@@ -55,6 +55,15 @@ def ratio_cell(one: Comparison) -> Cell:
     )
 
 
+def ratios_to_tell(one: Comparison) -> list[float]:
+    """For a sentence: the ratio, or the ends of its interval if that is wide."""
+    return [one.ratio] if _margin(one) < _RANGE_FROM_MARGIN else [one.low, one.high]
+
+
+def _margin(one: Comparison) -> float:
+    return max(one.high / one.ratio - 1, 1 - one.low / one.ratio)
+
+
 def _span(one: Comparison) -> str:
     return f"({significant(one.low, 2)}\N{EN DASH}{significant(one.high, 2)})"
 
@@ -66,12 +75,14 @@ def details(one: Comparison) -> dict[str, str]:
     return dict(zip(DETAILS, values, strict=True))
 
 
-def cells(name: str, one: Comparison, row_case: Case) -> dict[str, Cell]:
+def cells(name: str, one: Comparison, row_case: Case, for_csv: bool) -> dict[str, Cell]:
     """For a row of the summary, by header: the speed-up, with any other size, and its details."""
     cell = ratio_cell(one)
     if one.case.size != row_case.size:
         words, star, _ = cell.after.partition(" *")
         cell.after = f"{words} at {short_extent(one.case.size)}{star}"
+        # A program written for version 1.0 reads the notes, but not the column of sizes.
+        cell.caveat = f"at size {exact_extent(one.case.size)}" * for_csv
     cell.short_after = None
     return {name: cell, **{f"{name} {key}": Cell(text) for key, text in details(one).items()}}
 

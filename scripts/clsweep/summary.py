@@ -13,6 +13,7 @@ TYPES = ("f32", "f64", "f16", "i32")
 FURTHER_TYPES = ("i8", "i16", "i64")
 
 K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -51,10 +52,10 @@ class Row:
         return self.case if self.case.trial else _best_local(self.cases)
 
 
-def grouped(cases: Iterable[Case], key: Callable[[Case], K]) -> dict[K, list[Case]]:
-    groups: dict[K, list[Case]] = defaultdict(list)
-    for case in cases:
-        groups[key(case)].append(case)
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
     return dict(groups)
 
 

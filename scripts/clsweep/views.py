@@ -49,8 +49,8 @@ def for_people(
     if view == "speedup" and output_format == "latex":  # for a paper, whose text says what the devices are
         tables[0].notes += warnings(results)
         return tables
-    baselines = selection.baselines.values() if view in ("summary", "speedup") else ()
-    legend = summary_tables.devices_table(list(dict.fromkeys([*devices, *baselines])))
+    compared = _compared(results, selection) if view in ("summary", "speedup") else []
+    legend = summary_tables.devices_table(list(dict.fromkeys([*devices, *compared])))
     legend.notes += warnings(results)
     return [*tables, legend]
 
@@ -100,6 +100,15 @@ def detail(view: str, results: Sequence[Result], selection: Selection, for_csv: 
     if view == "local":
         return sweep_tables.local_tables(devices, selection.metric, for_csv)
     return [summary_tables.problems_table(results, selection.is_partial)]
+
+
+def _compared(results: Sequence[Result], selection: Selection) -> list[Device]:
+    """A filter may leave a device no case of its own, and still a column of speed-ups."""
+    found = list(selection.baselines.values())
+    for result in results:
+        ids = {one.against.device for one in result.comparisons}
+        found += [device for device in result.devices if device.id in ids and device not in selection.hidden]
+    return found
 
 
 def _unmarked(results: Sequence[Result]) -> list[str]:

@@ -46,7 +46,7 @@ def workloads_table(
             for header, sides in columns.items():
                 if (side := sides.get(result_of[row.device])) and side.id in rivals:
                     shown.append(rivals[side.id])
-                    cells |= speed_ups.cells(header, rivals[side.id], row.case)
+                    cells |= speed_ups.cells(header, rivals[side.id], row.case, for_csv)
                     cells |= {"baseline": device_cell(side)} if header == _BASELINE else {}
         _mark_winner(own)
         entries += own

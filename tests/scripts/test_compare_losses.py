@@ -155,6 +155,9 @@ def test_other_sizes_excuse_nothing_else(compare):
     broken["cases"][1] = failed(broken["cases"][1], "crashed", "SIGSEGV")
     for new in (curve(M, memory_bytes=2**35 + 4096), curve(M, 5 * M, options={"sizes": "1M,5M"}), broken):
         assert compare(old, new, "--strict")[0] == 1
+    updated = curve(M)
+    updated["devices"] = [device | {"driver": "newer"} for device in updated["devices"]]
+    assert compare(old, updated, "--strict")[0] == 1
     old["cases"].append(case(OPENMP, 40, "fill"))
     assert compare(old, curve(M, 7 * M, memory_bytes=2**33), "--strict")[0] == 1
 

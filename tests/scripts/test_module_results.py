@@ -41,6 +41,8 @@ def program(monkeypatch):
         ({"defines": {"A": (1, 2.0), "B": [True, False]}}, ["--define=A=1,2.0", "--define=B=1,0"]),
         ({"where": ["min(A,B)>1", "A<4"], "ignore": []}, ["--where=min(A,B)>1", "--where=A<4"]),
         ({"reduce": "total", "include": Path("a")}, ["--reduce=total=sum", "-I", "a"]),
+        ({"t4": "~/a", "label": "~"}, [f"--t4={Path.home()}/a", "--label=~"]),
+        ({"args": {"s": np.longdouble(2)}}, ["--arg=s=2.0"]),
         ({"label": ""}, ["--label", ""]),
     ],
 )
@@ -54,6 +56,7 @@ def test_keywords_become_options(keywords, words):
         ({"sizes": []}, "sizes is empty"),
         ({"local": [[16, 16]]}, "write (16, 16)"),
         ({"global_size": [64, 64]}, "write (64, 64)"),
+        ({"defines": {"A": ["min(1,2)", 3]}}, "cannot hold a comma"),
         ({"defines": {"A": None}}, "defines['A'] takes numbers or text, not NoneType"),
     ],
 )

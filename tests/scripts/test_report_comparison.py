@@ -91,7 +91,7 @@ def test_it_says_who_is_fastest_by_how_much_from_which_size_and_with_copies(run)
         ([timed(GPU, 1, spread=0.2), timed(OPENMP, 1.2)], "is not clearly faster or slower than OpenMP"),
         (
             [timed(GPU, 1), timed(CPU, 1.01), timed(OPENMP, 9)],
-            "Acme G100 and CPU OpenCL share the lead at multiply: 8.91x to 9.00x as fast as OpenMP.",
+            "Acme G100 and CPU OpenCL are ahead at multiply, with no clear winner: 8.91x to 9.00x as fast",
         ),
         ([timed(GPU, 1), failed(timed(OPENMP, 9), "wrong", "why")], "Only Acme G100 has results"),
         ([timed(GPU, 1), timed(OPENMP, 9, size=2 * M)], "holds no comparison"),
@@ -109,6 +109,25 @@ def test_it_says_who_is_fastest_by_how_much_from_which_size_and_with_copies(run)
 def test_no_winner_is_named_without_a_clear_verdict(run, cases, said):
     text = opening(run(*cases))
     assert said in text and " is the fastest" not in text
+
+
+def test_no_cpu_wins_where_the_gpu_ran_only_another_size(run):
+    path = run(timed(GPU, 1, size=2 * M), timed(OPENMP, 9), timed(SERIAL, 90))
+    assert opening(path).startswith("No fastest is named for multiply: Acme G100 ran no size that another")
+    assert "Acme G100" in plots(path).by_name()["speedups"].note
+
+
+def test_the_story_is_of_the_faster_gpu(run):
+    card = GPU | {"id": "cl2.0", "name": "Big Card"}
+    path = run(timed(GPU, 8), timed(card, 1), timed(OPENMP, 9), devices=(GPU, card, OPENMP))
+    assert "For multiply i32, Big Card is faster than OpenMP" in opening(path)
+
+
+def test_a_plot_warns_of_letters_that_its_font_lacks(report, run, capsys):
+    path = run(timed(GPU, 1), timed(OPENMP, 2))
+    report(path, "--out", "a.png", "--rename", "gpu=显卡 1", "--rename", "openmp=Żółw")
+    (warning,) = (line for line in capsys.readouterr().err.splitlines() if "font" in line)
+    assert "显卡 1" in warning
 
 
 def test_a_run_without_the_chosen_baseline_says_so():

@@ -254,3 +254,20 @@ def test_of_a_large_file_without_advice_only_the_cases_that_are_shown_are_compar
     assert "No best is marked for run" in table.warnings
     path.write_text(json.dumps(json.loads(path.read_text()), sort_keys=True))
     assert table(path) == whole[0]
+
+
+def test_a_baseline_with_its_copies_has_a_row_of_its_own(table):
+    options = (H200, "--view", "speedup", "--baseline", "cpu", "--workloads", "gemm_end_to_end")
+    ratios = {
+        row["workload"]: [name.split(" [")[0] for name, value in row.items() if value and name[-1] in "])"]
+        for row in table.rows(*options)
+    }
+    assert ratios.pop("gemm_end_to_end mode=pinned") == ["NVIDIA H200"]
+    assert list(ratios) == ["gemm_end_to_end mode=pinned (baseline copies)"]
+    assert re.search(r"^OpenMP +openmp ", table(*options), re.MULTILINE)
+
+
+def test_csv_notes_a_speed_up_that_is_not_at_its_rows_size(table):
+    gpu, *others = table.rows(H200, "--workloads", "multiply", "--types", "i32")
+    assert f"× OpenMP: at size {gpu['× OpenMP size']}" in gpu["notes"] and gpu["× OpenMP size"] != gpu["size"]
+    assert not any("at size" in row["notes"] for row in others)

@@ -14,7 +14,7 @@ def source_file(source: str | os.PathLike[str], folder: Path) -> str:
     if not isinstance(source, str | os.PathLike):
         raise UsageError(f"the source must be text or a Path, not {type(source).__name__}")
     if not isinstance(source, str) or not re.search(r"[{\n]|#\s*include|^\s*$", source):
-        return os.path.abspath(source)  # so that it cannot pass for an option
+        return _absolute(source)  # so that it cannot pass for an option
     path = folder / "kernel.cl"
     path.write_text(source, encoding="utf-8", errors="replace")
     return str(path)
@@ -39,12 +39,16 @@ def warn_of_numpy_order(size: object, values: object) -> None:
             )
 
 
+def _absolute(path: str | os.PathLike[str]) -> str:
+    return os.path.abspath(os.path.expanduser(path))
+
+
 def _value(keyword: str, name: object, value: object, folder: Path) -> object:
     where = f"{keyword}[{name!r}]"
     if isinstance(value, list):
         raise UsageError(f"{where} is a list; give a NumPy array for a buffer, or a tuple for a vector")
     if isinstance(value, os.PathLike):
-        return os.path.abspath(value)  # a bare name could also be an expression
+        return _absolute(value)  # a bare name could also be an expression
     if isinstance(value, complex):
         return value.real, value.imag
     if isinstance(value, str) or not hasattr(value, "__array__"):
@@ -55,7 +59,7 @@ def _value(keyword: str, name: object, value: object, folder: Path) -> object:
     if array.dtype.hasobject or array.dtype.kind in "SUMm":
         raise UsageError(f"{where} has the dtype {array.dtype}; give an array of numbers or of records")
     if array.ndim == 0 and not array.dtype.names:
-        return _value(keyword, name, array.item(), folder)
+        return (float(array.real), float(array.imag)) if array.dtype.kind == "c" else array.item()
     if not re.fullmatch(r"\w+", str(name)):
         raise UsageError(f"{where}: that is not the name or the place of a kernel's argument")
     # The same call gives the same names, which `resume` needs.

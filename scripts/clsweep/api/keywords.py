@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from .errors import UsageError
 
 _OPTION_OF = {"args": "arg", "defines": "define", "lengths": "length", "global_size": "global"}
+_PATHS = ("save", "t4", "include", "benchmark_out")
 _SHAPES = ("size", "sizes", "local", "global")
 _REPEATED = ("where", "save", "include", "ignore", "arg", "define", "length", "expect")
 
@@ -27,6 +28,7 @@ def _words(keyword: str, value: object) -> Iterator[str]:
     if value is None or value is False:
         return
     for text in ["true"] if value is True else _texts(keyword, option, value):
+        text = os.path.expanduser(text) if option in _PATHS else text  # as a shell would
         if option == "include":
             yield from ("-I", text)
         else:
@@ -61,7 +63,10 @@ def _joined(keyword: str, value: object) -> str:
     items = _items(value)
     if not items:
         raise UsageError(f"{keyword} is empty; give it a value, or leave it out")
-    return ",".join(_text(keyword, item) for item in items)
+    texts = [_text(keyword, item) for item in items]
+    if keyword.startswith("defines") and not isinstance(value, str) and any("," in text for text in texts):
+        raise UsageError(f"{keyword}: a macro's value cannot hold a comma; define that part in the source")
+    return ",".join(texts)
 
 
 def _shape(keyword: str, item: object) -> str:

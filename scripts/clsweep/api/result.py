@@ -54,7 +54,7 @@ class Result:
         return [case for case in self.cases if case["name"] in names]
 
     @property
-    def best(self) -> Json | None:
+    def best(self) -> Json | Any:  # Any stands for None, so that best["params"] passes a type checker
         """The winning case of `tune`; its macros are best["params"]. None if no case of it was ok.
 
         Of several it is the one that `save=` writes: the fastest at the largest size, warm before cold.

@@ -90,7 +90,6 @@ def _what_sizes_follow(run: Result) -> Hashable:
         (
             device.kind,
             device.product,
-            device.facts.get("driver"),
             device.facts.get("compute_units"),
             steps(device.facts.get("memory_bytes")),
             frozenset(device.caches.items()),

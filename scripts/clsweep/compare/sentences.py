@@ -39,7 +39,7 @@ def closing(comparison: Comparison) -> list[str]:
     said = []
     if comparison.replanned:
         count = counted(len(comparison.replanned), "old case")
-        said.append(f"{count} had no counterpart, since clsweep chose other sizes or local sizes.")
+        said.append(f"{count} had no counterpart, since clsweep chose other or fewer sizes or local sizes.")
     if slower := [d.label for d in comparison.devices if d.overall.verdict(comparison.threshold) == "slower"]:
         said.append(f"The typical case is slower on {', '.join(slower)}.")
     return [*said, _conclusion(comparison)]

@@ -96,7 +96,7 @@ def main() -> int:
     # These need packages that require_for_inputs has only now vouched for.
     from .draw import draw
     from .page import page
-    from .pictures import as_element, as_file
+    from .pictures import as_element, as_file, has_letters_for
 
     svgs = {}
     for name, chart in charts.items() if files or not chosen else ():
@@ -110,6 +110,11 @@ def main() -> int:
         write_atomic(options.out, as_file(draw(chart), chosen, suffix))
     else:
         write_output(options.out, page(results, selection, plots, svgs, catalog, options.title))
+    for name in (
+        [options.title or "", *(device.label for device in devices_of(results))] if wants_files else ()
+    ):
+        if not has_letters_for(name):
+            cli.warn(COMMAND, f'the plots\' font draws boxes for letters of "{name}"; give another name')
     # A chart has no room for what the page would warn of.
     for note in (views.warnings(results) if chosen else []) + (catalog.notes if catalog else []):
         cli.warn(COMMAND, note)

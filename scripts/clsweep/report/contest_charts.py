@@ -39,7 +39,7 @@ def wall_times(contest: Contest, prefix: str) -> LineChart:
             size = short_extent(case.size)
             label = f"{device.short_label}{' with copies' * copies} beats {loser} from {size}"
             chart.crossovers.append(Crossover(label, size, place(case), time(case), device.look))
-    chart.note = _variants_note(contest)
+    chart.note = f"{_variants_note(contest)} {_apart_note([contest])}".strip()
     return chart
 
 
@@ -52,7 +52,7 @@ def speed_ups(contest: Contest, prefix: str) -> LineChart | None:
     ]
     baseline = contest.baseline.short_label
     title, y_label = f"{prefix}{contest.title}: speed-up over {baseline}", f"times as fast as {baseline}"
-    note = f"{_INTERVALS} {_variants_note(contest)}".rstrip()
+    note = " ".join(filter(None, (_INTERVALS, _variants_note(contest), _apart_note([contest]))))
     return LineChart(title, x_label, y_label, series, x_unit, "times", True, note=note) if series else None
 
 
@@ -64,7 +64,8 @@ def largest_speed_ups(contests: list[Contest], prefix: str) -> Iterator[DotChart
     if rows:
         baseline = contests[0].baseline.short_label
         title, x_label = f"{prefix}Speed-up over {baseline}", f"times as fast as {baseline}, in wall time"
-        yield from _dot_charts(DotChart(title, x_label, "times", [], [], _INTERVALS), rows)
+        note = f"{_INTERVALS} {_apart_note(contests)}".rstrip()
+        yield from _dot_charts(DotChart(title, x_label, "times", [], [], note), rows)
 
 
 def single_size_times(contests: list[Contest], prefix: str) -> Iterator[DotChart]:
@@ -78,10 +79,9 @@ def single_size_times(contests: list[Contest], prefix: str) -> Iterator[DotChart
             times = {side: (case.wall_seconds,) * 3 for side, case in cases.items()}
             rows.append((_row_name(contest, contest.case.size), times))
     note = f"Left out, since each device does another amount of work: {', '.join(dict.fromkeys(unequal))}."
+    note = f"{note * bool(unequal)} {_apart_note(contests)}".strip()
     title = f"{prefix}Wall time, where one size was compared"
-    yield from _dot_charts(
-        DotChart(title, "wall time, on a log scale", "seconds", [], [], note * bool(unequal)), rows
-    )
+    yield from _dot_charts(DotChart(title, "wall time, on a log scale", "seconds", [], [], note), rows)
 
 
 _Row = tuple[tuple[str, str], dict[Side, tuple[float, float, float]]]  # a name; figure, low and high by side
@@ -154,6 +154,11 @@ def _size_axis(contest: Contest) -> tuple[str, Literal["", "elements"], Callable
 def _work(contest: Contest, case: Case) -> int:
     """Some computations fit the length of a launch to the device."""
     return case.ops if contest.case.group == "compute" and case.ops else case.elements
+
+
+def _apart_note(contests: list[Contest]) -> str:
+    names = dict.fromkeys(device.short_label for contest in contests for device in contest.apart)
+    return f"Missing where it ran other sizes than the rest: {', '.join(names)}." if names else ""
 
 
 def _variants_note(contest: Contest) -> str:

@@ -21,6 +21,7 @@ class Contest:
     case: Case  # any, without copies
     baseline: Device
     devices: list[Device] = field(default_factory=list)  # GPUs first
+    apart: list[Device] = field(default_factory=list)  # ran this work too, at no size that another did
     reach: dict[Device, int] = field(default_factory=dict)  # the most elements that it ran, compared or not
     # By side, rival and size. Of several thread counts or ways to copy, the side's best.
     found: dict[tuple[Side, Device], dict[Extent, Comparison]] = field(default_factory=dict)
@@ -72,7 +73,7 @@ class Contest:
         """Those that are each faster than all the rest, and none of which is faster than another; or none.
 
         Two devices are judged at the largest size that they share. If the loser there went on to larger sizes
-        alone, the question stays open.
+        alone, the question stays open. Nothing is known of a device that stands `apart`.
         """
         largest = max(math.prod(size) for by_size in self.found.values() for size in by_size)
         last = {
@@ -106,14 +107,15 @@ def contests_of(result: Result, baseline: Device) -> list[Contest]:
         by_size = contests[key].found.setdefault((side, devices[one.against.device]), {})
         if one.case.size not in by_size or one.ratio > by_size[one.case.size].ratio:
             by_size[one.case.size] = one
-    reach: dict[tuple[str, str, str], int] = {}
     for case in result.cases if contests else ():
-        if case.ok and case.elements > reach.get(ran := (case.device, case.workload, case.type), 0):
-            reach[ran] = case.elements
+        if case.ok and (contest := contests.get(_problem(case))):
+            device = devices[case.device]
+            contest.reach[device] = max(contest.reach.get(device, 0), case.elements)
     for contest in contests.values():
         present = {device for (own, _), rival in contest.found for device in (own, rival)}
         contest.devices = [device for device in in_order(result.devices) if device in present]
-        contest.reach = {d: reach.get((d.id, contest.workload, contest.type), 0) for d in contest.devices}
+        contest.apart = [d for d in in_order(result.devices) if d in contest.reach and d not in present]
+        contest.reach = dict.fromkeys(present, 0) | contest.reach  # a device may have run only the twin
     return sorted(
         contests.values(),
         key=lambda one: (one.is_probe, not one.has_copies, bool(one.params), -one.size_count),

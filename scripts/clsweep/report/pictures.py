@@ -7,6 +7,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 import matplotlib
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 
 from ..kinds import CHART_MARK
@@ -32,6 +33,13 @@ logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 def as_file(figure: Figure, name: str, suffix: str) -> bytes:
     return _saved(figure, name, suffix, for_page=False)
+
+
+def has_letters_for(text: str) -> bool:
+    """In a file the font draws a box for a letter that it lacks. On the page, the browser finds another."""
+    with style.applied():
+        font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    return all(font.get_char_index(ord(letter)) for letter in text)
 
 
 def as_element(figure: Figure, name: str, title: str) -> str:

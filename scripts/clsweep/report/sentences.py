@@ -6,6 +6,8 @@ from itertools import groupby
 
 from ..figures import ratio_text, short_extent
 from ..model import Comparison, Device, Result
+from ..speed_ups import ratios_to_tell
+from ..summary import grouped
 from ..text import counted
 from .contests import Contest, in_order
 from .plots import Comparing
@@ -51,10 +53,11 @@ def opening(run: Comparing) -> list[str]:
     subject = _subject(work[0])
     if subject and not subject.is_host and not any(contest.has_copies for contest in contests):
         stories.append(f"No comparison here counts the time to copy data to {subject.short_label} and back.")
-    return [
-        f"At the largest sizes compared, {'leaving out copies, ' * needs_copies}{' '.join(_winners(work))}",
-        *stories,
-    ]
+    winners = " ".join(_winners([contest for contest in work if not contest.apart], work))
+    first = [f"At the largest sizes compared, {'leaving out copies, ' * needs_copies}{winners}"] * bool(
+        winners
+    )
+    return [" ".join(first + _undecided(work)), *stories]
 
 
 def story(result: Result, contest: Contest) -> str:
@@ -78,8 +81,9 @@ def story(result: Result, contest: Contest) -> str:
 
 
 def _subject(contest: Contest) -> Device | None:
-    """A GPU if there is one. Against a GPU, the CPU's own code says more than OpenCL on the CPU."""
-    rivals = [device for device in contest.devices if contest.between((device, False), contest.baseline)]
+    """The fastest GPU if there is one. Against a GPU, the CPU's own code says more than OpenCL on the CPU."""
+    duels = {device: contest.between((device, False), contest.baseline) for device in contest.devices}
+    rivals = in_order(sorted(filter(duels.get, duels), key=lambda device: -duels[device][-1].ratio))
     if not contest.baseline.is_host:
         rivals.sort(key=lambda device: device.kind == "cpu-opencl")
     return next(iter(rivals), None)
@@ -100,20 +104,30 @@ def _why_none(result: Result, baseline: Device | None) -> str:
     return "The file holds no comparison of two devices at the same work and size."
 
 
-def _winners(contests: list[Contest]) -> list[str]:
+def _undecided(contests: list[Contest]) -> list[str]:
+    """Version 1.0 gave a GPU larger arrays than the CPU, so the fastest device may be in no comparison."""
+    return [
+        f"No fastest is named for {_names(own, contests)}: "
+        f"{_listed([device.short_label for device in apart])} ran no size that another device ran."
+        for apart, own in grouped(contests, lambda contest: tuple(contest.apart)).items()
+        if apart
+    ]
+
+
+def _winners(contests: list[Contest], every: list[Contest]) -> list[str]:
     led: dict[tuple[Device, ...], list[Contest]] = {}
     for contest in contests:
         led.setdefault(contest.leaders(), []).append(contest)
     found: list[str] = []
     for leaders, own in sorted(led.items(), key=lambda item: (not item[0], -len(item[1]))):
-        work, names = _names(own, contests), [device.short_label for device in leaders]
+        work, names = _names(own, every), [device.short_label for device in leaders]
         if not leaders:
             found.append(f"{'No' if found else 'no'} device is clearly the fastest at {work}.")
         elif len(leaders) == 1:
             found.append(f"{names[0]} is the fastest at {work}: {_lead(leaders, own)}.")
         else:
             who = _listed(names if len(names) <= 3 else [names[0], f"{len(names) - 1} other devices"])
-            found.append(f"{who} share the lead at {work}: {_lead(leaders, own)}.")
+            found.append(f"{who} are ahead at {work}, with no clear winner: {_lead(leaders, own)}.")
     return found
 
 
@@ -125,8 +139,9 @@ def _lead(leaders: tuple[Device, ...], contests: list[Contest]) -> str:
     for contest in shared or contests:
         rivals = [baseline] if shared else [device for device in contest.devices if device not in leaders]
         for leader in leaders:
-            leads.append(min((contest.between((leader, False), d)[-1].ratio, d.short_label) for d in rivals))
-    span = " to ".join(dict.fromkeys(ratio_text(ratio) for ratio, _ in (min(leads), max(leads))))
+            duels = ((contest.between((leader, False), d)[-1], d.short_label) for d in rivals)
+            leads.append(min(duels, key=lambda duel: duel[0].ratio))
+    span = _ratios([one for one, _ in leads])
     names = {name for _, name in leads}
     rival = names.pop() if len(names) == 1 else "the next fastest"
     return f"{span} as fast as {rival}" + ", where that ran" * (0 < len(shared) < len(contests))
@@ -145,13 +160,18 @@ def _course(duel: list[Comparison], rival: Device) -> str:
     """The verdict at the largest sizes with its ratio, and then those at smaller ones."""
     *earlier, last = (list(stretch) for _, stretch in groupby(duel, lambda one: one.verdict))
     verdict, joint = _VERDICTS[last[0].verdict]
-    ratio = f"{ratio_text(last[-1].ratio)} as fast" + f" at {_size(last[-1])}" * (len(last) > 1)
+    ratio = f"{_ratios(last[-1:])} as fast" + f" at {_size(last[-1])}" * (len(last) > 1)
     where = "at every size compared, " * (len(last) == len(duel) > 2) + _span(last)
     text = f"{verdict} {joint} {rival.short_label} {where} elements ({ratio})."
     if len(earlier) > _MOST_STRETCHES:
         return f"{text} At smaller sizes the verdict changes several times."
     clauses = [f"{_VERDICTS[stretch[0].verdict][0]} {_span(stretch)}" for stretch in earlier]
     return f"{text} It is {', and '.join(clauses)}." if clauses else text
+
+
+def _ratios(comparisons: list[Comparison]) -> str:
+    ratios = [ratio for one in comparisons for ratio in ratios_to_tell(one)]
+    return " to ".join(dict.fromkeys(map(ratio_text, (min(ratios), max(ratios)))))
 
 
 def _span(stretch: list[Comparison]) -> str:
