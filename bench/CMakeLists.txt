@@ -30,7 +30,7 @@ file(RELATIVE_PATH CLSWEEP_SCRIPTS_FROM_PROGRAM
      "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clsweep/scripts")
 configure_file(cmake/build_info.cpp.in "${PROJECT_BINARY_DIR}/generated/build_info.cpp" @ONLY)
 
-set(first_workloads "${PROJECT_SOURCE_DIR}/scripts/clsweep/first_workloads.json")
+set(first_workloads "${PROJECT_SOURCE_DIR}/scripts/clsweep/reading/first_workloads.json")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${first_workloads}")
 file(READ "${first_workloads}" CLSWEEP_FIRST_WORKLOADS)
 configure_file(cmake/first_workloads.cpp.in "${PROJECT_BINARY_DIR}/generated/first_workloads.cpp" @ONLY)

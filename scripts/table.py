@@ -2,7 +2,7 @@
 """Prints tables from saved results. See --help."""
 
 from clsweep import cli
-from clsweep.table_command import COMMAND, main
+from clsweep.table.command import COMMAND, main
 
 if __name__ == "__main__":
     cli.run(COMMAND, main)

@@ -6,7 +6,7 @@
 
 namespace clsweep {
 
-// The text of scripts/clsweep/first_workloads.json, which the scripts read too: what each workload of
+// The text of scripts/clsweep/reading/first_workloads.json, which the scripts read too: what each workload of
 // that version stands for.
 extern const std::string_view first_workloads_json;
 

@@ -5,16 +5,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from . import cli, escape, kinds, naming, speed_ups, summary, views
+from . import cli, kinds, naming, summary
 from .files import MIB, read_limited, write_atomic
 from .kinds import GENERATED_MARK
+from .layout import escape
+from .layout.render import render
+from .layout.tables import Cell, Table, measured_cell
 from .model import Case, Device, Result
-from .reader import label_devices, load_result
-from .render import render
-from .selection import with_baseline
-from .strict_json import read_json
-from .summary_tables import devices_of, peaks_table
-from .tables import Cell, Table, measured_cell
+from .reading.reader import label_devices, load_result
+from .reading.strict_json import read_json
+from .table import speed_ups, views
+from .table.selection import with_baseline
+from .table.summary_tables import devices_of, peaks_table
 from .text import counted, plain, shorten
 
 COMMAND = "collect.py"

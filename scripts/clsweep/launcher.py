@@ -10,7 +10,7 @@ from . import cli, program
 
 # The program would start these under the python3 on the PATH, which need not have this package.
 PYTHON_COMMANDS = {
-    "table": "clsweep.table_command",
+    "table": "clsweep.table.command",
     "report": "clsweep.report.command",
     "compare": "clsweep.compare.command",
     "fleet": "clsweep.fleet.command",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from .cli import UserError
 from .model import DEVICE_KINDS, Device, Result
-from .reader import label_devices, usual_name
+from .reading.reader import label_devices, usual_name
 from .text import plain
 
 # As `clsweep run --devices` reads them.

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .fields import rewritten
+from .reading.fields import rewritten
 from .text import plain, shorten
 
 SCRIPTS = Path(__file__).resolve().parents[1]

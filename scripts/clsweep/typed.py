@@ -5,7 +5,7 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 
 from .files import STDOUT
-from .render import FORMATS
+from .layout.render import FORMATS
 
 FORMAT_BY_SUFFIX = {
     ".txt": "text",

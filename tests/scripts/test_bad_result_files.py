@@ -11,13 +11,15 @@ import venv
 import pytest
 from made_up import GPU, ROOT, assert_refused, case, document, machine, output, save, script
 
-from clsweep import cli, strict_json, views
-from clsweep.abridge import abridged
+from clsweep import cli
 from clsweep.compare import comparison, matching
 from clsweep.compare.output import as_json
 from clsweep.files import write_atomic
-from clsweep.reader import load_result, parse_result
-from clsweep.render import FORMATS, render
+from clsweep.layout.render import FORMATS, render
+from clsweep.reading import strict_json
+from clsweep.reading.abridge import abridged
+from clsweep.reading.reader import load_result, parse_result
+from clsweep.table import views
 
 GOOD = document([GPU], [case(GPU, 100)])
 BLOCKS = {"rounds": [0, 1], "seconds": [1, 1], "wall_seconds": [1, 1]}

@@ -28,7 +28,7 @@ from made_up import (
 
 from clsweep.compare import comparison, matching
 from clsweep.fleet import likeness
-from clsweep.reader import load_result, parse_result
+from clsweep.reading.reader import load_result, parse_result
 from clsweep.report import chip_charts, curves
 
 BURST = "This is a short burst."

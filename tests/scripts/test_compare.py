@@ -23,7 +23,7 @@ from made_up import (
 
 from clsweep import summary
 from clsweep.compare import comparison, matching
-from clsweep.reader import load_result, parse_result
+from clsweep.reading.reader import load_result, parse_result
 
 
 def sweep(device, spread=0.002):

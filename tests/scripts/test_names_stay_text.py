@@ -9,9 +9,10 @@ import pytest
 from made_up import GPU, HOSTILE, OPENMP, case, csv_rows, document, failed, machine, output, save
 from markdown_it import MarkdownIt
 
-from clsweep import cli, views
-from clsweep.render import render
-from clsweep.tables import Table
+from clsweep import cli
+from clsweep.layout.render import render
+from clsweep.layout.tables import Table
+from clsweep.table import views
 
 
 def everywhere(tmp_path, name):

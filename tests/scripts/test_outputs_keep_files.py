@@ -9,10 +9,10 @@ import sys
 import pytest
 from made_up import GPU, HOSTILE, ROOT, assert_refused, case, document, failed, machine, output, save, script
 
-from clsweep import table_command
 from clsweep.cli import UserError
-from clsweep.render import FORMATS
-from clsweep.views import VIEWS
+from clsweep.layout.render import FORMATS
+from clsweep.table import command as table_command
+from clsweep.table.views import VIEWS
 
 RUN = document([GPU], [case(GPU, 100, regime="memory")])
 OTHERS = {

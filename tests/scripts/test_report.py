@@ -27,7 +27,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from clsweep.reader import parse_result
+from clsweep.reading.reader import parse_result
 from clsweep.report import curves, heat_maps
 
 PLOTTED = ("comparison", "devices", "bandwidth", "local", "shapes", "roofline", "transfers", "threads")

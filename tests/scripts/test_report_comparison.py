@@ -9,12 +9,12 @@ import pytest
 from made_up import CPU, GPU, OPENMP, PROGRAM, ROOT, SERIAL, M, case, document, failed, save
 
 from clsweep.cli import UserError
-from clsweep.reader import load_results
+from clsweep.reading.reader import load_results
 from clsweep.report import command, sentences
 from clsweep.report.draw import draw
 from clsweep.report.figures import figures
 from clsweep.report.plots import plots_of
-from clsweep.selection import with_baseline
+from clsweep.table.selection import with_baseline
 
 H200 = ROOT / "results/h200.json"
 PINNED = {"mode": "pinned"}
@@ -280,7 +280,7 @@ def test_names_and_the_baseline_reach_the_whole_page(report, run, tmp_path):
 
 
 def test_a_large_file_without_comparisons_says_what_was_left_out(report, run, tmp_path, monkeypatch):
-    monkeypatch.setattr("clsweep.reader.MANY_CASES", 3)
+    monkeypatch.setattr("clsweep.reading.reader.MANY_CASES", 3)
     path = run(
         *(timed(device, time, size=size) for device, time in ((GPU, 1), (OPENMP, 3)) for size in (M, 2 * M))
     )

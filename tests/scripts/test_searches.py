@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 from made_up import GPU, HOSTILE, ROOT, advise, case, csv_rows, document, failed, output, save, script
 
-from clsweep.reader import load_result
+from clsweep.reading.reader import load_result
 from clsweep.report.search_charts import charts_of
 
 

@@ -5,9 +5,10 @@ import sys
 import pytest
 from made_up import GPU, ROOT, assert_refused, case, csv_rows, document, machine, output, save, script
 
-from clsweep import cli, table_command
+from clsweep import cli
 from clsweep.cli import UserError
 from clsweep.specs.catalog import read_specs
+from clsweep.table import command as table_command
 
 HEADER = "device,price,currency,peak_gflops,peak_gb_per_s\n"
 CLEAN = HEADER + "Acme G100,1100,PLN,25000,1250.5\n"

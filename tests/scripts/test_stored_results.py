@@ -8,11 +8,12 @@ import sys
 import pytest
 from made_up import PROGRAM, ROOT, advise
 
-from clsweep import table_command, views
 from clsweep.compare import command as compare_command
-from clsweep.reader import load_result
-from clsweep.render import FORMATS
+from clsweep.layout.render import FORMATS
+from clsweep.reading.reader import load_result
 from clsweep.report import curves
+from clsweep.table import command as table_command
+from clsweep.table import views
 
 FILES = [
     path

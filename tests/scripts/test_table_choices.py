@@ -25,9 +25,11 @@ from made_up import (
     unwrapped,
 )
 
-from clsweep import reader, strict_json, table_command, views
 from clsweep.cli import UserError
-from clsweep.render import FORMATS
+from clsweep.layout.render import FORMATS
+from clsweep.reading import reader, strict_json
+from clsweep.table import command as table_command
+from clsweep.table import views
 
 H200 = ROOT / "results/h200.json"
 NAME = "Ours, x=1 & 50%"

@@ -8,12 +8,13 @@ from collections import Counter
 import pytest
 from made_up import GPU, PROGRAM, ROOT, case, document, save, script
 
-from clsweep import kinds, naming, views
-from clsweep.reader import load_results
-from clsweep.render import render
+from clsweep import kinds, naming
+from clsweep.layout.render import render
+from clsweep.layout.tables import Cell, Table
+from clsweep.reading.reader import load_results
 from clsweep.specs.catalog import load_catalog
-from clsweep.summary_tables import devices_of
-from clsweep.tables import Cell, Table
+from clsweep.table import views
+from clsweep.table.summary_tables import devices_of
 from clsweep.text import display_width
 
 H200, EPYC = ROOT / "results/h200.json", ROOT / "results/epyc.json"

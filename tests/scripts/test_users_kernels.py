@@ -5,7 +5,7 @@ import json
 import pytest
 from made_up import GPU, assert_refused, case, csv_rows, document, output, save, script
 
-from clsweep.reader import parse_result
+from clsweep.reading.reader import parse_result
 from clsweep.report.curves import thread_scaling
 
 USERS = {"group": "user", "role": None}

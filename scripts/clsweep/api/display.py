@@ -2,10 +2,10 @@
 
 from html import escape
 
-from .. import views
+from ..layout.render import lay_out, render
+from ..layout.tables import Cell, Table
 from ..model import Result
-from ..render import lay_out, render
-from ..tables import Cell, Table
+from ..table import views
 
 MOST_ROWS = 100  # of one table; a notebook stores what it shows
 _NOTHING = "No cases."

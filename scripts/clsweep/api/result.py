@@ -5,10 +5,10 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from .. import reader
 from ..cli import UserError
 from ..files import check_output, is_stream, read_limited, write_atomic
-from ..strict_json import MAX_BYTES, parse_json
+from ..reading import reader
+from ..reading.strict_json import MAX_BYTES, parse_json
 from .errors import as_usage_error
 from .options import File
 
@@ -65,7 +65,7 @@ class Result:
         """One row for each case, as `clsweep table --view cases` has them. A failed case has no rate."""
         import pandas
 
-        from ..case_rows import COLUMNS, case_rows, columns_of
+        from ..table.case_rows import COLUMNS, case_rows, columns_of
 
         rows = case_rows(self._document, run=self._model.name)
         frame = pandas.DataFrame(rows, columns=columns_of(rows))

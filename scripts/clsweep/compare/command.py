@@ -7,8 +7,8 @@ from pathlib import Path
 
 from .. import cli, typed
 from ..model import Result
-from ..reader import label_devices, load_results
-from ..summary_tables import doubts
+from ..reading.reader import label_devices, load_results
+from ..table.summary_tables import doubts
 
 COMMAND = "clsweep compare"
 

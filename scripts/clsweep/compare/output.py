@@ -2,9 +2,9 @@
 
 import json
 
+from ..layout.render import LONGEST_REASON, render
+from ..layout.tables import Cell, Table
 from ..model import Case, Device
-from ..render import LONGEST_REASON, render
-from ..tables import Cell, Table
 from ..text import INDENT, line_width, shorten, wrap
 from . import sentences
 from .comparison import Comparison

@@ -3,7 +3,7 @@
 import sys
 
 from ..cli import UserError, write_stdout
-from ..render import render
+from ..layout.render import render
 from ..text import counted
 from . import job, slurm
 from .folder import UNAVAILABLE, Folder, Job

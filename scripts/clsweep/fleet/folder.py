@@ -12,8 +12,8 @@ from pathlib import Path
 from ..cli import UserError
 from ..files import write_atomic
 from ..model import Result
-from ..reader import load_result
-from ..strict_json import read_json
+from ..reading.reader import load_result
+from ..reading.strict_json import read_json
 from .options import measurement
 
 LOG_TAIL_BYTES = 4096

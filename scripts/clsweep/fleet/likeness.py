@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .. import summary
-from ..cells import LOAD_TIME
 from ..figures import short_extent
 from ..model import Case, Device, Result
+from ..table.cells import LOAD_TIME
 
 
 @dataclass(slots=True)

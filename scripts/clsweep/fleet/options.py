@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .. import typed
 from ..cli import Parser, UserError, warn
-from ..render import FORMATS
+from ..layout.render import FORMATS
 from . import shell
 
 # Each would make all nodes write one file, or write none.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..cli import UserError
 from ..model import FAILURES, Result
-from ..reader import load_result
+from ..reading.reader import load_result
 from ..text import counted
 from .folder import FORGOTTEN, NOT_STARTED, REFUSED, STUCK, UNAVAILABLE, Folder, Job
 from .slurm import ENDED

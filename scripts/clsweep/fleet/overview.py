@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ..tables import Cell, Table, measured_cell
+from ..layout.tables import Cell, Table, measured_cell
 from ..text import counted
 from .likeness import Figure, compare, missing_devices
 from .outcome import Outcome

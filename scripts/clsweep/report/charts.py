@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..layout.tables import Cell
 from ..model import Case
-from ..tables import Cell
 
 
 @dataclass(slots=True)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from .. import summary
-from ..cells import LOAD_TIME, unit_of
-from ..chip_tables import claimant, level_size
 from ..figures import short_extent
 from ..model import Case, Device, Params, Result, fact_text
 from ..summary import at_largest_size, fastest, grouped
+from ..table.cells import LOAD_TIME, unit_of
+from ..table.chip_tables import claimant, level_size
 from .charts import BarChart, Chart, LineChart, Series
 from .marks import (
     MEMORY_FROM_CACHES,

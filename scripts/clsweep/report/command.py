@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from .. import cli, kinds, naming, typed, views
+from .. import cli, kinds, naming, typed
 from ..files import STDOUT, check_output, write_atomic, write_output
-from ..reader import load_results
-from ..selection import with_baseline
+from ..reading.reader import load_results
 from ..specs.catalog import load_catalog
-from ..summary_tables import devices_of
-from ..table_command import add_baseline_option, add_inputs, require_for_inputs
+from ..table import views
+from ..table.command import add_baseline_option, add_inputs, require_for_inputs
+from ..table.selection import with_baseline
+from ..table.summary_tables import devices_of
 from ..text import plain
 from .plots import plots_of, slug
 

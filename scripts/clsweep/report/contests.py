@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import permutations, product
 
 from ..model import DEVICE_KINDS, Case, Comparison, Device, Extent, Result, RowKey, params_text
-from ..speed_ups import ROLES_WITHOUT
+from ..table.speed_ups import ROLES_WITHOUT
 
 Side = tuple[Device, bool]  # a device, and whether its copies count
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from .. import summary
-from ..cells import unit_of
 from ..figures import short_extent, significant
 from ..model import Case, Device, Result, Roof, ops_unit, row_key
 from ..summary import grouped
+from ..table.cells import unit_of
 from .charts import BarChart, Chart, LineChart, Series
 from .marks import MEMORY_FROM_CACHES, MOST_BARS, bar_of, footprint, in_parts, matrix_note, points_of
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from ..model import Result
-from ..selection import with_baseline
+from ..table.selection import with_baseline
 from .draw import draw
 from .plots import plots_of
 

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..cells import figure_cell, unit_of
 from ..figures import exact_extent, short_extent
+from ..layout.tables import Cell
 from ..model import Case, Device, Extent, Result, RowKey, row_key
 from ..summary import fastest
-from ..sweep_tables import Sweep, has_shapes, local_sweeps
-from ..tables import Cell
+from ..table.cells import figure_cell, unit_of
+from ..table.sweep_tables import Sweep, has_shapes, local_sweeps
 from .charts import Chart, HeatMap
 
 MOST_COLUMNS = 32

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from ..cells import TIMES, figure_in
+from ..layout.tables import measured_cell
 from ..model import Case, Device
 from ..summary import fastest, grouped
-from ..tables import measured_cell
+from ..table.cells import TIMES, figure_in
 from .charts import Bar, Point, Series
 
 MOST_BARS = 16

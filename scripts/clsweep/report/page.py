@@ -10,17 +10,17 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from .. import summary_tables, tuning_tables, views
 from ..figures import byte_size
+from ..layout.render import lay_out
+from ..layout.tables import Table
 from ..model import FAILURES, Fact, Result, fact_text
-from ..render import lay_out
-from ..selection import Selection
 from ..specs.catalog import Catalog
 from ..specs.value import value_tables
-from ..speed_up_table import speed_up_table
-from ..tables import Table
+from ..table import summary_tables, tuning_tables, views
+from ..table.selection import Selection
+from ..table.speed_up_table import speed_up_table
+from ..table.workloads_table import workloads_table
 from ..text import counted
-from ..workloads_table import workloads_table
 from . import sentences
 from .plots import MOST_CHARTS_PER_RUN, Comparing, Plots
 

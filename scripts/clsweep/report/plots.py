@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
 
-from .. import summary_tables, tuning_tables
 from ..model import Answer, Device, Result
-from ..selection import Selection
+from ..table import summary_tables, tuning_tables
+from ..table.selection import Selection
 from . import contest_charts, curves, search_charts
 from .charts import Chart
 from .contests import Contest, contests_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..figures import ratio_text, time_unit
 from ..model import Answer, row_key
-from ..tuning_tables import title_of
+from ..table.tuning_tables import title_of
 from .charts import Bar, BarChart, Chart, Point, ProgressChart
 from .marks import MOST_BARS
 

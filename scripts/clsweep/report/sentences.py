@@ -6,8 +6,8 @@ from itertools import groupby
 
 from ..figures import ratio_text, short_extent
 from ..model import Comparison, Device, Result
-from ..speed_ups import ratios_to_tell
 from ..summary import grouped
+from ..table.speed_ups import ratios_to_tell
 from ..text import counted
 from .contests import Contest, in_order
 from .plots import Comparing

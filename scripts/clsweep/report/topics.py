@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from .. import chip_tables
+from ..layout.tables import Table
 from ..model import Case, Device, Result
-from ..sweep_tables import sizes_table
-from ..tables import Table
+from ..table import chip_tables
+from ..table.sweep_tables import sizes_table
 from . import chip_charts, curves, heat_maps
 from .charts import Chart
 

@@ -1,9 +1,9 @@
 """Tables of measured peaks per unit of price, and against the datasheet."""
 
-from ..cells import device_cell, percent_cell
+from ..layout.tables import Cell, Table, mark_best, measured_cell
 from ..model import Case, Device
 from ..summary import peaks
-from ..tables import Cell, Table, mark_best, measured_cell
+from ..table.cells import device_cell, percent_cell
 from .catalog import Catalog, Spec
 
 HEADERS = [

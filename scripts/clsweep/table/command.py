@@ -5,14 +5,16 @@ import gc
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import cli, escape, kinds, naming, selection, typed, views
+from .. import cli, kinds, naming, typed
+from ..files import STDOUT, check_output, write_output
+from ..layout import escape
+from ..layout.render import FORMATS, render
+from ..model import Result
+from ..reading.reader import load_results
+from ..specs.catalog import load_catalog
+from . import selection, views
 from .cases_view import CaseRecords
 from .cells import METRICS
-from .files import STDOUT, check_output, write_output
-from .model import Result
-from .reader import load_results
-from .render import FORMATS, render
-from .specs.catalog import load_catalog
 from .summary_tables import devices_of
 
 COMMAND = "clsweep table"

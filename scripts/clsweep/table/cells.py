@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from .figures import exact_extent, short_extent
-from .model import Case, Device, Extent
-from .tables import Cell, failure_cell, measured_cell
+from ..figures import exact_extent, short_extent
+from ..layout.tables import Cell, failure_cell, measured_cell
+from ..model import Case, Device, Extent
 
 MICROSECONDS = "µs"
 LOAD_TIME = "ns per load"

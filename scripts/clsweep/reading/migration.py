@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from ..model import Case
 from .fields import Json
-from .model import Case
 
 _WORKLOADS: dict[str, Json] = json.loads(Path(__file__).with_name("first_workloads.json").read_bytes())
 

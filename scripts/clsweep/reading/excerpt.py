@@ -9,9 +9,9 @@ from collections import defaultdict
 from itertools import chain, combinations, groupby
 from operator import attrgetter
 
+from ..model import Case, Extent, Result
+from ..summary import grouped
 from .fields import Json
-from .model import Case, Extent, Result
-from .summary import grouped
 
 _MOST_SIDES = 200  # of one workload, since each pair of them is looked at
 _LONGEST_CASE_BYTES = 64 * 1024

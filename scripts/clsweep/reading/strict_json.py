@@ -8,8 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .cli import UserError
-from .files import MIB, read_limited
+from ..cli import UserError
+from ..files import MIB, read_limited
 
 MAX_BYTES = 512 * MIB
 MAX_DEPTH = 32

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .fields import Json
-from .reader import device_names
+from ..reading.fields import Json
+from ..reading.reader import device_names
 
 Value = str | int | float | bool | None
 

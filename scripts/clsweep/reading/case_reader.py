@@ -3,11 +3,11 @@
 import functools
 from typing import Any
 
+from ..model import FAILURES, NOISY_ABOVE, Case, Trial
+from ..text import plain
 from . import fields
 from .fields import FieldError, Json
 from .migration import migrate
-from .model import FAILURES, NOISY_ABOVE, Case, Trial
-from .text import plain
 
 # A file has few combinations of these and the parameters, so each is checked only once.
 _WORDS = (

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 
-from . import escape
+from ..layout import escape
+from ..layout.render import render
+from ..layout.tables import Cell, Table
+from ..layout.text_format import at_decimal_point, padded
+from ..model import Case, Result
+from ..reading.fields import Json
+from ..text import display_width, plain
 from .case_rows import Value, columns_of, flat_case
-from .fields import Json
-from .model import Case, Result
-from .render import render
-from .tables import Cell, Table
-from .text import display_width, plain
-from .text_format import at_decimal_point, padded
 
 Row = dict[str, Value]
 Column = tuple[Value, ...]

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from ..figures import exact_extent, margin_text, ratio_text, short_extent, significant
+from ..layout.tables import Cell
+from ..model import HOST_NAMES, NOISY_ABOVE, VERDICTS, Case, Comparison, Device, Result, row_key
 from .cells import LAUNCH_TIMES, TIMES
-from .figures import exact_extent, margin_text, ratio_text, short_extent, significant
-from .model import HOST_NAMES, NOISY_ABOVE, VERDICTS, Case, Comparison, Device, Result, row_key
-from .tables import Cell
 
 HOSTS = ("serial", "openmp")
 DETAILS = ("low", "high", "verdict", "size", "paired")  # of a speed-up, in CSV

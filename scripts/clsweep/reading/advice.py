@@ -1,8 +1,7 @@
 """Reads the program's analysis of a run. Nothing is worked out here."""
 
-from . import fields, program
-from .fields import FieldError, Json
-from .model import (
+from .. import program
+from ..model import (
     VERDICTS,
     Answer,
     Comparison,
@@ -15,6 +14,8 @@ from .model import (
     Roof,
     row_key,
 )
+from . import fields
+from .fields import FieldError, Json
 
 VERSION = 2
 

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
+from ..text import INDENT, display_width, wrap
 from .fitting import Column, Page, Part, fractions, sections
 from .tables import Layout
-from .text import INDENT, display_width, wrap
 
 
 def text_table(layout: Layout, width: int) -> str:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from ..layout.tables import Table, by_unit, turned, without_empty_columns
+from ..model import Device, Result
+from ..reading.reader import Scope
+from ..specs import value
+from ..specs.catalog import Catalog
 from . import chip_tables, speed_ups, summary_tables, sweep_tables, tuning_tables
-from .model import Device, Result
 from .rates_table import rates_table
-from .reader import Scope
 from .selection import Selection, with_baseline
-from .specs import value
-from .specs.catalog import Catalog
 from .speed_up_table import TITLE, drop_signs, speed_up_csv, speed_up_table
-from .tables import Table, by_unit, turned, without_empty_columns
 from .workloads_table import needs_baseline_column, workloads_table
 
 VIEWS = ("summary", "speedup", "sizes", "local", "peaks", "problems", "cases")

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from ..cli import UserError
+from ..files import read_limited
+from ..model import HOST_NAMES, Case, Device, Fact, Result, fact_text
+from ..text import plain, shorten
 from . import advice, excerpt, fields
 from .abridge import abridged
 from .case_reader import read_case
-from .cli import UserError
 from .fields import FieldError, Json
-from .files import read_limited
-from .model import HOST_NAMES, Case, Device, Fact, Result, fact_text
 from .strict_json import MAX_BYTES, parse_json
-from .text import plain, shorten
 
 FORMAT = 1
 LABEL_LENGTH = 32

@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
 
+from ..figures import exact_extent
+from ..layout.tables import Cell, Table, mark_best
+from ..model import Case, Device, Extent, RowKey, row_key
+from ..summary import grouped, representative
 from .cells import TIMES, device_cell, figure_cell, size_cell, timer_note, unit_of
-from .figures import exact_extent
-from .model import Case, Device, Extent, RowKey, row_key
 from .speed_ups import mark_best_figure
-from .summary import grouped, representative
-from .tables import Cell, Table, mark_best
 
 Sweep = dict[Extent | None, Case]  # by local size
 

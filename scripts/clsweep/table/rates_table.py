@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from . import speed_ups, summary
+from .. import summary
+from ..figures import margin_text
+from ..layout.tables import Cell, Table
+from ..model import Case, Result
+from . import speed_ups
 from .cells import TIMES, device_cell, figure_cell, local_cell, size_cell, timer_note, unit_of
-from .figures import margin_text
-from .model import Case, Result
 from .summary_tables import BEST_DEVICE, MARGIN_NOTE
-from .tables import Cell, Table
 
 _KEYS = ["workload", "type", "device", "size", "variant", "local"]
 _UNITS = ["GB/s", "GFLOPS", "GOP/s", *TIMES]

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ..text import AFTER_PUNCTUATION, INDENT, Measure
 from .tables import Cell, Layout
-from .text import AFTER_PUNCTUATION, INDENT, Measure
 
 # In letters: no cell this short is wrapped, and a word this long is broken rather than the table split.
 _SHORT_CELL, _LONGEST_WORD = 12, 24

@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
-from . import speed_ups, summary
+from .. import summary
+from ..figures import exact_extent, margin_text, significant
+from ..layout.tables import Cell, Table, failure_cell, measured_cell
+from ..model import Device, Result
+from ..summary import Row
+from . import speed_ups
 from .cells import (
     LOAD_TIME,
     TIMES,
@@ -14,12 +19,8 @@ from .cells import (
     timer_note,
     unit_of,
 )
-from .figures import exact_extent, margin_text, significant
-from .model import Device, Result
 from .selection import Selection, with_baseline
-from .summary import Row
 from .summary_tables import BEST_DEVICE, MARGIN_NOTE
-from .tables import Cell, Table, failure_cell, measured_cell
 
 _KEYS = ["workload", "type", "device", "size", "variant"]
 _FIGURES = ["regime", "GB/s", "GFLOPS", "GOP/s", "µs"]

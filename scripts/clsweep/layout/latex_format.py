@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import or_
 
+from ..text import INDENT, shorten, wrap
 from . import escape
 from .fitting import Column, Need, Page, Part, fractions, sections
 from .tables import Cell, Layout
-from .text import INDENT, shorten, wrap
 
 # In hundredths of an em, rounded up, as Computer Modern has them. Any other character counts as a W.
 _WIDTHS = {

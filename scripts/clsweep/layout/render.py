@@ -6,10 +6,10 @@ import io
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..text import line_width, plain, shorten
 from . import escape
 from .latex_format import latex_table
 from .tables import Cell, Layout, Table, as_cell, without_empty_columns
-from .text import line_width, plain, shorten
 from .text_format import text_table
 
 FORMATS = ("text", "markdown", "csv", "latex")

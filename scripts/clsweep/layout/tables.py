@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from .figures import significant, supported
-from .model import ROUGH_ABOVE, Case
+from ..figures import significant, supported
+from ..model import ROUGH_ABOVE, Case
 
 
 @dataclass(slots=True)

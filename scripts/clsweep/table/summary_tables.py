@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from . import speed_ups, summary
+from .. import summary
+from ..figures import margin_text, short_extent
+from ..layout.tables import Cell, Table, failure_cell, measured_cell
+from ..model import FAILURES, Case, Device, Result, ops_unit
+from . import speed_ups
 from .cells import LOAD_TIME, device_cell, figure_cell, percent_cell, time_cell
-from .figures import margin_text, short_extent
-from .model import FAILURES, Case, Device, Result, ops_unit
-from .tables import Cell, Table, failure_cell, measured_cell
 
 BEST_DEVICE = "the best device for the workload, if it is clearly ahead"
 MARGIN_NOTE = "± is the larger side of a figure's 95% interval."

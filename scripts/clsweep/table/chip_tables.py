@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from . import summary
+from .. import summary
+from ..figures import byte_size, margin_text
+from ..layout.tables import Cell, Table, number_cell
+from ..model import Device, Hierarchy
 from .cells import LOAD_TIME, device_cell, figure_cell
-from .figures import byte_size, margin_text
-from .model import Device, Hierarchy
-from .tables import Cell, Table, number_cell
 
 _CURVES = ("load_latency", "cache_bandwidth")
 

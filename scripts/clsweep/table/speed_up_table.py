@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from ..figures import significant
+from ..layout.tables import Cell, Table
+from ..model import Case, Comparison, Device, Extent, Result, RowKey, row_key
 from . import speed_ups
 from .cells import device_cell, size_cell
-from .figures import significant
-from .model import Case, Comparison, Device, Extent, Result, RowKey, row_key
 from .selection import Selection
-from .tables import Cell, Table
 
 Field = dict[Device, Comparison]
 

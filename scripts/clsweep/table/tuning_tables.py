@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .figures import exact_extent, margin_text, ratio_text, short_extent, significant, time_unit
-from .model import Answer, Fact, Result, fact_text, params_text
-from .tables import Cell, Table, measured_cell
+from ..figures import exact_extent, margin_text, ratio_text, short_extent, significant, time_unit
+from ..layout.tables import Cell, Table, measured_cell
+from ..model import Answer, Fact, Result, fact_text, params_text
 
 MOST_ANSWERS = 4  # of one run; beyond that, only each device's largest size is shown
 

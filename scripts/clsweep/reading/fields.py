@@ -4,8 +4,8 @@ import functools
 import json
 from typing import Any
 
-from .model import Extent, Fact
-from .text import plain
+from ..model import Extent, Fact
+from ..text import plain
 
 Json = dict[str, Any]
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from . import naming
+from .. import naming
+from ..cli import UserError
+from ..model import DEVICE_KINDS, Case, Device, Result
+from ..summary import grouped
 from .cells import figure_in, unit_of
-from .cli import UserError
-from .model import DEVICE_KINDS, Case, Device, Result
-from .summary import grouped
 
 # As `clsweep run --types` reads them: OpenCL's names and NumPy's.
 _TYPE_NAMES = {

@@ -1,0 +1,1 @@
+"""A table as values, and how it is set as text, Markdown, CSV or LaTeX."""
