@@ -14,11 +14,12 @@ from made_up import ROOT, real_runs, save, slowed
 
 CASES = 100_000
 MACHINES = 100
+RELEASE = "41daaef"
 
 
-def measure(name, *arguments):
+def measure(name, *arguments, tree=ROOT):
     """Returns a script's wall time and peak memory. GNU time is small; a fork of pytest would count too."""
-    command = ["/usr/bin/time", "-f", "%M", sys.executable, ROOT / "scripts" / f"{name}.py", *arguments]
+    command = ["/usr/bin/time", "-f", "%M", sys.executable, tree / "scripts" / f"{name}.py", *arguments]
     start = time.monotonic()
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     seconds = time.monotonic() - start
@@ -27,9 +28,26 @@ def measure(name, *arguments):
 
 
 @pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    archive = subprocess.check_output(["git", "archive", RELEASE, "scripts", "results/h200.json"], cwd=ROOT)
+    subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
 def many_cases(tmp_path_factory):
+    return enlarged(ROOT / "results/h200.json", tmp_path_factory.mktemp("scale"))
+
+
+@pytest.fixture(scope="module")
+def many_released_cases(release):
+    return enlarged(release / "results/h200.json", release)
+
+
+def enlarged(path, folder):
     """A real run's cases and Google Benchmark rows, repeated at other sizes."""
-    content = json.loads(real_runs()[0].read_text())
+    content = json.loads(path.read_text())
     cases, rows = content["cases"], content["benchmarks"]
     content["cases"] = []
     for number in range(CASES):
@@ -37,7 +55,7 @@ def many_cases(tmp_path_factory):
         size = [case["size"][0] + copy, *case["size"][1:]]
         content["cases"].append(case | {"name": f"{case['name']}/{copy}", "size": size})
     content["benchmarks"] = rows * (CASES // len(cases))
-    return save(tmp_path_factory.mktemp("scale") / "many.json", content)
+    return save(folder / "many.json", content)
 
 
 @pytest.mark.parametrize("view", ["summary", "speedup", "sizes", "local"])
@@ -47,6 +65,17 @@ def test_table_on_100_000_cases(many_cases, view, output_format):
     megabytes = many_cases.stat().st_size / 1e6
     print(f"\n{view} as {output_format}, from {megabytes:.0f} MB: {seconds:.1f} s, {memory / 1e6:.0f} MB")
     assert memory <= 1e9
+
+
+@pytest.mark.parametrize("file", ["many_cases", "many_released_cases"])
+@pytest.mark.parametrize("name", ["table", "report", "compare"])
+def test_100_000_cases_beside_the_release(request, release, tmp_path, file, name):
+    path, out = request.getfixturevalue(file), tmp_path / "out.html"
+    arguments = {"table": [path], "report": [path, "--out", out], "compare": [path, path]}[name]
+    turns = [[measure(name, *arguments, tree=tree) for tree in (release, ROOT)] for _ in range(2)]
+    (before, _), (now, memory) = map(min, zip(*turns, strict=True))
+    print(f"\n{name} on {file}: {now:.1f} s, and {before:.1f} s in the release; {memory / 1e6:.0f} MB")
+    assert memory <= 2e9
 
 
 def test_report_on_100_machines(tmp_path):
