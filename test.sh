@@ -14,7 +14,8 @@ Installs what is missing, builds clsweep and tests it.
 
   ./test.sh                         the unit tests, then tests/scripts and tests/e2e
   ./test.sh PYTEST_ARG...           a part of the last two, such as -k install
-  ./test.sh --slow [PYTEST_ARG...]  tests/slow, which needs root and a conda tool
+  ./test.sh --slow [PYTEST_ARG...]  tests/slow, which needs root and a conda tool; without
+                                    arguments, also the tests of tests/e2e that are marked slow
 END
     exit
     ;;
@@ -45,9 +46,10 @@ pytest() { "$python" -m pytest "${options[@]}" "$@" || status=$?; }
 
 if ((whole)); then
   # Many tests wait for a timeout or a signal, so one more than the cores keeps them all at work.
-  pytest -m "not alone" --numprocesses $(($(job_count) + 1))
-  pytest -m alone
+  pytest -m "not alone and not slow" --numprocesses $(($(job_count) + 1))
+  pytest -m "alone and not slow"
 else
   pytest "$@"
+  (($#)) || pytest -m slow tests/e2e
 fi
 exit "$status"

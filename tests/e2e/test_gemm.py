@@ -54,6 +54,7 @@ def test_the_product_with_its_copies_is_compared_by_wall_time(clsweep):
         assert one["ratio"] == pytest.approx(serial["wall_seconds"] / copied["wall_seconds"])
 
 
+@pytest.mark.slow
 def test_a_long_launch_runs_with_the_timeout_that_its_skip_names(clsweep):
     options = [*select("gemm", "f32", "plain", "serial", "2112x2112", None), *ONCE]
     (skipped,) = clsweep.run(*options).where(status="skipped")

@@ -93,6 +93,7 @@ def test_a_journal_damaged_by_a_loss_of_power_still_resumes(clsweep, tmp_path, t
     assert_resumes_with_only(clsweep, cut)
 
 
+@pytest.mark.slow
 def test_killed_at_random_moments_and_resumed(clsweep):
     whole = uninterrupted(clsweep)
     for seed in range(3):

@@ -42,6 +42,7 @@ def without_sigcont():
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCONT])
 
 
+@pytest.mark.slow
 def test_a_pause_is_no_timeout_wherever_it_falls(clsweep):
     """All runs share one pause, which outlasts the least time that discovery gets."""
     for command in (["run", *select(), *SAMPLES], ["tune", *SAXPY, *SAMPLES, "--devices", "cpu"]):

@@ -16,6 +16,7 @@ SCRATCH = """kernel void k(global int* work, global float* out) {
 }"""
 
 
+@pytest.mark.slow
 def test_fills_follow_the_macros_from_case_to_case(tune):
     words = ("--define", "A=1,2,3", "--arg", "in=A", "--arg", "out=10*A")
     run = tune(COPY, *SMALL, *words, "--expect", "out=11*A")

@@ -108,6 +108,7 @@ def test_a_size_in_bytes_counts_the_kernels_own_elements(tune, name, label, size
     assert (case["status"], case["type"], case["size"]) == ("ok", label, [size])
 
 
+@pytest.mark.slow
 def test_a_large_array_takes_at_most_three_times_its_size(clsweep, save, tmp_path):
     data = np.arange(64 << 20, dtype=np.float32)
     save(data=data)

@@ -152,6 +152,7 @@ def test_an_access_out_of_bounds_that_leaves_the_answer_right_does_not_win(searc
     assert (run.status, fastest(run)["params"], fastest(run)["audit"]) == (1, {"STRAY": 0}, "clean")
 
 
+@pytest.mark.slow
 def test_where_the_audit_faults_every_finalist_the_rest_race(search):
     source = SLOW.replace("  out[x] =", "  if (WORK == 1) ((global volatile uint*)out)[x + 1];\n  out[x] =")
     run = search(source, *SMALL, *FAIR, "-DWORK=1,16", "-DTWIN=1..512", "--where", "WORK > 1 or TWIN < 4")
@@ -210,6 +211,7 @@ def test_a_budget_ends_a_search_that_has_no_other_end(search):
     assert run.status == 0 and 0 < len(run.cases) < 200 and "was stopped after" not in run.stdout
 
 
+@pytest.mark.slow
 def test_a_worker_that_the_device_does_not_admit_costs_no_trial(search, tmp_path):
     """The first context reads the kernel's arguments, the second takes trials, and the third is refused."""
     first, second, third = (str(tmp_path / name) for name in "123")
@@ -239,6 +241,7 @@ def test_the_tiled_matrix_product_has_over_5000_combinations_and_is_right(clswee
     assert [case["check"] for case in run.cases] == ["verified"] * 4
 
 
+@pytest.mark.slow
 def test_a_vector_width_may_make_a_buffer_longer_than_the_answer(search):
     source = "kernel void k(global T* out) { out[get_global_id(0)] += 1; }"
     words = ("--size", "256", "--local", "8", "-DT=float,float4", "--no-audit")
@@ -262,6 +265,7 @@ def test_the_first_combinations_in_order_do_not_decide_the_vote(search):
     assert fastest(run)["params"]["A"] != 1
 
 
+@pytest.mark.slow
 def test_a_trial_whose_event_clock_failed_still_races_and_gains_nothing_by_it(search):
     words = ("--size", "1024", "--local", "8,64", "-DTILE=1", "-DTWIN=1..32", "--no-audit")
     run = search(TILED, *words, faults=[fault("clock", text="zero", local=64)])
@@ -270,6 +274,7 @@ def test_a_trial_whose_event_clock_failed_still_races_and_gains_nothing_by_it(se
     assert fastest(run)["median_seconds"] == pytest.approx(np.median(walls), rel=0.5)
 
 
+@pytest.mark.slow
 def test_a_search_in_which_every_trial_crashes_is_given_up(search):
     run = search(TILED, *SMALL, "-DTILE=1", "-DTWIN=1..1M", "--trials", "20", faults=[fault("crash")])
     assert run.status == 1 and 10 <= len(run.where(status="crashed")) < 20 and "was given up" in run.stdout

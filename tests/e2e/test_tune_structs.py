@@ -63,11 +63,13 @@ def test_fields_reach_their_members_whatever_the_two_layouts(tune, save):
     assert "1 of 16 values are wrong. The first is at out[5].big" in run.cases[0]["reason"]
 
 
+@pytest.mark.slow
 def test_padding_is_not_compared_between_cases(tune):
     words = ("-DREAL=float", "--define", "PACKING=packed,aligned(64)", "--arg", "p=1", "--size", "16")
     assert [case["status"] for case in tune(BODIES, *words, "--local", "4,8").cases] == ["ok"] * 4
 
 
+@pytest.mark.slow
 def test_random_members_are_compared_by_their_own_type(tune):
     words = ("--size", "64", "--local", "8", "-DSHIFT=0", "--define", "SCALE=1,1.000001f,1.01f")
     assert [case["status"] for case in tune(PAIRS, *words).cases] == ["ok", "ok", "wrong"]

@@ -125,6 +125,7 @@ def test_a_range_with_a_dimension_that_the_kernel_ignores_is_refused(tune):
 
 
 @pytest.mark.sanitized
+@pytest.mark.slow
 def test_macros_hide_no_dimension_and_other_kernels_add_none(tune, tmp_path):
     (tmp_path / "ids.h").write_text(
         "#pragma once\n#define ID get_global_id\n#define ROW (1)\nint column(void) { return ID(0); }\n"

@@ -89,7 +89,7 @@ def test_the_advice_follows_the_schema_and_reads_in_shapes(path):
     assert [level["ns"] for level in advice["hierarchy"][0]["levels"]] == [20, 143, 350]
     text = advise(path)
     assert BURST in text and "wide.mma" in text and "as the driver gives them: 4 MiB" in text
-    assert "transferred  256x256..4096x4096  from 1024x1024 elements" in text
+    assert re.search(r"transferred +256x256\.\.4096x4096 +1024x1024 ", text)
 
 
 @pytest.mark.parametrize("view", ["summary", "peaks", "sizes"])
