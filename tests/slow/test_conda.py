@@ -63,6 +63,7 @@ def test_pip_builds_against_the_environment_and_finds_its_notices(home, as_nobod
     checkout, target = home / "clsweep", home / "target"
     path = f"{checkout}/build-conda/env/bin:/usr/bin:/bin"
     env = {**as_nobody["env"], "PATH": path, "CXX": "c++", "PYTHONPATH": str(target)}
+    env["CMAKE_PREFIX_PATH"] = f"{checkout}/build-conda/env"  # else the system's headers come first
     keywords = {**as_nobody, "cwd": home, "env": env}
     run("pip", "install", "--no-deps", "--upgrade", "--target", target, checkout, **keywords)
     run(target / "bin/clsweep", "run", "--quick", "--out", "pip.json", **keywords)
