@@ -29,6 +29,8 @@ def conda_package(file: Path) -> Package | None:
             notices = {path.relative_to(cached): path for path in cached.rglob("*") if path.is_file()}
             installed = (Path(name) for name in record["files"] if name.startswith("share/licenses/"))
             notices |= {Path(name.name): prefix / name for name in installed}
+            if not notices and file.suffix == ".h" and b"Copyright" in file.read_bytes():
+                notices = {Path(file.name): file}  # utfcpp has its notice only at the top of its header
             origin = f"conda package {record['name']} {record['version']} {record['build']}"
             return Package(record["name"], origin, notices)
     return None
