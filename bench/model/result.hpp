@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/case.hpp"
+#include "model/checkup.hpp"
 #include "model/errors.hpp"
 #include "model/form.hpp"
 #include "model/statistics.hpp"
@@ -169,6 +170,7 @@ struct Run {
   std::vector<DeviceInfo> devices;
   std::vector<Result> results;
   UnfinishedCases unfinished;
+  std::optional<Checkup> check;
 
   [[nodiscard]] const DeviceInfo& device(const std::string& id) const;
 

@@ -8,6 +8,7 @@
 #include "model/text.hpp"
 #include "platform/files.hpp"
 #include "store/advice_json.hpp"
+#include "store/checkup_json.hpp"
 #include "store/soundness.hpp"
 
 namespace clsweep {
@@ -46,6 +47,7 @@ std::string result_file_text(const Run& run, const Advice& advice, const Benchma
   add("context", benchmark_context_json(run, style));
   add("run", json_lines(encode(run.info), 2));
   add("devices", json_lines(encode(run.devices), 2));
+  if (run.check) add("check", checkup_json(*run.check));
   add("advice", advice_json(advice));
   add("cases", json_lines(encode(run.results), 1));
   if (!run.unfinished.empty()) add("unfinished", json_lines(encode(run.unfinished), 1));
@@ -74,6 +76,7 @@ Run read_result_file(const std::filesystem::path& path) {
     decode(json.at("devices"), run.devices);
     decode(json.at("cases"), run.results);
     FieldReader{json}("unfinished", run.unfinished);
+    FieldReader{json}("check", run.check);
     for (Result& result : run.results) respell_params(result.spec);
     require_sound(run);
     return run;
@@ -81,6 +84,8 @@ Run read_result_file(const std::filesystem::path& path) {
     throw UsageError(fmt::format("cannot read '{}': {}", path.string(), printable(error.what())));
   }
 }
+
+std::string checkup_json(const Checkup& checkup) { return json_lines(encode(checkup), 5); }
 
 std::string advice_json(const Advice& advice) { return json_lines(encode(advice), 2); }
 

@@ -16,5 +16,6 @@ std::string result_file_text(const Run& run, const Advice& advice, const Benchma
 Run read_result_file(const std::filesystem::path& path);
 
 std::string advice_json(const Advice& advice);
+std::string checkup_json(const Checkup& checkup);
 
 }  // namespace clsweep
