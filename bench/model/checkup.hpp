@@ -57,9 +57,10 @@ struct SoakLoad {
   Role role = Role::arithmetic;
   Type type = Type::f32;
   std::string form;
-  double burst_gops = 0;      // of the same launches, before the soak and on a device at rest
-  uint64_t launches = 0;      // each was checked, and was right
-  double launch_seconds = 0;  // what one took in the burst
+  double burst_gops = 0;                 // of the same launches, before the soak and on a device at rest
+  uint64_t launches = 0;                 // each was checked, and was right
+  double launch_seconds = 0;             // what one took in the burst
+  std::optional<double> sustained_gops;  // in the soak's second half; only if it ran to its end
 };
 
 // A stretch of a soak.
@@ -76,6 +77,8 @@ struct Soak {
   std::vector<SoakLoad> loads;  // the heaviest first; none if they could not be prepared
   std::vector<SoakPoint> points;
   std::optional<Mishap> mishap;  // for a wrong answer it names the launch and the word
+  // From then on it stayed slower than its burst. On the scale of `at_seconds`.
+  std::optional<double> fell_at_seconds;
 };
 
 // A test that is missing was switched off, or was not reached before an interrupt.
