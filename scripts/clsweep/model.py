@@ -5,6 +5,8 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .checkup import Checkup
+
 Extent = tuple[int, ...]
 Fact = str | int | float | bool
 Params = tuple[tuple[str, Fact], ...]
@@ -289,6 +291,7 @@ class Result:
     launches_to_repay: dict[OffloadKey, int] = field(default_factory=dict)  # on one copy of the data
     only_largest: bool = False  # of a large file without comparisons, only the largest sizes were compared
     no_advice: str = ""  # why advice that was wanted could not be had
+    check: Checkup | None = None  # of a file that `clsweep check` wrote
 
     def __post_init__(self) -> None:
         """The first device of a kind looks the same in every run."""

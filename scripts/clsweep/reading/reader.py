@@ -1,11 +1,12 @@
 """Loads result files. Only the fields that every version writes are required."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from ..checkup import Checkup
 from ..cli import UserError
 from ..files import read_limited
 from ..model import HOST_NAMES, Case, Device, Fact, Result, fact_text
@@ -13,6 +14,7 @@ from ..text import plain, shorten
 from . import advice, excerpt, fields
 from .abridge import abridged
 from .case_reader import read_case
+from .check_reader import read_check
 from .fields import FieldError, Json
 from .strict_json import MAX_BYTES, parse_json
 
@@ -210,7 +212,22 @@ def _result(path: Path, document: Json) -> Result:
         options={name: str(value) for name, value in fields.mapping(run, "options").items()},
         facts=_facts(run, _RUN_FACTS),
         warnings=fields.sentences(run, "problems") + fields.sentences(run, "warnings"),
+        check=_check(path, document, by_id),
     )
+
+
+def _check(path: Path, document: Json, devices: Container[str]) -> Checkup | None:
+    if document.get("check") is None:
+        return None
+    source = fields.mapping(document, "check")
+    try:
+        check = read_check(source)
+    except FieldError as error:
+        raise _damaged(path, f"in check, {error}") from None
+    for found in check.devices:
+        if found.device not in devices:
+            raise _damaged(path, f'check names the unknown device "{shorten(found.device, 40)}"')
+    return check
 
 
 def _facts(source: Json, keys: Sequence[str]) -> dict[str, Fact]:

@@ -1,0 +1,87 @@
+"""What `clsweep check` found, as values. A figure that could not be read is None, never zero."""
+
+from dataclasses import dataclass, field
+
+HEALTH = ("fail", "warn", "unknown", "pass")  # the worst first; only a finding can be unknown
+
+
+@dataclass(slots=True)
+class Finding:
+    test: str
+    verdict: str
+    message: str
+    cause: str = ""  # a code for programs, such as narrow_link
+
+
+@dataclass(slots=True)
+class Mishap:
+    """What ended a test early."""
+
+    cause: str
+    reason: str
+
+
+@dataclass(slots=True)
+class MemoryTest:
+    bytes: int
+    bad_words: int
+    gb_per_s: float | None
+    through: str  # the device that tested it, where that is another on the same memory
+
+
+@dataclass(slots=True)
+class SoakLoad:
+    workload: str
+    type: str
+    burst_gops: float | None
+    sustained_gops: float | None
+
+
+@dataclass(slots=True)
+class SoakPoint:
+    """A stretch of a soak."""
+
+    at_seconds: float  # its end, from the start of the soak of all devices
+    gops: list[float | None]  # of each load
+    celsius: float | None
+    watts: float | None
+    clock_mhz: float | None
+    throttles: list[str]
+
+
+@dataclass(slots=True)
+class Soak:
+    start_seconds: float  # not 0 for an executor that waited for its turn on the CPU
+    planned_seconds: float
+    seconds: float
+    loads: list[SoakLoad]  # the heaviest first
+    points: list[SoakPoint]
+    fell_at_seconds: float | None
+    mishap: Mishap | None
+
+
+@dataclass(slots=True)
+class Examination:
+    """One device's part. A test that is None was switched off, or was not reached."""
+
+    device: str  # the id of one of the result's devices
+    verdict: str
+    findings: list[Finding]
+    memory: MemoryTest | None = None
+    soak: Soak | None = None
+    power_limit_w: float | None = None
+    slowdown_celsius: float | None = None
+
+    @property
+    def worst_first(self) -> list[Finding]:
+        return sorted(self.findings, key=lambda finding: HEALTH.index(finding.verdict))
+
+
+@dataclass(slots=True)
+class Checkup:
+    verdict: str
+    interrupted: bool = False
+    devices: list[Examination] = field(default_factory=list)
+
+    def of(self, device: str) -> Examination | None:
+        return next((found for found in self.devices if found.device == device), None)
