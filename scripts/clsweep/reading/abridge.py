@@ -14,6 +14,12 @@ def abridged(data: bytes, counts_blocks: bool = False) -> bytes:
     return _cut(data, b'"benchmarks":', b"[]", lambda _: b'"benchmarks":[]')
 
 
+def without_curves(data: bytes) -> bytes:
+    """Without the points of a check's soaks, which are most of its file, and hold no list of objects."""
+    first, *rest = data.split(b'"points":[{')
+    return b'"points":[]'.join([first, *(piece.partition(b"}]")[2] for piece in rest)])
+
+
 def _cut(data: bytes, key: bytes, brackets: bytes, stand_in: Callable[[bytes], bytes]) -> bytes:
     """bytes.find is several times as fast as a regular expression."""
     pieces: list[bytes | memoryview] = []

@@ -12,7 +12,7 @@ from ..files import read_limited
 from ..model import HOST_NAMES, Case, Device, Fact, Result, fact_text
 from ..text import plain, shorten
 from . import advice, excerpt, fields
-from .abridge import abridged
+from .abridge import abridged, without_curves
 from .case_reader import read_case
 from .check_reader import read_check
 from .fields import FieldError, Json
@@ -33,10 +33,15 @@ EachCase = Callable[[Case, Json], None]  # is shown every case, with all that th
 
 
 def load_result(
-    path: Path, with_advice: bool = False, each_case: EachCase | None = None, scope: Scope = "all"
+    path: Path,
+    with_advice: bool = False,
+    each_case: EachCase | None = None,
+    scope: Scope = "all",
+    with_curves: bool = True,
 ) -> Result:
     """Raises UserError, naming the file and the cause, for anything but a result file."""
     data = read_limited(path, MAX_BYTES)
+    data = data if with_curves else without_curves(data)
     document = parse_json(
         path, data, partial(abridged, counts_blocks=bool(each_case)), _early_cases(each_case)
     )
@@ -212,6 +217,7 @@ def _result(path: Path, document: Json) -> Result:
         options={name: str(value) for name, value in fields.mapping(run, "options").items()},
         facts=_facts(run, _RUN_FACTS),
         warnings=fields.sentences(run, "problems") + fields.sentences(run, "warnings"),
+        problems=fields.sentences(run, "problems"),
         check=_check(path, document, by_id),
     )
 
