@@ -77,7 +77,7 @@ class Executor {
   // Frees the programs that were built so far, if they are many.
   virtual void trim_programs() {}
   // Clocks, temperature and throttling at this moment, where they can be read.
-  virtual Facts conditions() { return {}; }
+  virtual Facts conditions(bool /*with_link*/) { return {}; }
 };
 
 }  // namespace clsweep

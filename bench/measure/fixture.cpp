@@ -26,6 +26,8 @@ constexpr double very_long_launch_seconds = 30e-3;
 // How many launches on a poisoned output may try to match a block's implausibly fast samples.
 constexpr size_t tries_to_vouch = 3;
 
+bool is_copy(const Case& spec) { return spec.role == Role::upload || spec.role == Role::download; }
+
 TunedForm describe(const Candidate& winner, uint64_t candidates) {
   TunedForm form{.name = winner.form().name(), .candidates = candidates};
   for (const Kernel* kernel : winner.job().kernels()) {
@@ -107,9 +109,13 @@ Timing Fixture::checked_launch(bool is_final) {
   if (is_final && !context_.device.is_host() && !candidate_->job().has_copies())
     timing = slower_of(timing, candidate_->launch(1));
   // At once, since a GPU lowers its clocks while the host compares.
-  if (is_final) add_reading(result_.conditions, context_.executor.conditions());
+  if (is_final) note_conditions();
   verify(timing);
   return timing;
+}
+
+void Fixture::note_conditions() {
+  add_reading(result_.conditions, context_.executor.conditions(is_copy(spec_)));
 }
 
 void Fixture::verify(const Timing& launch) {
@@ -182,8 +188,7 @@ Block Fixture::sample(uint64_t samples) {
   Block block{.samples = take_samples(result_.spec.name, samples, result_.launches_per_sample, take)};
   if (context_.device.is_host()) return block;
   // The sensors are slow to answer, so they are asked ever more seldom, and only where a peak may be set.
-  if (spec_.variant == Variant::tuned && std::has_single_bit(blocks_))
-    add_reading(result_.conditions, context_.executor.conditions());
+  if ((spec_.variant == Variant::tuned || is_copy(spec_)) && std::has_single_bit(blocks_)) note_conditions();
 
   vouch_for(block, std::max<size_t>(tries_to_vouch, context_.sampling.repetitions > 0 ? samples : 0));
   return block;

@@ -32,6 +32,7 @@ class Fixture {
  private:
   void build(Choice& choice);
   Timing checked_launch(bool is_final = false);
+  void note_conditions();
   void verify(const Timing& launch);
   void vouch_for(Block& block, size_t tries);
   FinalCheck findings();

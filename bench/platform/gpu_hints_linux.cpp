@@ -2,11 +2,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <fstream>
-
 #include "model/text.hpp"
 #include "model/vocabulary.hpp"
 #include "platform/gpu_hints.hpp"
+#include "platform/system_files.hpp"
 
 namespace clsweep {
 namespace {
@@ -37,19 +36,6 @@ const std::vector<Vendor>& vendors() {
   return known;
 }
 
-std::string first_line(const fs::path& file) {
-  std::string line;
-  std::getline(std::ifstream(file), line);
-  return trim(line);
-}
-
-std::vector<fs::path> entries(const fs::path& folder) {
-  std::error_code missing;
-  std::vector<fs::path> found(fs::directory_iterator(folder, missing), {});
-  std::sort(found.begin(), found.end());
-  return found;
-}
-
 bool mentions_any(const std::string& text, const std::vector<std::string>& words) {
   return std::any_of(words.begin(), words.end(),
                      [&](auto& word) { return lower(text).find(word) != std::string::npos; });
@@ -61,7 +47,7 @@ std::vector<std::string> registered_libraries(const fs::path& root) {
   const char* extra = std::getenv("OCL_ICD_FILENAMES");
   std::vector<std::string> libraries = split(extra != nullptr ? extra : "", ':');
   for (const fs::path& file : entries(folder != nullptr ? fs::path(folder) : root / "etc/OpenCL/vendors")) {
-    if (file.extension() == ".icd") libraries.push_back(first_line(file));
+    if (file.extension() == ".icd") libraries.push_back(value_in(file));
   }
   return libraries;
 }
@@ -108,7 +94,7 @@ std::vector<std::string> missing_gpu_hints(const std::vector<std::string>& shown
     if (std::any_of(shown_vendors.begin(), shown_vendors.end(), is_shown)) continue;
     for (const fs::path& card : entries(root / "sys/bus/pci/devices")) {
       // Class 03 is a display controller, with or without outputs.
-      if (!first_line(card / "class").starts_with("0x03") || first_line(card / "vendor") != vendor.pci_id)
+      if (!value_in(card / "class").starts_with("0x03") || value_in(card / "vendor") != vendor.pci_id)
         continue;
       hints.push_back(
           printable(fmt::format("An {} GPU is at PCI {}, but OpenCL does not show it. {}.", vendor.name,

@@ -12,29 +12,18 @@
 #include <ctime>
 #include <fstream>
 #include <map>
+#include <mutex>
 
 #include "model/extent.hpp"
 #include "model/text.hpp"
 #include "model/vocabulary.hpp"
 #include "platform/machine.hpp"
+#include "platform/system_files.hpp"
 
 namespace clsweep::machine {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The rest of the first line of `file` that starts with `key`.
-std::string value_in(const fs::path& file, std::string_view key = "") {
-  std::ifstream in(file);
-  for (std::string line; std::getline(in, line);) {
-    if (line.starts_with(key)) return trim(line.substr(key.size()));
-  }
-  return {};
-}
-
-std::optional<uint64_t> number_in(const fs::path& file, std::string_view key = "") {
-  return to_unsigned(split(value_in(file, key), ' ')[0]);
-}
 
 // This process's control group and those above it, in version 2 and in version 1's `controller`.
 std::vector<fs::path> control_groups(const std::string& controller) {
@@ -253,6 +242,8 @@ std::string utc_text(const char* format) {
 
 void* library_function(const char* library, const char* name) {
   static std::map<std::string, void*> loaded;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   if (!loaded.contains(library)) loaded[library] = dlopen(library, RTLD_NOW);
   return loaded[library] != nullptr ? dlsym(loaded[library], name) : nullptr;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/device.hpp"
+#include "platform/sensor_source.hpp"
 
 namespace clsweep {
 
@@ -9,7 +10,9 @@ namespace clsweep {
 // clocks.
 void add_nvml_facts(DeviceInfo& device);
 
-// Clocks, temperature and throttle reasons at this moment.
-Facts nvml_conditions(const DeviceInfo& device);
+bool is_nvidias(const DeviceInfo& device);
+
+// Null if NVML does not know the device.
+std::unique_ptr<SensorSource> nvml_source(const DeviceInfo& device);
 
 }  // namespace clsweep

@@ -56,8 +56,8 @@ double number_among(const Facts& facts, const std::string& name) {
 
 void add_reading(Facts& conditions, const Facts& reading) {
   for (const auto& [name, value] : reading) {
-    const bool is_lower =
-        name.ends_with("_mhz") && number_among(reading, name) < number_among(conditions, name);
+    const bool is_lower = (name.ends_with("_mhz") || name.starts_with("pcie_")) &&
+                          number_among(reading, name) < number_among(conditions, name);
     if (!conditions.contains(name) || !(is_lower || value == "none")) conditions[name] = value;
   }
 }

@@ -162,7 +162,7 @@ class HostExecutor final : public Executor {
     return Overhead::of(walls);
   }
 
-  Facts conditions() override { return Team::conditions(); }
+  Facts conditions(bool /*with_link*/) override { return Team::conditions(); }
 
  private:
   HostWorkspace<Team> own_;

@@ -6,7 +6,7 @@
 #include "backends/opencl/launcher.hpp"
 #include "backends/opencl/probes.hpp"
 #include "model/text.hpp"
-#include "sensors/nvml.hpp"
+#include "sensors/sensors.hpp"
 
 namespace clsweep::opencl {
 namespace {
@@ -83,7 +83,11 @@ class OpenClExecutor final : public Executor {
     return guarded([&] { return inspect_kernel(session_, inspection); });
   }
   void trim_programs() override { session_.trim_programs(); }
-  Facts conditions() override { return nvml_conditions(session_.info); }
+  Facts conditions(bool with_link) override {
+    // Only a card's sensors: a CPU's are too many to ask between blocks.
+    if (!sensors_ && session_.info.pci_address) sensors_ = sensor_source(session_.info);
+    return sensors_ ? conditions_of(sensors_->now(), with_link) : Facts{};
+  }
 
  private:
   Probes& probes() {
@@ -94,6 +98,7 @@ class OpenClExecutor final : public Executor {
   Session session_;
   Staging staging_;
   std::unique_ptr<Probes> probes_;
+  std::unique_ptr<SensorSource> sensors_;
 };
 
 }  // namespace

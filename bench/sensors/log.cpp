@@ -1,0 +1,122 @@
+#include <cmath>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "model/timing.hpp"
+#include "platform/machine.hpp"
+#include "sensors/energy.hpp"
+#include "sensors/sensors.hpp"
+
+namespace clsweep {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The energy counter is looked at more often than the rest, to time its steps.
+constexpr auto between_looks = 20ms;
+constexpr double between_readings_seconds = 0.08;
+
+// Sensors that are slow to answer are asked more seldom, down to once a second.
+constexpr double most_reading_share = 0.1;
+constexpr double most_between_readings_seconds = 1;
+
+// A thread that is stuck in a library is left behind.
+constexpr auto time_to_end = 200ms;
+
+std::optional<double> mean_among(const std::vector<Reading>& readings,
+                                 std::optional<double> Reading::*field) {
+  double sum = 0;
+  double count = 0;
+  for (const Reading& reading : readings) {
+    sum += (reading.*field).value_or(0);
+    count += (reading.*field) ? 1 : 0;
+  }
+  return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+Reading over_all(const std::vector<Reading>& readings) {
+  Reading all{.watts = mean_among(readings, &Reading::watts),
+              .clock_mhz = mean_among(readings, &Reading::clock_mhz),
+              .memory_clock_mhz = mean_among(readings, &Reading::memory_clock_mhz)};
+  // Each generation doubles a lane's rate.
+  const auto rate_of = [](const std::optional<PcieLink>& link) {
+    return link ? std::ldexp(static_cast<double>(link->width), static_cast<int>(link->generation)) : 0;
+  };
+  for (const Reading& reading : readings) {
+    all.celsius = std::max(all.celsius, reading.celsius);
+    if (rate_of(reading.link) > rate_of(all.link)) all.link = reading.link;
+    if (!reading.throttles) continue;
+    if (!all.throttles) all.throttles.emplace();
+    for (const Throttle throttle : *reading.throttles) {
+      if (!contains(*all.throttles, throttle)) all.throttles->push_back(throttle);
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+// The mutex is never held while a sensor is asked.
+struct SensorLog::Shared {
+  std::mutex mutex;
+  std::condition_variable changed;
+  bool stopping = false;
+  bool ended = false;
+  std::vector<Reading> readings;
+  EnergySteps energy;
+
+  void watch(SensorSource& source) {
+    const Stopwatch watch;
+    double next_reading = 0;
+    for (std::unique_lock lock(mutex); !stopping;
+         changed.wait_for(lock, between_looks, [&] { return stopping; })) {
+      const bool is_stuck = energy.is_stuck();
+      lock.unlock();
+      const double asked = watch.seconds();
+      const auto joules = source.joules();
+      const double answered = watch.seconds();
+      std::optional<Reading> reading;
+      if (answered >= next_reading) {
+        reading = source.now();
+        if (!joules || is_stuck) reading->watts = source.watts();
+        next_reading = answered + std::clamp((watch.seconds() - answered) / most_reading_share,
+                                             between_readings_seconds, most_between_readings_seconds);
+      }
+      lock.lock();
+      if (joules) energy.add(asked, answered, *joules);
+      if (reading) readings.push_back(*reading);
+    }
+  }
+};
+
+SensorLog::SensorLog(const DeviceInfo& device) : SensorLog([device] { return sensor_source(device); }) {}
+
+SensorLog::SensorLog(std::function<std::unique_ptr<SensorSource>()> open)
+    : shared_(std::make_shared<Shared>()) {
+  std::thread([shared = shared_, open = std::move(open)] {
+    // Or it would share the core of the thread that launches.
+    machine::unpin_thread();
+    if (const auto source = open()) shared->watch(*source);
+    const std::scoped_lock lock(shared->mutex);
+    shared->ended = true;
+    shared->changed.notify_all();
+  }).detach();
+}
+
+SensorLog::~SensorLog() {
+  std::unique_lock lock(shared_->mutex);
+  shared_->stopping = true;
+  shared_->changed.notify_all();
+  shared_->changed.wait_for(lock, time_to_end, [&] { return shared_->ended; });
+}
+
+Reading SensorLog::take() {
+  const std::scoped_lock lock(shared_->mutex);
+  Reading reading = over_all(std::exchange(shared_->readings, {}));
+  if (const auto span = shared_->energy.take()) reading.watts = span->watts;
+  return reading;
+}
+
+}  // namespace clsweep
