@@ -14,22 +14,6 @@ class Finding:
 
 
 @dataclass(slots=True)
-class Mishap:
-    """What ended a test early."""
-
-    cause: str
-    reason: str
-
-
-@dataclass(slots=True)
-class MemoryTest:
-    bytes: int
-    bad_words: int
-    gb_per_s: float | None
-    through: str  # the device that tested it, where that is another on the same memory
-
-
-@dataclass(slots=True)
 class SoakLoad:
     workload: str
     type: str
@@ -52,29 +36,35 @@ class SoakPoint:
 @dataclass(slots=True)
 class Soak:
     start_seconds: float  # not 0 for an executor that waited for its turn on the CPU
-    planned_seconds: float
     seconds: float
     loads: list[SoakLoad]  # the heaviest first
     points: list[SoakPoint]
     fell_at_seconds: float | None
-    mishap: Mishap | None
+    ended_by: str  # the code of what ended it early, such as wrong_output; or empty
 
 
 @dataclass(slots=True)
 class Examination:
-    """One device's part. A test that is None was switched off, or was not reached."""
+    """One device's part."""
 
     device: str  # the id of one of the result's devices
     verdict: str
     findings: list[Finding]
-    memory: MemoryTest | None = None
-    soak: Soak | None = None
+    soak: Soak | None = None  # None if it was switched off, or was not reached
     power_limit_w: float | None = None
     slowdown_celsius: float | None = None
+    max_clock_mhz: float | None = None
 
     @property
     def worst_first(self) -> list[Finding]:
         return sorted(self.findings, key=lambda finding: HEALTH.index(finding.verdict))
+
+    def verdict_of(self, test: str) -> str:
+        """That of its worst finding, or empty text if it has none."""
+        return next((finding.verdict for finding in self.worst_first if finding.test == test), "")
+
+    def tests_with(self, verdict: str) -> list[str]:
+        return list(dict.fromkeys(finding.test for finding in self.findings if finding.verdict == verdict))
 
 
 @dataclass(slots=True)

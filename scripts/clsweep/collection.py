@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,6 +16,7 @@ from .model import Case, Device, Result
 from .reading.reader import label_devices, load_result
 from .reading.strict_json import read_json
 from .table import speed_ups, views
+from .table.cells import device_cell
 from .table.selection import with_baseline
 from .table.summary_tables import devices_of, peaks_table
 from .text import counted, plain, shorten
@@ -127,7 +129,7 @@ def _run_page(run: Result) -> str:
     if run.advice:
         blocks += ["### Advice", "\n".join(f"- {escape.markdown_line(line)}" for line in run.advice)]
     tables = views.for_people("summary", [run], output_format="markdown")
-    for view in ("sizes", "local", "problems"):
+    for view in ("health", "sizes", "local", "problems"):
         tables += [table for table in views.detail(view, [run], with_baseline([run])) if table.rows]
     return "\n\n".join([*blocks, render(tables, "markdown")])
 
@@ -138,7 +140,9 @@ def _index(ranked: Sequence[Result], others: Sequence[Result], folder: Path) -> 
         name = run.name if run in ranked else plain(run.path.relative_to(folder).as_posix())
         link = f"[{escape.markdown(name)}]({quote(target.relative_to(folder).as_posix())})"
         ok = sum(case.ok for case in run.cases)
-        return f"- {link}: {escape.markdown(run.date[:10])}, {ok} of {counted(len(run.cases), 'case')} ok"
+        cases = f"{ok} of {counted(len(run.cases), 'case')} ok"
+        verdict = f", health check: {run.check.verdict}" if run.check else ""
+        return f"- {link}: {escape.markdown(run.date[:10])}, {cases}{verdict}"
 
     peaks = [(run, device, summary.peaks(device)) for run in ranked for device in run.devices]
     compute = _ranking("f32 GFLOPS", [(r, d, p.gflops, p.arithmetic.get("f32")) for r, d, p in peaks])
@@ -161,7 +165,12 @@ def _index(ranked: Sequence[Result], others: Sequence[Result], folder: Path) -> 
 def _ranking(unit: str, entries: list[tuple[Result, Device, float | None, Case | None]]) -> Table:
     ordered = sorted((entry for entry in entries if entry[2]), key=lambda entry: -(entry[2] or 0))
     rows: list[list[Cell | str]] = [
-        [Cell(str(rank), rank), measured_cell(rate, case), device.title, run.name]
+        [
+            Cell(str(rank), rank),
+            measured_cell(rate, case),
+            replace(device_cell(device), text=device.title),
+            run.name,
+        ]
         for rank, (run, device, rate, case) in enumerate(ordered, 1)
     ]
     return Table(f"By {unit}", ["rank", unit, "device", "run"], rows)

@@ -19,10 +19,14 @@ class Kind:
     shapes: list[tuple[str, str]]  # patterns: one for a file's beginning, and one to be found further on
 
 
-_TITLE = r"(Peaks|Workloads|By size.*|By local size.*|By group shape.*|Cases that are not ok|Speed-ups.*)"
+_TITLE = (
+    r"(Peaks|Workloads|By size.*|By local size.*|By group shape.*|Cases that are not ok|Speed-ups.*"
+    r"|Health check)"
+)
 _LEGEND = r"\n(### )?Devices\n"  # twice in a document that was put together from several outputs
 _CSV_COLUMNS = (
-    r"(workload,type,((device|variant),)?size|device,f32 GFLOPS,f64 GFLOPS|device,case,status,reason)"
+    r"(workload,type,((device|variant),)?size|device,f32 GFLOPS,f64 GFLOPS|device,case,status,reason"
+    r"|device,test,verdict,finding)"
 )
 
 # Tables end with their legend and warnings. Anything after those is somebody's own writing.

@@ -83,6 +83,9 @@ class Case:
     relative_error: float | None = None
     loads: float = 0.0  # that wait for one another, in one launch
     ns_per_load: float | None = None
+    watts: float | None = None
+    gops_per_watt: float | None = None
+    gb_per_s_per_watt: float | None = None
     form: str = ""
     caveat: str = ""  # to be said wherever its figure is shown
 
@@ -218,6 +221,7 @@ class Device:
     label: str = ""  # short, and unique among the files shown
     chosen_name: str = ""  # by --rename
     look: int = 0  # chooses its colour and marker in every plot
+    failed_check: bool = False
 
     @property
     def short_label(self) -> str:
@@ -295,11 +299,13 @@ class Result:
     check: Checkup | None = None  # of a file that `clsweep check` wrote
 
     def __post_init__(self) -> None:
-        """The first device of a kind looks the same in every run."""
+        # The first device of a kind looks the same in every run.
         usual = {kind: look for look, kind in enumerate(DEVICE_KINDS)}
         further = itertools.count(len(usual))
         for device in self.devices:
             device.look = usual.pop(device.kind) if device.kind in usual else next(further)
+            examination = self.check.of(device.id) if self.check else None
+            device.failed_check = examination is not None and examination.verdict == "fail"
 
     def host(self, kind: str) -> Device | None:
         return next((device for device in self.devices if device.kind == kind), None)

@@ -27,7 +27,7 @@ def add_rename_option(parser: argparse.ArgumentParser) -> None:
 
 
 def rename(results: Sequence[Result], renames: Iterable[Rename]) -> None:
-    """Sets the devices' labels, and puts them into the runs' warnings and advice."""
+    """Sets the devices' labels, and puts them into the runs' warnings, advice and findings."""
     devices = [device for result in results for device in result.devices]
     before = {device: device.short_label for device in devices}
     chosen: dict[Device, str] = {}
@@ -108,3 +108,6 @@ def _reword(result: Result, before: dict[Device, str]) -> None:
 
     result.warnings, result.advice = list(map(reworded, result.warnings)), list(map(reworded, result.advice))
     result.unanswered = [(reworded(question), command) for question, command in result.unanswered]
+    for examination in result.check.devices if result.check else ():
+        for finding in examination.findings:
+            finding.message = reworded(finding.message)

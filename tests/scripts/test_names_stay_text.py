@@ -6,7 +6,8 @@ import subprocess
 import unicodedata
 
 import pytest
-from made_up import GPU, HOSTILE, OPENMP, case, csv_rows, document, failed, machine, output, save
+from made_up import GPU, HOSTILE, OPENMP, case, csv_rows, failed, machine, output, save
+from made_up_check import checked, examination
 from markdown_it import MarkdownIt
 
 from clsweep import cli
@@ -20,7 +21,8 @@ def everywhere(tmp_path, name):
     cases = [case(gpu, 100, local=4), failed(case(gpu, 1, local=8), "error", name)]
     cases.append(case(gpu, 100, name, local=4, params={name: name}))
     cases.append(case(OPENMP, 10))
-    return save(tmp_path / "run.json", document([gpu, OPENMP], cases, warnings=[name]))
+    content = checked([examination(gpu, link=("pass", name))], [gpu, OPENMP], cases, warnings=[name])
+    return save(tmp_path / "run.json", content)
 
 
 @pytest.mark.parametrize("name", [HOSTILE, "![a](b) `c` **d** ~~e~~ &amp; $f$ \\| x\\", "- 1. # http://a.b"])

@@ -24,6 +24,7 @@ from made_up import (
     save,
     unwrapped,
 )
+from made_up_check import checked, examination
 
 from clsweep.cli import UserError
 from clsweep.layout.render import FORMATS
@@ -115,8 +116,10 @@ def test_leaving_out_the_baseline_keeps_the_speed_ups_against_it(table, tmp_path
 def test_filters_and_names_reach_every_view(table, tmp_path, view):
     content = machine(warnings=["cl1.0: in 1 case the device was throttling."])
     content["cases"].append(failed(case(CPU, 1, local=8), "wrong", "differs"))
+    content["check"] = checked([examination(GPU), examination(CPU)])["check"]
     path = save(tmp_path / "run.json", content)
-    options = (path, "--view", view, "--rename", f"g100={NAME}", "--workloads", "multiply", "--devices")
+    workloads = ("--workloads", "multiply") * (view != "health")
+    options = (path, "--view", view, "--rename", f"g100={NAME}", *workloads, "--devices")
     for output_format in FORMATS:
         text = (
             unwrapped(table(*options, f"{NAME},accelerator", "--format", output_format))

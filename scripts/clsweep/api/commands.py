@@ -14,7 +14,7 @@ from . import arrays
 from .child import Child, ended_early
 from .errors import UsageError
 from .keywords import words_of
-from .options import File, Names, RunOptions, Shape, Shapes, TuneOptions, Values
+from .options import CheckOptions, File, Names, RunOptions, Shape, Shapes, TuneOptions, Values
 from .result import Result
 
 _last: Result | None = None
@@ -95,8 +95,20 @@ def tune(
         return _measure(["tune", arrays.source_file(source, folder)], {**problem, **options}, folder, quiet)
 
 
+def check(*, quiet: bool = False, **options: Unpack[CheckOptions]) -> Result:
+    """Tells whether the hardware is healthy, as `clsweep check` does. The keywords are its options.
+
+    duration: the seconds of the soak. memory: the percentage of free memory to test. 0 switches either off.
+    against: result files, or folders of them, to compare the speed with.
+
+    `Result.check` has the verdicts, of which "fail" raises nothing. Raises UsageError for bad usage.
+    """
+    with tempfile.TemporaryDirectory(prefix="clsweep-") as folder:
+        return _measure(["check"], options, Path(folder), quiet)
+
+
 def last_result() -> Result | None:
-    """The latest result that run or tune measured, even if Ctrl-C kept it from being returned."""
+    """The latest result that run, tune or check measured, even if Ctrl-C kept it from being returned."""
     return _last
 
 

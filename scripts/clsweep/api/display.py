@@ -6,23 +6,26 @@ from ..layout.render import lay_out, render
 from ..layout.tables import Cell, Table
 from ..model import Result
 from ..table import views
+from ..table.health_tables import findings_table
 
 MOST_ROWS = 100  # of one table; a notebook stores what it shows
 _NOTHING = "No cases."
 
 
 def as_text(result: Result) -> str:
-    return render(_tables(result)).rstrip() if result.cases else _NOTHING
+    return render(_tables(result)).rstrip() if result.cases or result.check else _NOTHING
 
 
 def as_html(result: Result) -> str:
-    body = "\n".join(map(_table, _tables(result))) if result.cases else _NOTHING
+    body = "\n".join(map(_table, _tables(result))) if result.cases or result.check else _NOTHING
     # Without these classes a notebook sets what lies between two dollar signs as mathematics.
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def _tables(result: Result) -> list[Table]:
     tables = views.for_people("summary", [result])
+    if result.check:  # the findings, in place of a pointer to them
+        tables[0] = findings_table([result])
     for table in tables:
         if (count := len(table.rows)) > MOST_ROWS:
             table.rows = table.rows[:MOST_ROWS]

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from .errors import UsageError
 
 _OPTION_OF = {"args": "arg", "defines": "define", "lengths": "length", "global_size": "global"}
-_PATHS = ("save", "t4", "include", "benchmark_out")
+_PATHS = ("save", "t4", "include", "benchmark_out", "against")
 _SHAPES = ("size", "sizes", "local", "global")
-_REPEATED = ("where", "save", "include", "ignore", "arg", "define", "length", "expect")
+_REPEATED = ("where", "save", "include", "ignore", "arg", "define", "length", "expect", "against")
 
 
 def words_of(keywords: Mapping[str, object]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The keywords of run and tune, for editors and type checkers. Each is the option of the same name."""
+"""The keywords of run, tune and check, for editors and type checkers. Each is the option of the same name."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -40,6 +40,18 @@ class RunOptions(SweepOptions, total=False):
     params: str | Mapping[str, Values]
     threads: int | Iterable[int]
     quick: bool
+
+
+class CheckOptions(TypedDict, total=False):
+    devices: Names
+    duration: Seconds
+    memory: float | str
+    against: File | Iterable[File]
+    timeout: Seconds
+    seed: int
+    label: str
+    out: File | None
+    verbose: bool
 
 
 class TuneOptions(SweepOptions, total=False):

@@ -20,9 +20,10 @@ Json = dict[str, Any]
 
 
 class Result:
-    """What `run`, `tune` and `load` return. It prints, and shows in a notebook, as tables.
+    """What `run`, `tune`, `check` and `load` return. It prints, and shows in a notebook, as tables.
 
     cases, devices, advice and run are the members of the result file, as lists and dicts.
+    So is check, which is None unless the result is that of a health check.
     """
 
     def __init__(self, path: Path, data: bytes) -> None:
@@ -36,6 +37,7 @@ class Result:
         self.devices: list[Json] = self._document["devices"]
         self.advice: Json = self._document.get("advice") or {}
         self.run: Json = self._document.get("run") or {}
+        self.check: Json | Any = self._document.get("check")  # Any stands for None, as in `best`
 
     @classmethod
     def from_file(cls, path: Path) -> "Result":
@@ -72,7 +74,7 @@ class Result:
         return frame.astype({name: float for name, kind in COLUMNS.items() if kind is float})
 
     def plots(self) -> "dict[str, Figure]":
-        """The plots of `clsweep report` as Matplotlib figures, by name, with the comparison first."""
+        """The plots of `clsweep report` as Matplotlib figures, by name, the leading one first."""
         from ..report.figures import figures
 
         return figures([self._model])

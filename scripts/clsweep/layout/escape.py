@@ -27,6 +27,7 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\N{TILDE OPERATOR}": r"$\sim$",
     "\N{EN DASH}": r"\textendash{}",
     "±": r"$\pm$",
+    "°": r"$^\circ$",
     "…": r"\ldots{}",
     "ł": r"\l{}",
     "Ł": r"\L{}",

@@ -128,6 +128,10 @@ def _add_details(case: Case, source: Json) -> None:
     if case.role == "load_latency":
         case.loads = fields.number(metrics, "loads") or 0
         case.ns_per_load = fields.number(metrics, "ns_per_load")
+    if "watts" in metrics:
+        case.watts = fields.number(metrics, "watts")
+        case.gops_per_watt = fields.number(metrics, "gops_per_watt")
+        case.gb_per_s_per_watt = fields.number(metrics, "gb_per_s_per_watt")
     error = metrics.get("relative_error")
     if isinstance(error, int | float) and abs(error) < 1e300:
         case.relative_error = float(abs(error))

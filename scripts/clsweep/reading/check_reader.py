@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..checkup import HEALTH, Checkup, Examination, Finding, MemoryTest, Mishap, Soak, SoakLoad, SoakPoint
+from ..checkup import HEALTH, Checkup, Examination, Finding, Soak, SoakLoad, SoakPoint
 from . import fields
 from .fields import FieldError, Json
 
@@ -24,16 +24,16 @@ def _verdict(source: Json, allowed: Sequence[str]) -> str:
 
 
 def _examination(source: Json) -> Examination:
-    memory, soak = fields.mapping(source, "memory"), fields.mapping(source, "soak")
+    soak = fields.mapping(source, "soak")
     state = fields.mapping(source, "before") or fields.mapping(source, "after")
     return Examination(
         device=fields.text(source, "device", required=True),
         verdict=_verdict(source, _DECIDED),
         findings=list(map(_finding, fields.objects(source, "findings"))),
-        memory=_memory(memory) if memory else None,
         soak=_soak(soak) if soak else None,
         power_limit_w=fields.number(state, "power_limit_w"),
         slowdown_celsius=_celsius(state, "slowdown_celsius"),
+        max_clock_mhz=fields.number(state, "max_clock_mhz"),
     )
 
 
@@ -46,26 +46,15 @@ def _finding(source: Json) -> Finding:
     )
 
 
-def _memory(source: Json) -> MemoryTest:
-    return MemoryTest(
-        bytes=fields.count(source, "bytes"),
-        bad_words=fields.count(source, "bad_words"),
-        gb_per_s=fields.number(source, "gb_per_s"),
-        through=fields.text(source, "through"),
-    )
-
-
 def _soak(source: Json) -> Soak:
     loads = list(map(_load, fields.objects(source, "loads")))
-    mishap = fields.mapping(source, "mishap")
     return Soak(
         start_seconds=fields.number(source, "start_seconds") or 0.0,
-        planned_seconds=fields.number(source, "planned_seconds") or 0.0,
         seconds=fields.number(source, "seconds") or 0.0,
         loads=loads,
         points=[_point(point, len(loads)) for point in fields.objects(source, "points")],
         fell_at_seconds=fields.number(source, "fell_at_seconds"),
-        mishap=Mishap(fields.text(mishap, "cause"), fields.text(mishap, "reason")) if mishap else None,
+        ended_by=fields.text(fields.mapping(source, "mishap"), "cause"),
     )
 
 

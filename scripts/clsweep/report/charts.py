@@ -137,4 +137,24 @@ class HeatMap:
     note: str = ""
 
 
-Chart = LineChart | BarChart | DotChart | StackChart | HeatMap | ProgressChart
+Slowdown = Literal["power", "heat", "hardware"]
+
+
+@dataclass(slots=True)
+class TimeChart:
+    """Figures that each hold for a stretch of time, in seconds."""
+
+    title: str
+    unit: str
+    curves: list[tuple[str, list[float | None]]]  # a label, and a figure for each stretch that has one
+    level: tuple[str, float] | None  # what they are to be held against
+    edges: list[float]  # of the stretches
+    look: int  # of the device
+    slowdowns: dict[Slowdown, list[tuple[float, float]]]
+    fell_at: float | None
+    ended_at: float
+    ending: str  # what ended it early, if anything did
+    note: str = ""
+
+
+Chart = LineChart | BarChart | DotChart | StackChart | HeatMap | ProgressChart | TimeChart

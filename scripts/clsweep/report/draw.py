@@ -3,8 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from . import draw_bars, draw_lines, draw_maps, style
-from .charts import BarChart, Chart, DotChart, HeatMap, LineChart, ProgressChart, StackChart
+from . import draw_bars, draw_lines, draw_maps, draw_times, style
+from .charts import BarChart, Chart, DotChart, HeatMap, LineChart, ProgressChart, StackChart, TimeChart
 from .sheet import Frame, Sheet, arrange
 
 
@@ -30,3 +30,5 @@ def _fill(axes: Axes, chart: Chart) -> Frame:
             return draw_bars.stacks(axes, chart)
         case HeatMap():
             return draw_maps.heat_map(axes, chart)
+        case TimeChart():
+            return draw_times.over_time(axes, chart)

@@ -16,7 +16,8 @@ from ..layout.tables import Table
 from ..model import FAILURES, Fact, Result, fact_text
 from ..specs.catalog import Catalog
 from ..specs.value import value_tables
-from ..table import summary_tables, tuning_tables, views
+from ..table import health_tables, summary_tables, tuning_tables, views
+from ..table.power_table import power_table
 from ..table.selection import Selection
 from ..table.speed_up_table import speed_up_table
 from ..table.workloads_table import workloads_table
@@ -25,6 +26,7 @@ from . import sentences
 from .plots import MOST_CHARTS_PER_RUN, Comparing, Plots
 
 TEMPLATES = Path(__file__).with_name("templates")
+MOST_OPEN_DEVICES = 6  # whose findings show without a click
 
 
 def page(
@@ -38,8 +40,11 @@ def page(
     """svgs has each of the plots by name. Tables cover every run, plotted or not."""
     devices = summary_tables.devices_of(results)
     statuses = Counter(case.status for result in results for case in result.cases)
-    # What `clsweep run` would add is no gap in a page about a user's kernel.
+    # What `clsweep run` would add is no gap in a page about a user's kernel, or about health.
     only_tuning = bool(plots.searches) and all(case.is_users for result in results for case in result.cases)
+    only_checks = all(result.check for result in results)
+    examined = [device for device, _, _ in plots.soaks]
+    listed = list(dict.fromkeys([*devices, *examined]))
     sections = [
         (topic, charts, [table for make in topic.tables if (table := make(devices)).rows], is_cut)
         for topic, charts, is_cut in plots.topics
@@ -67,19 +72,24 @@ def page(
     return environment.get_template("page.html").render(
         title=title or sentences.heading(results),
         results=results,
-        devices=devices,
+        devices=listed,
+        verdict=health_tables.overall(results),
+        outcomes=health_tables.outcomes(results),
+        verdicts=health_tables.verdicts_table(results),
+        most_open=MOST_OPEN_DEVICES,
         statuses=statuses,
-        warnings=views.warnings(results),
+        warnings=views.warnings(results, with_health=False),
         plots=plots,
         svgs={name: Markup(svg) for name, svg in svgs.items()},
         peaks=summary_tables.peaks_table(devices) if any(map(views.has_peaks, devices)) else None,
+        power=power_table(devices),
         values=value_tables(catalog) if catalog else [],
         workloads=workloads_table(results, selection)[0],
-        legend=summary_tables.devices_table(devices),
+        legend=summary_tables.devices_table(listed),
         failures=replace(problems, rows=problems.rows[:failed]),
         skips=replace(problems, rows=problems.rows[failed:]),
         sections=sections,
-        gaps=[topic for topic, charts, _ in plots.topics if not charts and not only_tuning],
+        gaps=[topic for topic, charts, _ in plots.topics if not charts and not (only_tuning or only_checks)],
         most_charts=MOST_CHARTS_PER_RUN,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
 
+from ..checkup import HEALTH, Examination
 from ..model import Answer, Device, Result
-from ..table import summary_tables, tuning_tables
+from ..table import health_tables, summary_tables, tuning_tables
 from ..table.selection import Selection
-from . import contest_charts, curves, search_charts
+from . import contest_charts, curves, search_charts, soak_charts
 from .charts import Chart
 from .contests import Contest, contests_of
 from .copy_chart import where_time_goes
@@ -33,6 +34,7 @@ class Comparing:
 
 @dataclass(slots=True)
 class Plots:
+    soaks: list[tuple[Device, Examination, Named]]  # every device that was checked, the worst first
     comparing: list[Comparing]
     peaks: Named
     searches: list[tuple[Answer, Named]]
@@ -40,7 +42,7 @@ class Plots:
 
     def by_name(self) -> Named:
         """The leading chart first."""
-        groups: list[Named] = []
+        groups = [charts for _, _, charts in self.soaks]
         for run in self.comparing:
             own = [charts for _, charts in run.curves]
             groups += [*own[:1], run.overview, *own[1:]]
@@ -63,10 +65,34 @@ def plots_of(results: Sequence[Result], selection: Selection, plotted: int) -> P
     topics = []
     for topic in TOPICS:
         by_run = [list(islice(topic.charts(result), MOST_CHARTS_PER_RUN + 1)) for result in results[:plotted]]
+        for result, own in zip(results, by_run, strict=False):
+            _note_failures(own, [result])
         shown = [chart for own in by_run for chart in own[:MOST_CHARTS_PER_RUN]]
         topics.append((topic, _numbered(topic.id, shown), len(shown) < sum(map(len, by_run))))
     peaks = _numbered("peaks", curves.peak_bars(summary_tables.devices_of(results)))
-    return Plots(comparing, peaks, searches, topics)
+    _note_failures(peaks.values(), results)
+    return Plots(_soaks(results, plotted, taken), comparing, peaks, searches, topics)
+
+
+def _soaks(
+    results: Sequence[Result], plotted: int, taken: set[str]
+) -> list[tuple[Device, Examination, Named]]:
+    """Of many checks, the worst are those to look at."""
+    checks = sorted((r for r in results if r.check), key=lambda r: HEALTH.index(health_tables.overall([r])))
+    drawn = {device for result in checks[:plotted] for device in result.devices}
+    soaks = []
+    for device, own in health_tables.examined(results):
+        charts = soak_charts.charts_of(device, own) if device in drawn else ()
+        named: Named = {_unused(f"{kind}-{slug(device.label) or 'device'}", taken): c for kind, c in charts}
+        soaks.append((device, own, named))
+    return soaks
+
+
+def _note_failures(charts: Iterable[Chart], results: Sequence[Result]) -> None:
+    """A plot goes into a paper without its page."""
+    if note := health_tables.failures(results):
+        for chart in charts:
+            chart.note = f"{chart.note} {note}".lstrip()
 
 
 def _comparing(
@@ -77,7 +103,9 @@ def _comparing(
 
     def named(kind: str, subject: str, charts: Iterable[Chart | None]) -> Named:
         stem = "-".join(filter(None, (kind, slug(prefix), slug(subject))))
-        return {_unused(stem, taken): chart for chart in charts if chart}
+        found = {_unused(stem, taken): chart for chart in charts if chart}
+        _note_failures(found.values(), [result])
+        return found
 
     def copies(contest: Contest) -> Named:
         return named("copies", contest.title, [where_time_goes(contest, prefix)])

@@ -34,7 +34,7 @@ def heading(results: Sequence[Result]) -> str:
 
 def hardware(result: Result) -> str:
     """Such as "2 × NVIDIA H200 and AMD EPYC". A host's name for the CPU is plainer than a driver's."""
-    used = in_order([device for device in result.devices if device.cases])
+    used = in_order([device for device in result.devices if device.cases or _is_examined(result, device)])
     cpus = [d for d in used if d.is_host] + [d for d in used if d.kind == "cpu-opencl"]
     cards = Counter(device.chosen_name or device.product for device in used if device not in cpus)
     names = [name if count == 1 else f"{count} × {name}" for name, count in cards.items()]
@@ -78,6 +78,10 @@ def story(result: Result, contest: Contest) -> str:
     elif copied := contest.between((baseline, True), device):
         text += f" Counting its copies, {baseline.short_label} is {_course(copied, device)}"
     return text
+
+
+def _is_examined(result: Result, device: Device) -> bool:
+    return bool(result.check and result.check.of(device.id))
 
 
 def _subject(contest: Contest) -> Device | None:

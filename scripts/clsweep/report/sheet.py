@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -28,7 +27,7 @@ _LEADING = 1.25  # from line to line, in font sizes
 _KEY_WIDTH = 24.0  # of a legend's sample, with the gap after it
 _COLUMN_GAP = 9.0
 
-Keys = list[tuple[Artist, str]]
+Keys = list[tuple[Any, str]]  # an artist, or a tuple of them to be drawn over one another, and its label
 
 
 @dataclass(slots=True)

@@ -28,6 +28,7 @@ COLUMNS: dict[str, type] = {
 
 _EMPTY: dict[str, Value] = dict.fromkeys(COLUMNS)
 _MEASURED = ("gb_per_s", "gops", "wall_seconds", "seconds", "blocks")
+_RATES_IN_METRICS = ("metrics.ns_per_load", "metrics.gops_per_watt", "metrics.gb_per_s_per_watt")
 _SHAPES = ("size", "local", "global", "form.global")
 _COUNTED = {"seconds.samples": "seconds.sample_count", "blocks.rounds": "blocks.count"}
 _LEFT_OUT = ("blocks.seconds", "blocks.wall_seconds")  # as many as there are rounds
@@ -62,7 +63,8 @@ def flat_case(case: Json) -> dict[str, Value]:
     row = _EMPTY | {"elements": int(math.prod(case["size"]))}
     _add_members(row, "", case)
     if case["status"] != "ok":
-        row.pop("metrics.ns_per_load", None)
+        for column in _RATES_IN_METRICS:
+            row.pop(column, None)
     return row
 
 

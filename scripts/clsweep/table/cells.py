@@ -23,10 +23,11 @@ TIMES = (*LAUNCH_TIMES, LOAD_TIME)  # the units in which less is better
 
 def device_cell(device: Device) -> Cell:
     """The short label for people. CSV, which has no legend, gets the whole name and the id."""
+    caveat = "It failed its health check." if device.failed_check else ""
     if device.chosen_name:
-        return Cell(device.label, full=device.label)
+        return Cell(device.label, full=device.label, caveat=caveat)
     full = f"{device.title} [{device.id}]" if not device.is_host else device.title
-    return Cell(device.label, full=f"{device.machine}: {full}" if device.machine else full)
+    return Cell(device.label, full=f"{device.machine}: {full}" if device.machine else full, caveat=caveat)
 
 
 def local_cell(device: Device, case: Case) -> Cell:

@@ -64,7 +64,10 @@ def main() -> int:
     naming.rename(results, options.rename)
     catalog = load_catalog(options.specs, devices_of(results)) if options.specs else None
     chosen = selection.with_baseline(results, options.baseline or "")
-    selection.narrow(chosen, results, options.workloads, options.types, options.devices)
+    if options.view == "health":
+        selection.narrow_examined(chosen, results, options.devices)
+    else:
+        selection.narrow(chosen, results, options.workloads, options.types, options.devices)
     if options.metric and options.view != "speedup":
         selection.choose_metric(chosen, results, options.metric)
     if catalog:
@@ -92,7 +95,12 @@ def _parser() -> cli.Parser:
         "--format", type=typed.table_format, choices=FORMATS, help="md, tex and txt work too (default: text)"
     )
     parser.add_argument(
-        "--view", type=typed.view, choices=views.VIEWS, default="summary", help="default: summary"
+        "--view",
+        type=typed.view,
+        choices=views.VIEWS,
+        default="summary",
+        metavar="VIEW",
+        help=f"one of {', '.join(views.VIEWS)} (default: summary)",
     )
     parser.add_argument(
         "--metric",
@@ -122,10 +130,13 @@ def _refuse_what_has_no_place(options: argparse.Namespace) -> None:
         raise cli.UserError(f"the {view} view has no place for --specs in CSV; use --view peaks")
     if options.baseline and view not in ("summary", "speedup"):
         raise cli.UserError(f"--baseline: the {view} view shows no speed-ups; use --view speedup")
+    if view == "health" and (options.workloads or options.types):
+        raise cli.UserError("the health view shows no cases; leave --workloads and --types out")
     why_not = {
         "speedup": "compares wall times" * (options.metric != "wall_seconds"),
         "peaks": "has a unit for each peak",
         "problems": "shows no figures",
+        "health": "shows no figures",
         "cases": "has a column for every metric",
     }.get(view)
     if options.metric and why_not:

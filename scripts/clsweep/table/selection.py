@@ -81,6 +81,14 @@ def narrow(
         raise UserError(f"no case matches {options} together; leave one of them out")
 
 
+def narrow_examined(selection: Selection, results: Sequence[Result], devices: Sequence[str]) -> None:
+    """A device that could run no case still has findings."""
+    if devices:
+        every = [device for result in results for device in result.devices]
+        selection.hidden = set(every) - _chosen_devices(devices, every)
+        _keep(selection, results, lambda _: True)
+
+
 def choose_metric(selection: Selection, results: Sequence[Result], metric: str) -> None:
     """Leaves out the workloads that have no such figure."""
     selection.metric = metric

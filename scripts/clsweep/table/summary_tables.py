@@ -7,7 +7,7 @@ from .. import summary
 from ..figures import margin_text, short_extent
 from ..layout.tables import Cell, Table, failure_cell, measured_cell
 from ..model import FAILURES, Case, Device, Result, ops_unit
-from . import speed_ups
+from . import health_tables, speed_ups
 from .cells import LOAD_TIME, device_cell, figure_cell, percent_cell, time_cell
 
 BEST_DEVICE = "the best device for the workload, if it is clearly ahead"
@@ -100,9 +100,9 @@ def problems_table(results: Sequence[Result], is_partial: bool = False) -> Table
     return Table("Cases that are not ok", ["device", "case", "status", "reason"], rows, notes, keys=4)
 
 
-def doubts(result: Result) -> list[str]:
+def doubts(result: Result, with_health: bool = True) -> list[str]:
     """What a reader must know before trusting the run's figures."""
-    found = list(result.warnings)
+    found = (health_tables.doubts(result) if with_health else []) + result.warnings
     if not result.complete:
         found.append("The run is not complete.")
     failures = Counter(case.status for case in result.cases if case.status in FAILURES)

@@ -7,13 +7,14 @@ from ..model import Device, Result
 from ..reading.reader import Scope
 from ..specs import value
 from ..specs.catalog import Catalog
-from . import chip_tables, speed_ups, summary_tables, sweep_tables, tuning_tables
+from . import chip_tables, health_tables, speed_ups, summary_tables, sweep_tables, tuning_tables
+from .power_table import power_table, with_power_columns
 from .rates_table import rates_table
 from .selection import Selection, with_baseline
 from .speed_up_table import TITLE, drop_signs, speed_up_csv, speed_up_table
 from .workloads_table import needs_baseline_column, workloads_table
 
-VIEWS = ("summary", "speedup", "sizes", "local", "peaks", "problems", "cases")
+VIEWS = ("summary", "speedup", "sizes", "local", "peaks", "problems", "health", "cases")
 # These say who is faster. The sizes view only marks it.
 VIEWS_OF_ADVICE: dict[str, Scope] = {
     "summary": "largest",
@@ -41,6 +42,13 @@ def for_people(
         tables = detail(view, results, selection)
         tables = [part for table in tables for part in by_unit(table)] if is_narrow else tables
     tables[0].notes += selection.metric_notes
+    if view == "summary" and health_tables.overall(results):
+        verdicts = health_tables.verdicts_table(results, selection.hidden)
+        verdicts.notes += [
+            health_tables.conclusion(results, selection.hidden),
+            "The findings are in --view health.",
+        ]
+        tables = [verdicts, *tables] if devices else [verdicts]
     if output_format == "latex":
         for table in (table for table in tables if table.title.startswith(TITLE)):
             drop_signs(table)
@@ -50,8 +58,10 @@ def for_people(
         tables[0].notes += warnings(results)
         return tables
     compared = _compared(results, selection) if view in ("summary", "speedup") else []
-    legend = summary_tables.devices_table(list(dict.fromkeys([*devices, *compared])))
-    legend.notes += warnings(results)
+    examined = health_tables.examined(results, selection.hidden) if view in ("summary", "health") else []
+    listed = [*devices, *compared, *(device for device, _ in examined)]
+    legend = summary_tables.devices_table(list(dict.fromkeys(listed)))
+    legend.notes += warnings(results, with_health=view != "health")
     return [*tables, legend]
 
 
@@ -64,12 +74,18 @@ def for_csv(
     if view == "speedup":
         table = speed_up_csv(results, selection)
         return [table], table.notes + selection.baseline_notes + speed_ups.missing(results) + notes
+    if view == "health":
+        table = health_tables.findings_table(results, selection.hidden, for_csv=True)
+        return [table], table.notes + warnings(results, with_health=False)
     if view == "summary":
         table, devices = workloads_table(results, selection, for_csv=True)
         said = selection.baseline_notes if needs_baseline_column(selection) else []
+        said = [health_tables.conclusion(results, selection.hidden)] * bool(
+            health_tables.overall(results)
+        ) + said
         notes = said + speed_ups.missing(results) + notes
     elif view == "peaks":
-        table = summary_tables.peaks_table(devices)
+        table = with_power_columns(summary_tables.peaks_table(devices), devices)
     else:
         return detail(view, results, selection, for_csv=True), _unmarked(results) + notes
     if catalog:
@@ -83,10 +99,13 @@ def has_peaks(device: Device) -> bool:
     return any(cell.text for _, cell in summary_tables.peak_figures(device))
 
 
-def warnings(results: Sequence[Result]) -> list[str]:
+def warnings(results: Sequence[Result], with_health: bool = True) -> list[str]:
+    """with_health is False where the verdicts are shown anyway."""
     where = {result: f" ({result.name})" if len(results) > 1 else "" for result in results}
     return [
-        f"Warning{where[result]}: {doubt}" for result in results for doubt in summary_tables.doubts(result)
+        f"Warning{where[result]}: {doubt}"
+        for result in results
+        for doubt in summary_tables.doubts(result, with_health)
     ]
 
 
@@ -99,6 +118,8 @@ def detail(view: str, results: Sequence[Result], selection: Selection, for_csv: 
         return [table]
     if view == "local":
         return sweep_tables.local_tables(devices, selection.metric, for_csv)
+    if view == "health":
+        return [health_tables.findings_table(results, selection.hidden)]
     return [summary_tables.problems_table(results, selection.is_partial)]
 
 
@@ -129,7 +150,8 @@ def _overview(view: str, results: Sequence[Result], selection: Selection, is_nar
     has_figures = bool(peaks.rows) and len(peaks.headers) > 1
     if is_narrow and has_figures and len(peaks.headers) - 1 > len(peaks.rows):
         peaks = turned(peaks, "peak")
-    further = [chip_tables.matrix_table(devices), chip_tables.levels_table(devices, selection.is_partial)]
+    levels = chip_tables.levels_table(devices, selection.is_partial)
+    further = [chip_tables.matrix_table(devices), power_table(devices), levels]
     return [*([peaks] if has_figures or view == "peaks" else []), *workloads, *(t for t in further if t.rows)]
 
 

@@ -7,7 +7,7 @@ from ..figures import exact_extent, margin_text, significant
 from ..layout.tables import Cell, Table, failure_cell, measured_cell
 from ..model import Device, Result
 from ..summary import Row
-from . import speed_ups
+from . import power_table, speed_ups
 from .cells import (
     LOAD_TIME,
     TIMES,
@@ -53,6 +53,7 @@ def workloads_table(
         entries += own
 
     late = _csv_additions(selection) if for_csv else []
+    late += power_table.HEADERS if for_csv and any(row.case.watts for row, _ in entries) else []
     if for_csv:
         keys = [*_KEYS, *_FIGURES, "relative error", "best local", *map(speed_ups.header, hosts), *late]
     else:
@@ -106,6 +107,7 @@ def _row_cells(row: Row, metric: str) -> dict[str, Cell]:
     # A few bytes per thousands of operations are no measure of bandwidth.
     moves_data = case.group != "compute" or case.regime or not case.gops
     return cells | {
+        **(power_table.power_cells(case) if case.watts else {}),
         "variant": Cell(case.variant),
         "local": local_cell(row.device, case),
         "regime": Cell(case.regime),
