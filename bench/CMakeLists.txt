@@ -26,8 +26,8 @@ target_precompile_headers(clsweep_workloads PRIVATE workloads/common/building.hp
 string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
 string(JOIN " " CLSWEEP_RECORDED_FLAGS
        ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${configuration}} ${numeric_flags} ${OpenMP_CXX_FLAGS})
-file(RELATIVE_PATH CLSWEEP_SCRIPTS_FROM_PROGRAM
-     "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clsweep/scripts")
+file(RELATIVE_PATH CLSWEEP_DATA_FROM_PROGRAM
+     "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/clsweep")
 configure_file(cmake/build_info.cpp.in "${PROJECT_BINARY_DIR}/generated/build_info.cpp" @ONLY)
 
 set(first_workloads "${PROJECT_SOURCE_DIR}/scripts/clsweep/reading/first_workloads.json")
@@ -67,7 +67,8 @@ add_executable(clsweep cli/main.cpp)
 target_link_libraries(clsweep PRIVATE clsweep_harness)
 set_target_properties(clsweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# The program looks for the Python commands beside itself.
+# The program looks for the results collection and the Python commands beside itself.
+configure_file("${PROJECT_SOURCE_DIR}/results/yardsticks.jsonl" "${PROJECT_BINARY_DIR}" COPYONLY)
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts" "${PROJECT_BINARY_DIR}/scripts" SYMBOLIC)
 endif()

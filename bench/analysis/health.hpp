@@ -12,6 +12,9 @@ struct Yardstick {
   Run run;
 };
 
+// Whether one of `devices` is of the same model as `device`, and so should be as fast.
+bool has_model(const std::vector<DeviceInfo>& devices, const DeviceInfo& device);
+
 // Gives every device of `run.check` its name, a finding for each test and a verdict, and the check its own.
 void judge_health(Run& run, const std::vector<Yardstick>& yardsticks);
 

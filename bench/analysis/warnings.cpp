@@ -116,11 +116,14 @@ void warn_about_consistency(const Run& run, std::vector<std::string>& warnings) 
 
 }  // namespace
 
+bool is_debug_build(const RunInfo& info) {
+  return !contains(std::array{"Release", "RelWithDebInfo"}, info.build_type) ||
+         info.flags.find("-fsanitize") != std::string::npos;
+}
+
 std::vector<std::string> warnings_about(const Run& run) {
   std::vector<std::string> warnings;
-  const RunInfo& info = run.info;
-  if (!contains(std::array{"Release", "RelWithDebInfo"}, info.build_type) ||
-      info.flags.find("-fsanitize") != std::string::npos) {
+  if (is_debug_build(run.info)) {
     warnings.emplace_back(
         "This is a debug build, so the hosts are too slow. Build with CMAKE_BUILD_TYPE=Release.");
   }

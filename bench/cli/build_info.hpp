@@ -10,7 +10,7 @@ extern const std::string_view compiler;
 extern const std::string_view flags;
 extern const std::string_view build_type;
 
-// Where the installed scripts are, from the folder of the installed program.
-extern const std::string_view scripts_from_program;
+// Where the scripts and the results collection are installed, from the folder of the installed program.
+extern const std::string_view data_from_program;
 
 }  // namespace clsweep::build_info

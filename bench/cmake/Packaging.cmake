@@ -2,7 +2,7 @@
 install(TARGETS clsweep)
 install(DIRECTORY scripts/ DESTINATION "${CMAKE_INSTALL_DATADIR}/clsweep/scripts"
         PATTERN __pycache__ EXCLUDE PATTERN ".*" EXCLUDE)
-install(FILES results/schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/clsweep")
+install(FILES results/schema.json results/yardsticks.jsonl DESTINATION "${CMAKE_INSTALL_DATADIR}/clsweep")
 install(FILES packaging/clsweep.bash RENAME clsweep
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(DIRECTORY docs TYPE DOC)

@@ -1,5 +1,6 @@
-# What pip's build adds to the Python package: the program, its libraries and their notices.
+# What pip's build adds to the Python package: the program, the results collection, the libraries and their notices.
 install(TARGETS clsweep DESTINATION clsweep/bin)
+install(FILES results/yardsticks.jsonl DESTINATION clsweep/bin)
 
 # One file of each library that is compiled in from headers, by which its package is found.
 set(compiled_in

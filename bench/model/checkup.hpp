@@ -98,6 +98,7 @@ struct Checkup {
   Health verdict = Health::warn;
   bool interrupted = false;
   std::vector<Examination> devices;
+  std::vector<std::string> problems;  // sentences on what lowers the verdict and concerns no listed device
 };
 
 }  // namespace clsweep

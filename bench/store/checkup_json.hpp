@@ -19,6 +19,6 @@ CLSWEEP_FIELDS(SoakLoad, workload, role, type, form, burst_gops, launches, launc
 CLSWEEP_FIELDS(SoakPoint, at_seconds, gops, reading)
 CLSWEEP_FIELDS(Soak, start_seconds, planned_seconds, seconds, loads, points, mishap, fell_at_seconds)
 CLSWEEP_FIELDS(Examination, device, name, verdict, findings, memory, soak, before, after, sensor_mishap)
-CLSWEEP_FIELDS(Checkup, verdict, interrupted, devices)
+CLSWEEP_FIELDS(Checkup, verdict, interrupted, devices, problems)
 
 }  // namespace clsweep

@@ -1,4 +1,4 @@
-"""Validates the collection in results/ and regenerates the Markdown that is made from it."""
+"""Validates the collection in results/ and regenerates the Markdown and the digest that are made from it."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from . import cli, kinds, naming, summary
+from . import cli, kinds, naming, summary, yardsticks
 from .files import MIB, read_limited, write_atomic
 from .kinds import GENERATED_MARK
 from .layout import escape
@@ -78,6 +78,7 @@ def generated_files(root: Path) -> dict[Path, str | None]:
         if run.path.stem.casefold() == "readme":
             raise cli.UserError(f"{run.path}: its tables would replace the index; name it after its machine")
         files[run.path.with_suffix(".md")] = _run_page(run)
+    files[folder / yardsticks.FILE_NAME] = yardsticks.digest(ranked)
     label_devices(ranked)
     files[folder / "README.md"] = _index(ranked, [run for run in runs if run not in ranked], folder)
     files[root / "README.md"] = _with_headline(root / "README.md", ranked)

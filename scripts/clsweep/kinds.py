@@ -63,7 +63,7 @@ CHART = Kind(
     PICTURE.name, [(r"<\?xml |.PNG\n|%PDF-", CHART_MARK)]
 )  # under a name that a user's plot may have
 GENERATED_MARK = "<!-- Made by scripts/collect.py from the JSON files. Do not edit. -->"
-GENERATED = Kind("a page that collect.py made", [(re.escape(GENERATED_MARK), "")])
+GENERATED = Kind("a page that collect.py made", [(re.escape(GENERATED_MARK), ""), (r'\{"name":', '"cases":')])
 
 
 def check_replaceable(path: Path, kind: Kind, fix: str = "choose another name, or remove it first") -> None:
