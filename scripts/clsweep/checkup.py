@@ -72,6 +72,7 @@ class Checkup:
     verdict: str
     interrupted: bool = False
     devices: list[Examination] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # what lowers the verdict and is no listed device's
 
     def of(self, device: str) -> Examination | None:
         return next((found for found in self.devices if found.device == device), None)

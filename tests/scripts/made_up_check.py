@@ -1,8 +1,11 @@
 """Made-up files of `clsweep check`."""
 
-from made_up import GPU, M, case, document
+from made_up import GPU, HOSTILE, OPENMP, M, case, document
 
 TESTS = ("speed", "link", "memory", "soak", "sensors")
+TWIN = GPU | {"id": "cl1.1"}
+BAD_WORD = "Acme G100 (cl1.1) has a bad word at offset 4096, at 89 °C."
+LIMITS = {"power_limit_w": 700, "slowdown_celsius": 87}
 
 
 def examination(device, verdict="pass", soak=None, before=None, **findings):
@@ -37,3 +40,20 @@ def checked(examinations, devices=(GPU,), cases=None, interrupted=False, **run):
     verdict = max((one["verdict"] for one in examinations), key=("pass", "warn", "fail").index)
     check = {"verdict": verdict, "interrupted": interrupted, "devices": examinations}
     return document(list(devices), cases, complete=not interrupted, **run) | {"check": check}
+
+
+def overheating(at):
+    throttles = ["power_cap"] if at <= 10 else ["thermal", "hardware_thermal"] if 20 < at <= 30 else []
+    return {"celsius": at - 5, "watts": None if at == 3 else 650, "throttles": throttles}
+
+
+def three_devices(**run):
+    """The second GPU fails. Nothing read the clocks, nor any sensor of the CPU."""
+    wrong = {"cause": "wrong_output", "reason": "launch 9"}
+    fell = soak(40, lambda at: 0.9 if at <= 20 else 0.5, overheating, fell_at_seconds=20, mishap=wrong)
+    examinations = [
+        examination(OPENMP, "warn", soak(10, start=20, bursts=[400]), memory=("unknown", "Switched off.")),
+        examination(GPU),
+        examination(TWIN, "fail", fell, LIMITS, memory=("fail", BAD_WORD), sensors=("warn", HOSTILE)),
+    ]
+    return checked(examinations, [OPENMP, GPU, TWIN], **run)

@@ -22,7 +22,7 @@ from made_up import (
     script,
     unwrapped,
 )
-from made_up_check import checked, examination, peaks, soak
+from made_up_check import BAD_WORD, checked, examination, peaks, soak, three_devices
 
 import clsweep
 from clsweep import kinds
@@ -48,28 +48,6 @@ def test_a_damaged_check_is_refused_in_one_line(tmp_path, change, words):
     content = checked([examination(GPU)])
     content["check"]["devices"][0] |= change
     assert_refused(script("table", save(tmp_path / "a.json", content)), "a.json: damaged", words)
-
-
-TWIN = GPU | {"id": "cl1.1"}
-BAD_WORD = "Acme G100 (cl1.1) has a bad word at offset 4096, at 89 °C."
-LIMITS = {"power_limit_w": 700, "slowdown_celsius": 87}
-
-
-def overheating(at):
-    throttles = ["power_cap"] if at <= 10 else ["thermal", "hardware_thermal"] if 20 < at <= 30 else []
-    return {"celsius": at - 5, "watts": None if at == 3 else 650, "throttles": throttles}
-
-
-def three_devices(**run):
-    """The second GPU fails. Nothing read the clocks, nor any sensor of the CPU."""
-    wrong = {"cause": "wrong_output", "reason": "launch 9"}
-    fell = soak(40, lambda at: 0.9 if at <= 20 else 0.5, overheating, fell_at_seconds=20, mishap=wrong)
-    examinations = [
-        examination(OPENMP, "warn", soak(10, start=20, bursts=[400]), memory=("unknown", "Switched off.")),
-        examination(GPU),
-        examination(TWIN, "fail", fell, LIMITS, memory=("fail", BAD_WORD), sensors=("warn", HOSTILE)),
-    ]
-    return checked(examinations, [OPENMP, GPU, TWIN], **run)
 
 
 @pytest.fixture
@@ -112,10 +90,13 @@ def test_the_health_view_has_a_row_for_each_finding_the_worst_first(path):
 @pytest.mark.parametrize("view", ["summary", "health"])
 def test_a_check_without_a_case_fits_and_may_be_replaced(tmp_path, monkeypatch, view, output_format):
     monkeypatch.setenv("COLUMNS", "80")
-    result = parse_result(tmp_path, three_devices(cases=[], interrupted=True))
+    content = three_devices(cases=[], interrupted=True)
+    content["check"]["problems"] = ["A driver crashed."]
+    result = parse_result(tmp_path, content)
     text = render(views.for_people(view, [result], output_format=output_format), output_format)
     assert "The verdict is FAIL." in unwrapped(text) and "The check was interrupted." in unwrapped(text)
-    assert "?" not in text and (output_format != "text" or max(map(len, text.splitlines())) <= 80)
+    assert "A driver crashed." in text and "?" not in text
+    assert output_format != "text" or max(map(len, text.splitlines())) <= 80
     (tmp_path / "out").write_text(text)
     kinds.check_replaceable(tmp_path / "out", kinds.TABLES)
 
@@ -165,7 +146,7 @@ def test_the_worst_soak_leads_and_only_what_was_read_is_drawn(path):
     assert rate.curves[0] == ("matrix f16: burst 600000 GFLOPS", pytest.approx([90] * 20 + [50] * 20))
     assert rate.slowdowns == {"power": [(0, 10)], "heat": [(20, 30)]}
     assert temperature.curves[0][1][0] == -4 and power.curves[0][1][1:4] == [650, None, 650]
-    assert (turn.edges[0], turn.edges[-1], turn.ending) == (20, 30, "")
+    assert (turn.edges[0], turn.edges[-1], turn.ending) == (0, 10, "")
     assert [text.get_text() for legend in draw(power).legends for text in legend.get_texts()] == [
         "limit of 700 W",
         "the rate fell at 20 s",
@@ -183,7 +164,8 @@ def test_of_many_checks_the_worst_get_the_plots(path):
 
 
 def test_the_page_opens_with_the_verdict_and_the_worst_finding(path):
-    content = three_devices(cases=[], problems=["A driver crashed."])
+    content = three_devices(cases=[], warnings=["It was busy."])
+    content["check"]["problems"] = ["A driver crashed."]
     for examined in content["check"]["devices"]:
         examined["soak"] = examined["soak"] and soak(1, bursts=[400])
     page = output("report", save(path, content), "--out", "-")
@@ -191,7 +173,8 @@ def test_the_page_opens_with_the_verdict_and_the_worst_finding(path):
     text = unwrapped(html.unescape(re.sub(r"<[^>]*>", " ", health)))
     assert text.startswith("Health check: fail Failed: Acme G100 (cl1.1). With warnings: OpenMP. Passed:")
     assert f"fail Acme G100 (cl1.1) fail memory {BAD_WORD} warn sensors {HOSTILE} pass speed" in text
-    assert "A driver crashed." in text and health.count("<svg") == 2 and "<script>alert" not in page
+    assert "A driver crashed. 1 warning Warning: It was busy." in text
+    assert health.count("<svg") == 2 and "<script>alert" not in page
 
 
 def test_the_module_gives_the_check_as_stored_and_prints_its_findings(path):

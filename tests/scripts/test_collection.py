@@ -4,7 +4,8 @@ import re
 import shutil
 
 import pytest
-from made_up import ROOT, assert_refused, machine, save, script, slowed
+from made_up import GPU, ROOT, assert_refused, machine, save, script, slowed
+from made_up_check import checked, examination
 
 README = "Before\n<!-- results:begin -->\nold\n<!-- results:end -->\nAfter\n"
 
@@ -43,6 +44,17 @@ def test_it_writes_the_ranking_the_tables_and_the_headline(root):
     assert readme.startswith("Before\n") and readme.endswith("end -->\nAfter\n")
     assert "| fast: Fast GPU | **20000** ±0.1% |" in readme and "old\n" not in readme
     assert collect(root, "--check").returncode == 0
+
+
+def test_a_check_is_listed_with_its_verdict_and_a_failed_device_is_not_ranked_in_silence(root):
+    check = checked([examination(GPU, "fail", memory=("fail", "A word is bad."))])["check"]
+    for name in ("fast.json", "repeats/again.json"):
+        save(root / "results" / name, machine("Fast GPU") | {"check": check})
+    assert collect(root).returncode == 0
+    index = (root / "results/README.md").read_text()
+    assert index.count("ok, health check: fail") == 2 and r"| Fast GPU \[1\] | fast |" in index
+    assert "| memory | FAIL | A word is bad. |" in (root / "results/fast.md").read_text()
+    assert "It failed its health check." in (root / "README.md").read_text()
 
 
 @pytest.mark.parametrize("name", ["README.md", "results/README.md", "results/fast.md"])

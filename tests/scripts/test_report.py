@@ -22,6 +22,7 @@ from made_up import (
     save,
     script,
 )
+from made_up_check import three_devices
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -142,6 +143,16 @@ def test_the_page_reads_at_any_width_in_light_and_dark(browser, page, width):
     for scheme in ("light", "dark"):
         set_scheme(browser, scheme)
         assert browser.execute_script("return faultsOfContrast()") == []
+
+
+def test_a_checks_page_reads_at_any_width_in_light_and_dark(browser, tmp_path):
+    output("report", save(tmp_path / "check.json", three_devices(cases=[])), "--out", tmp_path / "page.html")
+    for width, scheme in ((360, "dark"), (1280, "light")):
+        visit(browser, tmp_path / "page.html", width, scheme)
+        browser.execute_script(Path(__file__).with_name("page_faults.js").read_text())
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= width
+        assert len(texts(browser, "#health svg")) == 4
+        assert browser.execute_script("return [...faultsOfLayout(), ...faultsOfContrast()]") == []
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ def read_check(source: Json) -> Checkup:
         verdict=_verdict(source, _DECIDED),
         interrupted=fields.flag(source, "interrupted", False),
         devices=list(map(_examination, fields.objects(source, "devices"))),
+        problems=fields.sentences(source, "problems"),
     )
 
 

@@ -148,7 +148,7 @@ class TimeChart:
     unit: str
     curves: list[tuple[str, list[float | None]]]  # a label, and a figure for each stretch that has one
     level: tuple[str, float] | None  # what they are to be held against
-    edges: list[float]  # of the stretches
+    edges: list[float]  # of the stretches, from 0
     look: int  # of the device
     slowdowns: dict[Slowdown, list[tuple[float, float]]]
     fell_at: float | None

@@ -44,11 +44,10 @@ def over_time(axes: Axes, chart: TimeChart) -> Frame:
     limits = 1.1 * min(0, *shown), 1.1 * max(0, *shown) or 1
     axes.set_ylim(limits)
     axes.grid(axis="y")
-    start = chart.edges[0]
-    axes.set_xlim(start, start + 1.03 * (max(chart.ended_at - start, 0) or 1))
+    axes.set_xlim(0, 1.03 * chart.ended_at or 1)
     scales.set_across(axes, scales.even_ticks, _AXES_WIDTH)
     left = scales.set_numbers(axes.yaxis, scales.even_ticks(limits, 6))
-    return Frame(_HEIGHT, left, x_label="seconds into the soak", y_label=chart.unit, legends=[curves, marks])
+    return Frame(_HEIGHT, left, x_label="seconds under load", y_label=chart.unit, legends=[curves, marks])
 
 
 def _mark_moments(axes: Axes, chart: TimeChart) -> Keys:

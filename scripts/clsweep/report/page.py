@@ -75,6 +75,7 @@ def page(
         devices=listed,
         verdict=health_tables.overall(results),
         outcomes=health_tables.outcomes(results),
+        check_problems=health_tables.problems(results),
         verdicts=health_tables.verdicts_table(results),
         most_open=MOST_OPEN_DEVICES,
         statuses=statuses,

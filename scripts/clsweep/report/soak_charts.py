@@ -29,15 +29,16 @@ def charts_of(device: Device, own: Examination) -> Iterator[tuple[str, TimeChart
     soak = own.soak
     if not soak or not soak.points:
         return
-    edges = [soak.start_seconds, *(point.at_seconds for point in soak.points)]
+    start = soak.start_seconds  # the findings count from the device's own start too
+    edges = [0, *(point.at_seconds - start for point in soak.points)]
     chart = partial(
         TimeChart,
         edges=edges,
         look=device.look,
         slowdowns=_slowdowns(soak, edges),
-        fell_at=soak.fell_at_seconds,
+        fell_at=None if soak.fell_at_seconds is None else soak.fell_at_seconds - start,
         ending=_ENDINGS.get(soak.ended_by, "ended by an error") if soak.ended_by else "",
-        ended_at=max(soak.start_seconds + soak.seconds, edges[-1]),
+        ended_at=max(soak.seconds, edges[-1]),
     )
     if rates := _shares_of_burst(soak):
         yield "soak", chart(f"{device.label}: rate in the soak", "% of the burst", rates, ("burst", 100))

@@ -46,6 +46,15 @@ def outcomes(results: Sequence[Result], hidden: Collection[Device] = ()) -> list
     return found
 
 
+def problems(results: Sequence[Result]) -> list[str]:
+    """What lowers a verdict and is no listed device's, such as a driver that crashed."""
+    return [
+        f"{result.name}: " * (len(results) > 1) + problem
+        for result in results
+        for problem in (result.check.problems if result.check else ())
+    ]
+
+
 def doubts(result: Result) -> list[str]:
     """What must be said wherever the run's figures go."""
     found = []
@@ -85,14 +94,14 @@ def findings_table(
         for device, own in examined(results, hidden)
         for one in own.worst_first
     ]
-    return Table(TITLE, headers, rows, [conclusion(results, hidden)], keys=4)
+    return Table(TITLE, headers, rows, conclusion(results, hidden), keys=4)
 
 
-def conclusion(results: Sequence[Result], hidden: Collection[Device] = ()) -> str:
+def conclusion(results: Sequence[Result], hidden: Collection[Device] = ()) -> list[str]:
     verdict = overall(results)
     scope = ", counting the devices that are left out" if hidden else ""
     first = [f"The verdict is {_verdict(verdict).text}{scope}."] if verdict else []
-    return " ".join(first + outcomes(results, hidden))
+    return [" ".join(first + outcomes(results, hidden)), *problems(results)]
 
 
 def _device(device: Device) -> Cell:

@@ -45,7 +45,7 @@ def for_people(
     if view == "summary" and health_tables.overall(results):
         verdicts = health_tables.verdicts_table(results, selection.hidden)
         verdicts.notes += [
-            health_tables.conclusion(results, selection.hidden),
+            *health_tables.conclusion(results, selection.hidden),
             "The findings are in --view health.",
         ]
         tables = [verdicts, *tables] if devices else [verdicts]
@@ -80,9 +80,9 @@ def for_csv(
     if view == "summary":
         table, devices = workloads_table(results, selection, for_csv=True)
         said = selection.baseline_notes if needs_baseline_column(selection) else []
-        said = [health_tables.conclusion(results, selection.hidden)] * bool(
-            health_tables.overall(results)
-        ) + said
+        said = (
+            health_tables.conclusion(results, selection.hidden) * bool(health_tables.overall(results)) + said
+        )
         notes = said + speed_ups.missing(results) + notes
     elif view == "peaks":
         table = with_power_columns(summary_tables.peaks_table(devices), devices)
