@@ -146,7 +146,7 @@ def test_the_page_reads_at_any_width_in_light_and_dark(browser, page, width):
 
 
 def test_a_checks_page_reads_at_any_width_in_light_and_dark(browser, tmp_path):
-    output("report", save(tmp_path / "check.json", three_devices(cases=[])), "--out", tmp_path / "page.html")
+    output("report", save(tmp_path / "check.json", three_devices()), "--out", tmp_path / "page.html")
     for width, scheme in ((360, "dark"), (1280, "light")):
         visit(browser, tmp_path / "page.html", width, scheme)
         browser.execute_script(Path(__file__).with_name("page_faults.js").read_text())
