@@ -1,6 +1,7 @@
 // Small matrix products as matrix units take them: which element lies where, and the exact sums.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "reference/random.hpp"
@@ -90,19 +91,22 @@ struct TileShape {
   static uint32_t first_of_pair(uint32_t lane) { return lane / 4 % 4 * 8; }
 };
 
-// Random operands of -1, 0 and 1, which every type holds. So sums are whole numbers, and exact in any order.
+// Random whole numbers, by default -1, 0 and 1, which every type holds. So sums are exact in any order.
 struct TileOperands {
   TileShape shape;
   Random random;
 
-  // For units that add in few bits: the second A takes back all of the first but one element of each row. The
-  // sums then grow by at most 1 in two steps, and still count them.
+  // For units that add in few bits: the second A takes back all of the first but a 1 or -1 in each row. The
+  // sums then grow by at most `largest` in two steps, and still count them.
   bool keeps_sums_small = false;
+
+  // Larger operands switch more of the multipliers' bits, and so draw more power. They need small sums.
+  int largest = 1;
 
   [[nodiscard]] int a(uint32_t turn, uint32_t row, uint32_t k) const {
     const int value = draw(row * shape.depth + k);
     if (turn == 0 || !keeps_sums_small) return value;
-    return k == row % shape.depth ? 0 : -value;
+    return (k == row % shape.depth ? std::clamp(value, -1, 1) : 0) - value;
   }
   [[nodiscard]] int b(uint32_t k, uint32_t column) const {
     return draw(shape.a_elements() + column * shape.depth + k);
@@ -125,7 +129,9 @@ struct TileOperands {
   }
 
  private:
-  [[nodiscard]] int draw(uint32_t i) const { return static_cast<int>(random.bits(i) % 3) - 1; }
+  [[nodiscard]] int draw(uint32_t i) const {
+    return static_cast<int>(random.bits(i) % (2 * largest + 1)) - largest;
+  }
 };
 
 }  // namespace clsweep::reference

@@ -91,21 +91,41 @@ void declare_timing(Command& command, OptionValues& options) {
   command.value(options, "--budget", "S", "Wall time for the run: 90, 2m, 1h30m");
 }
 
+void declare_devices(Command& command, OptionValues& options) {
+  command.value(options, "--devices", "LIST", "gpu, cpu, openmp, serial, cl0.1, all, or part of a name");
+}
+
+void declare_result(Command& command, SweepArguments& sweep) {
+  command.value(sweep.options, "--seed", "N", "The inputs' seed (1)");
+  command.value(sweep.out, "--out", "FILE", "The result file (a new dated one), or - for stdout");
+  command.value(sweep.label, "--label", "TEXT", "A name for the machine or the run, stored in the file");
+  command.flag(sweep.verbose, "--verbose", "Pass on what the driver prints");
+}
+
+void declare_check(Command& command, CheckArguments& check, SweepArguments& sweep) {
+  OptionValues& options = sweep.options;
+  declare_devices(command, options);
+  command.value(options, "--duration", "S", "The soak's length: 90, 10m, 2h (60); 0 leaves it out");
+  command.value(options, "--memory", "PERCENT",
+                "How much of the free memory to test (80; of the host's, 25); 0 leaves it out");
+  command.value(check.against, "--against", "FILE|DIR", "Earlier results to hold the speeds against");
+  command.flag(check.json, "--json", "Print the verdicts as JSON");
+  command.value(options, "--timeout", "S", "How long a device may be silent before it counts as hung (60)");
+  declare_result(command, sweep);
+}
+
 void declare_sweep(Command& command, SweepArguments& sweep) {
   OptionValues& options = sweep.options;
-  command.value(options, "--devices", "LIST", "gpu, cpu, openmp, serial, cl0.1, all, or part of a name");
+  declare_devices(command, options);
   command.value(options, "--sizes,--size", "LIST",
                 "Elements (256, 1M, 2^20, 1e6, 16x16), bytes (64MiB) or 2^10..2^24");
   command.value(options, "--local", "LIST",
                 "Local sizes: auto, 64, 4x4, all; for tune also from macros: '[TX,TY]'");
   declare_timing(command, options);
   command.value(options, "--timeout", "S", "The time that one case may itself run (60; 20 for tune)");
-  command.value(options, "--seed", "N", "The inputs' seed (1)");
-  command.value(sweep.out, "--out", "FILE", "The result file (a new dated one), or - for stdout");
-  command.value(sweep.label, "--label", "TEXT", "A name for the machine or the run, stored in the file");
+  declare_result(command, sweep);
   command.flag(sweep.dry_run, "--dry-run", "Print the plan with its time and memory");
   command.flag(sweep.resume, "--resume", "Finish the run in --out");
-  command.flag(sweep.verbose, "--verbose", "Pass on what the driver prints");
 }
 
 void declare_run(Command& command, SweepArguments& sweep) {
@@ -245,6 +265,11 @@ int run_command_line(Words words) {
       "Google Benchmark's flags work too, such as --benchmark_filter=fill and --benchmark_list_tests.");
   declare_run(run, sweep);
 
+  CheckArguments check_arguments;
+  Command check(app, "check", "Is this hardware healthy? Speed, link, memory, a soak and the sensors",
+                "clsweep check --devices gpu --duration 10m --out check.json");
+  declare_check(check, check_arguments, sweep);
+
   ShowArguments show_arguments;
   TuneArguments tune_arguments;
   Command show(app, "show", "What each work-item wrote",
@@ -289,6 +314,7 @@ int run_command_line(Words words) {
   if (devices.chosen()) return devices_command(json, timeout);
   if (list.chosen()) return list_command(json);
   if (run.chosen()) return run_command(std::move(sweep));
+  if (check.chosen()) return check_command(check_arguments, std::move(sweep));
   if (show.chosen()) {
     show_arguments.for_kernel = show.given_in(kernel_heading);
     show_arguments.for_tune = show.given_in("");

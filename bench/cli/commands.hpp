@@ -34,6 +34,14 @@ struct TuneArguments {
   std::optional<std::string> t4;
 };
 
+struct CheckArguments {
+  std::vector<std::string> against;
+  bool json = false;
+};
+
+// What `run.command` of a check starts with.
+constexpr std::string_view check_command_name = "clsweep check";
+
 struct ShowArguments {
   OptionValues options;
   std::optional<std::string> offset;
@@ -55,6 +63,7 @@ struct SourceArguments {
 int devices_command(bool json, const std::optional<std::string>& timeout);
 int list_command(bool json);
 int run_command(SweepArguments arguments);
+int check_command(const CheckArguments& check, SweepArguments arguments);
 int tune_command(TuneArguments tune, SweepArguments arguments);
 int tune_or_replay_command(const TuneArguments& tune, SweepArguments arguments);
 int show_command(const ShowArguments& arguments);

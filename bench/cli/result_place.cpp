@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "model/text.hpp"
 #include "platform/machine.hpp"
@@ -58,8 +59,10 @@ void ResultPlace::save_abandoned_run() const {
   settle_disagreements(run->results);
   const fs::path saved = beside("-unfinished");
   replace_file(saved, result_file_text(*run, advise({&*run, 1}), {}));
-  print_status(
-      ending_in_path("An unfinished run was here, which --resume can finish. It is now in", saved.string()));
+  print_status(ending_in_path(run->info.command.starts_with(check_command_name)
+                                  ? "An unfinished check was here. Its speeds are now in"
+                                  : "An unfinished run was here, which --resume can finish. It is now in",
+                              saved.string()));
 }
 
 bool ResultPlace::holds_more_than(const Run& run, bool resumed) const {

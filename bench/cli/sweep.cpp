@@ -98,6 +98,9 @@ std::optional<Run> Sweep::earlier_run(bool users_kernel) const {
     print_note("There is no run to resume, so a new one starts.");
     return run;
   }
+  if (run->info.command.starts_with(check_command_name))
+    throw UsageError(
+        fmt::format("cannot resume: that file is from a check; run `{}` again", run->info.command));
   if (run->info.users_kernel != users_kernel) {
     throw UsageError(
         fmt::format("cannot resume: that file is from another command; add --resume and --out to `{}`",
@@ -180,9 +183,10 @@ void Sweep::close(Campaign& campaign, bool ran_to_its_end) const {
   const std::vector<size_t> cut = campaign.unmeasured();
   const char* cause = interrupt_signal() != 0 ? "The run was interrupted" : "The budget was spent";
   for (const size_t index : cut) {
-    run.results.push_back(
-        failed(campaign.plan[index], interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
-               fmt::format("{} before this case had its result; --resume takes it up.", cause)));
+    run.results.push_back(failed(campaign.plan[index],
+                                 interrupt_signal() != 0 ? Cause::interrupted : Cause::budget,
+                                 fmt::format("{} before this case had its result{}.", cause,
+                                             run.check ? "" : "; --resume takes it up")));
     run.results.back().pending = true;
   }
   std::map<std::string_view, size_t> positions;

@@ -40,6 +40,7 @@ class Sweep {
   [[nodiscard]] int finish(const Campaign& campaign,
                            const std::function<std::string(const Advice&)>& write_more = {}) const;
 
+  [[nodiscard]] const ResultPlace& place() const { return place_; }
   [[nodiscard]] Journal& journal() { return place_.journal(); }
   // Of the budget.
   [[nodiscard]] double seconds_left(const RunOptions& options) const;

@@ -54,6 +54,11 @@ Result result_of_exception(Result so_far) {
   return so_far;
 }
 
+Mishap mishap_of_exception() {
+  const Result result = result_of_exception({});
+  return {result.cause.value(), result.reason.value()};
+}
+
 void Fixture::build(Choice& choice) {
   candidate_.reset();
   result_ = {.spec = spec_};

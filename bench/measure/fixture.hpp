@@ -54,5 +54,6 @@ class Fixture {
 
 // The result of a case that threw the exception now being handled.
 Result result_of_exception(Result so_far);
+Mishap mishap_of_exception();
 
 }  // namespace clsweep

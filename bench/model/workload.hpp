@@ -17,6 +17,7 @@ struct Request {
   uint64_t seed = 1;
   Extent offset;  // a global offset: the range is the last part of spec.size
   double timeout_seconds = Sampling{}.timeout_seconds;
+  bool strenuous = false;  // for a soak: inputs that draw the most power, where the usual ones do not
 
   [[nodiscard]] uint64_t count() const { return count_of(spec.size); }
   [[nodiscard]] uint64_t threads() const;

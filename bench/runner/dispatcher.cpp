@@ -9,9 +9,6 @@ namespace {
 constexpr double seconds_to_answer = 0.7;
 constexpr double seconds_to_stop = 1.3;
 
-// A driver may take this long over anything that is no case's own, however short the timeout.
-constexpr double least_patience_seconds = 5;
-
 // A tool that limits a program's speed pauses it many times a second. Even then a case must come to an end:
 // its preparation stands, and its lost blocks count towards the timeout.
 constexpr int most_preparations = 3;

@@ -1,6 +1,6 @@
 #include "runner/protocol.hpp"
 
-#include "store/json.hpp"
+#include "store/checkup_json.hpp"
 
 namespace clsweep {
 
@@ -29,9 +29,9 @@ void fields(const F& field, FinalCheck& check) {
 }
 
 CLSWEEP_FIELDS(Order, task, known, device, sampling, user, build_options, with_dimensions, signature, lead,
-               side, number, spec, choice, samples, offset, programs)
+               side, number, spec, choice, samples, offset, programs, share, loads, seconds, point_seconds)
 CLSWEEP_FIELDS(Message, last, seconds, error, failure, place, platform, device, hints, signature, elements,
-               written, metrics, preparation, block, check)
+               written, metrics, preparation, block, check, sensors, memory, soak)
 
 std::string parameter_text(const Parameter& parameter) { return json_text(encode(parameter)); }
 

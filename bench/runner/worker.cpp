@@ -4,6 +4,8 @@
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/executor.hpp"
 #include "measure/fixture.hpp"
+#include "measure/memory_test.hpp"
+#include "measure/soak.hpp"
 #include "measure/verify.hpp"
 #include "model/contents.hpp"
 #include "platform/gpu_hints.hpp"
@@ -13,6 +15,7 @@
 #include "runner/protocol.hpp"
 #include "runner/user_orders.hpp"
 #include "search/forms.hpp"
+#include "sensors/sensors.hpp"
 #include "workloads/common/registry.hpp"
 
 namespace clsweep {
@@ -92,6 +95,34 @@ class OpenDevice {
     return inspect_for(order, *executor_);
   }
 
+  MemoryTest work_on_memory(const Order& order) {
+    if (device_.unusable) return {.mishap = Mishap{Cause::unsupported, *device_.unusable}};
+    return test_memory(device_, *executor_, order.share, sampling_.seed,
+                       [](const MemoryTest& so_far) { send({.memory = so_far}); });
+  }
+
+  Soak work_on_soak(const Order& order) {
+    if (device_.unusable) return {.mishap = Mishap{Cause::unsupported, *device_.unusable}};
+    std::optional<Mishap> mishap;
+    try {
+      if (order.task == Task::prepare_soak) {
+        const auto form_of = [](const Context& context, const Case& spec) {
+          return choose(context, spec).form;
+        };
+        for (const Case& spec : order.loads) soaker_.add(context_for(spec), spec, form_of);
+        soaker_.measure_burst(device_);
+      } else {
+        soaker_.run(device_, order.seconds, order.point_seconds,
+                    [](const Soak& news) { send({.soak = news}); });
+      }
+    } catch (const std::exception&) {
+      mishap = mishap_of_exception();
+    }
+    Soak soak = soaker_.so_far();
+    soak.mishap = mishap;
+    return soak;
+  }
+
   void release(uint64_t side) { sides_.erase(side); }
 
   Message show(const Case& spec, const Extent& offset) {
@@ -151,6 +182,7 @@ class OpenDevice {
   std::unique_ptr<Executor> executor_;
   std::map<uint64_t, std::unique_ptr<Side>> sides_;
   std::optional<TrialBench> trials_;
+  Soaker soaker_;
   bool has_probes_ = false;
 };
 
@@ -194,6 +226,13 @@ Message carry_out(const Order& order, Kept& kept) {
     case Task::warm:
     case Task::screen:
       return open->work_on_trial(order);
+    case Task::sense:
+      return {.sensors = sensor_state(*order.device)};
+    case Task::test_memory:
+      return {.memory = open->work_on_memory(order)};
+    case Task::prepare_soak:
+    case Task::soak:
+      return {.soak = open->work_on_soak(order)};
     case Task::build:
       opencl::build_programs(*order.device, order.programs);
       return {};

@@ -85,8 +85,8 @@ std::optional<Loss> WorkerLink::follow(const OnMessage& on_message, const Overdu
   }
 }
 
-std::optional<Loss> run_worker(std::span<const Order> orders, double patience_seconds,
-                               const OnMessage& on_message, bool verbose) {
+std::optional<Loss> WorkerLink::carry_out(std::span<const Order> orders, double patience_seconds,
+                                          const OnMessage& on_message) {
   const Waiting waiting;
   RunningWatch silence;
   const auto heard = [&](const Message& message) {
@@ -97,12 +97,17 @@ std::optional<Loss> run_worker(std::span<const Order> orders, double patience_se
     if (interrupt_signal() != 0) throw Stopped();
     return silence.seconds() > patience_seconds ? std::optional(patience_seconds) : std::nullopt;
   };
-  WorkerLink link(orders[0].device ? std::optional(orders[0].device->kind) : std::nullopt, verbose);
   for (const Order& order : orders) {
-    link.send(order);
-    if (auto loss = link.follow(heard, overdue)) return loss;
+    send(order);
+    if (auto loss = follow(heard, overdue)) return loss;
   }
   return std::nullopt;
+}
+
+std::optional<Loss> run_worker(std::span<const Order> orders, double patience_seconds,
+                               const OnMessage& on_message, bool verbose) {
+  WorkerLink link(orders[0].device ? std::optional(orders[0].device->kind) : std::nullopt, verbose);
+  return link.carry_out(orders, patience_seconds, on_message);
 }
 
 }  // namespace clsweep

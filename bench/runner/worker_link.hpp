@@ -9,6 +9,9 @@ namespace clsweep {
 // SIGINT, SIGTERM or SIGHUP arrived, or the budget is spent.
 struct Stopped : std::exception {};
 
+// A driver may take this long over anything that is no case's own, however short the timeout.
+constexpr double least_patience_seconds = 5;
+
 // How a worker ended before it had answered.
 struct Loss {
   Cause cause = Cause::crashed;  // crashed, timeout, or driver_failed if the worker said why itself
@@ -34,6 +37,10 @@ class WorkerLink {
   // Follows the order to its last message. After a loss or an exception the worker is of no more use.
   std::optional<Loss> follow(const OnMessage& on_message, const Overdue& overdue);
 
+  // Gives the orders in turn, with a limit on the time between two messages. Throws Stopped.
+  std::optional<Loss> carry_out(std::span<const Order> orders, double patience_seconds,
+                                const OnMessage& on_message);
+
   // For an order that has one message: that, or the loss, if either comes within this time.
   std::optional<Answer> poll(double wait_seconds);
   Child& process() { return child_; }
@@ -44,7 +51,7 @@ class WorkerLink {
   std::string last_words_;  // that the driver printed during this order
 };
 
-// Starts a worker for one order, with a limit on the time between two messages. Throws Stopped.
+// Starts a worker that only carries out these orders.
 std::optional<Loss> run_worker(std::span<const Order> orders, double patience_seconds,
                                const OnMessage& on_message, bool verbose = false);
 inline std::optional<Loss> run_worker(const Order& order, double patience_seconds,

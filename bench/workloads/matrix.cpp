@@ -4,6 +4,7 @@
 #include <future>
 
 #include "reference/amx.hpp"
+#include "reference/half.hpp"
 #include "workloads/common/building.hpp"
 #include "workloads/common/kernel_source.hpp"
 #include "workloads/common/matrix_units.hpp"
@@ -16,28 +17,38 @@ using reference::Holder;
 // Tiles take turns among this many sets of operands, so the reference is short and still checks every sum.
 constexpr uint32_t kinds = 3;
 
-reference::TileOperands operands_of(const MatrixInstruction& instruction, uint64_t seed, uint64_t kind) {
-  return {instruction.shape, {seed, static_cast<uint32_t>(kind)}, instruction.type == Type::fp8};
+// Every type but fp8 holds this, and 2^16 steps then keep the sums below 2^23.
+constexpr int largest_strenuous_operand = 127;
+
+using OperandSets = std::vector<reference::TileOperands>;
+
+OperandSets operands_of(const MatrixInstruction& instruction, const Request& request) {
+  const bool is_fp8 = instruction.type == Type::fp8;
+  OperandSets sets;
+  for (uint32_t kind = 0; kind < kinds; ++kind) {
+    sets.push_back({instruction.shape,
+                    {request.seed, kind},
+                    is_fp8 || request.strenuous,
+                    request.strenuous && !is_fp8 ? largest_strenuous_operand : 1});
+  }
+  return sets;
 }
 
-// The bits of -1, 0 or 1.
 uint64_t bits_of(Type type, int value) {
   if (value == 0 || type == Type::i8) return static_cast<uint8_t>(value);
-  const uint64_t one = type == Type::f16    ? 0x3C00
-                       : type == Type::bf16 ? 0x3F80
-                       : type == Type::tf32 ? std::bit_cast<uint32_t>(1.0F)
-                       : type == Type::fp8  ? 0x38
-                                            : std::bit_cast<uint64_t>(1.0);
-  return value > 0 ? one : one | uint64_t{1} << (8 * size_of(type) - 1);
+  if (type == Type::fp8) return value > 0 ? 0x38 : 0xB8;
+  if (type == Type::f16) return reference::Half::of(value).bits;
+  if (type == Type::f64) return std::bit_cast<uint64_t>(static_cast<double>(value));
+  return std::bit_cast<uint32_t>(static_cast<float>(value)) >> (type == Type::bf16 ? 16 : 0);
 }
 
-Array operands_array(const MatrixInstruction& instruction, uint64_t seed) {
+Array operands_array(const MatrixInstruction& instruction, const OperandSets& sets) {
   const reference::TileShape shape = instruction.shape;
   const Generator bytes = [=](void* out, uint64_t first, uint64_t count) {
     for (uint64_t at = first; at < first + count; ++at) {
       const uint64_t element = at / shape.element_bytes;
-      const int value = operands_of(instruction, seed, element / shape.elements())
-                            .element(static_cast<uint32_t>(element % shape.elements()));
+      const int value =
+          sets[element / shape.elements()].element(static_cast<uint32_t>(element % shape.elements()));
       static_cast<uint8_t*>(out)[at - first] =
           static_cast<uint8_t>(bits_of(instruction.type, value) >> 8 * (at % shape.element_bytes));
     }
@@ -47,14 +58,14 @@ Array operands_array(const MatrixInstruction& instruction, uint64_t seed) {
                      uint64_t{kinds} * shape.elements() * shape.element_bytes, bytes);
 }
 
-Generator right_sums(const MatrixInstruction& instruction, uint64_t seed, uint64_t steps) {
+Generator right_sums(const MatrixInstruction& instruction, const OperandSets& sets, uint64_t steps) {
   const uint64_t width = size_of(instruction.sum_type());
   const uint64_t sums = instruction.shape.sums();
   const auto work_out = [=] {
     std::vector<std::byte> tiles(kinds * sums * width);
     for (uint64_t at = 0; at < kinds * sums; ++at) {
       store_number(instruction.sum_type(), tiles, at,
-                   operands_of(instruction, seed, at / sums).sum(static_cast<uint32_t>(at % sums), steps));
+                   sets[at / sums].sum(static_cast<uint32_t>(at % sums), steps));
     }
     return tiles;
   };
@@ -110,9 +121,10 @@ Job matrix_job(const Workload& workload, const Request& request) {
                         .ptx_target = wgmma ? "sm_90a" : ""}};
   }
   const uint64_t sums = tiles * shape.sums();
+  const OperandSets sets = operands_of(*instruction, request);
   job.arguments = {
-      operands_array(*instruction, request.seed),
-      output_array("sums", instruction->sum_type(), sums, {right_sums(*instruction, request.seed, steps)}),
+      operands_array(*instruction, sets),
+      output_array("sums", instruction->sum_type(), sums, {right_sums(*instruction, sets, steps)}),
       Scalar::of(static_cast<uint32_t>(steps))};
   job.ops = sums * steps * 2 * shape.depth;
   job.conclude = [steps] { return Findings{.metrics = {{"steps", static_cast<double>(steps)}}}; };
