@@ -155,7 +155,7 @@ class Clsweep:
             env["OPENCL_LAYERS"] = str(LAYER)
             env["CLSWEEP_FAULTS"] = json.dumps(list(faults), default=list)
             env["CLSWEEP_FAULT_LOG"] = str(log)
-        writes_result = "--out" in args[:-1] and args[0] in ("run", "tune")
+        writes_result = "--out" in args[:-1] and args[0] in ("run", "tune", "check")
         out = self.folder / args[args.index("--out") + 1] if writes_result else None
         self.started.append(Running([BINARY, *args], self.folder, env, out, log, popen))
         return self.started[-1]

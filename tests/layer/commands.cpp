@@ -44,6 +44,12 @@ void flip_bit(cl_command_queue queue, cl_mem buffer, size_t bit) {
   driver->clEnqueueWriteBuffer(queue, buffer, CL_TRUE, bit / 8, 1, &byte, 0, nullptr, nullptr);
 }
 
+void stick_bit(cl_command_queue queue, cl_mem buffer, size_t bit) {
+  unsigned char byte = 0;
+  if (driver->clEnqueueReadBuffer(queue, buffer, CL_TRUE, bit / 8, 1, &byte, 0, nullptr, nullptr)) return;
+  if ((byte >> (bit % 8) & 1U) != 0) flip_bit(queue, buffer, bit);
+}
+
 cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host,
                                  cl_int* status) {
   const Strikes strikes({.at = "allocate", .device = device_name(context), .amount = bytes});
@@ -98,10 +104,17 @@ cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dime
   if (strikes.find("drop_group")) range.back() -= local ? local[dimensions - 1] : 1;
   const cl_int outcome = enqueue(queue, strikes, {wait_count, wait_list, done}, [&] {
     if (range.back() == 0) return driver->clEnqueueMarkerWithWaitList(queue, wait_count, wait_list, done);
+    if (strikes.find("half_speed")) {
+      driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, range.data(), local, wait_count,
+                                     wait_list, nullptr);
+    }
     const cl_int status = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, range.data(),
                                                          local, wait_count, wait_list, done);
     if (const Rule* rule = strikes.find("flip_bit"); rule && !outputs_of_kernel[kernel].empty()) {
       flip_bit(queue, outputs_of_kernel[kernel].begin()->second, rule->value);
+    }
+    if (const Rule* rule = strikes.find("stuck_bit")) {
+      for (const auto& [argument, buffer] : outputs_of_kernel[kernel]) stick_bit(queue, buffer, rule->value);
     }
     return status;
   });
