@@ -24,12 +24,12 @@ using OperandSets = std::vector<reference::TileOperands>;
 
 OperandSets operands_of(const MatrixInstruction& instruction, const Request& request) {
   const bool is_fp8 = instruction.type == Type::fp8;
+  // AMX has registers for one A only, so nothing takes back what large operands add.
+  const bool large = request.strenuous && !is_fp8 && instruction.shape.holder != Holder::cpu_tiles;
   OperandSets sets;
   for (uint32_t kind = 0; kind < kinds; ++kind) {
-    sets.push_back({instruction.shape,
-                    {request.seed, kind},
-                    is_fp8 || request.strenuous,
-                    request.strenuous && !is_fp8 ? largest_strenuous_operand : 1});
+    sets.push_back(
+        {instruction.shape, {request.seed, kind}, is_fp8 || large, large ? largest_strenuous_operand : 1});
   }
   return sets;
 }
