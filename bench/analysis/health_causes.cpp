@@ -103,13 +103,17 @@ std::optional<Throttling> throttling_of(const Examined& examined) {
   const Soak& soak = *examined.exam.soak;
   const auto slowdown_celsius = examined.sensors().slowdown_celsius;
   const auto is_hot = [&](const SoakPoint& point) {
-    if (!point.reading.throttles) return slowdown_celsius && point.reading.celsius >= slowdown_celsius;
     return shows_throttle(point, Throttle::thermal) || shows_throttle(point, Throttle::hardware_thermal);
+  };
+  const auto is_at_limit = [&](const SoakPoint& point) {
+    return !point.reading.throttles && slowdown_celsius && point.reading.celsius >= slowdown_celsius;
   };
   const auto shows = [](Throttle reason) {
     return [reason](const SoakPoint& point) { return shows_throttle(point, reason); };
   };
   if (auto found = throttling_where(soak, {too_hot, "a thermal slowdown"}, 1, is_hot)) return found;
+  if (auto found = throttling_where(soak, {too_hot, "a temperature at its limit"}, 1, is_at_limit))
+    return found;
   if (auto found = throttling_where(soak, {braked, "a power brake"}, 1, shows(Throttle::power_brake)))
     return found;
   // NVML also reports this one for a moment when the clock changes.

@@ -65,12 +65,13 @@ HealthFinding training_finding(const PcieLink& link, const SensorState& state) {
       return below_best(Health::warn, "narrow_link",
                         "Its slot offers no more lanes: move it to a wider one if copies matter to you.");
     }
+    // Some boards wire only half the lanes that their chip reports.
     return below_best(
         Health::warn, "narrow_link",
-        slot ? "The slot offers more lanes, so the link has trained down: reseat the card and any "
-               "riser, and see whether another slot shares the lanes."
-             : "The slot has fewer lanes or the link has trained down: look up the slot's width, and "
-               "reseat the card and any riser.");
+        fmt::format("{} the link has trained down{}: reseat the card and any riser, and see whether another "
+                    "slot shares the lanes.",
+                    slot ? "The slot offers more lanes, so" : "The slot has fewer lanes, or",
+                    link.width == 8 ? ", unless this model has only 8 by design" : ""));
   }
   if (link.generation >= best->generation)
     return finding_of(Health::pass, "as_expected", runs + ", the card's best.");

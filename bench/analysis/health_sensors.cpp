@@ -136,7 +136,7 @@ std::optional<HealthFinding> silence_finding(const Examination& exam) {
   if (exam.sensor_mishap && status_of(exam.sensor_mishap->cause) != Status::skipped) {
     return finding_of(
         Health::warn, "sensors_failed",
-        fmt::format("Its sensors could not be read. {} {}", as_sentence(exam.sensor_mishap->reason), advice));
+        fmt::format("Its sensors could not be read: {} {}", as_sentence(exam.sensor_mishap->reason), advice));
   }
   if (exam.before && exam.after && !exam.before->sources.empty() && exam.after->sources.empty()) {
     return finding_of(Health::warn, "sensors_failed",

@@ -102,9 +102,10 @@ std::string agreement_text(const Standard& standard, size_t peaks) {
     gauges.push_back(&gauge);
     shares.push_back(peak_rate(*gauge.result) / gauge.whole);
     peak_names.push_back(peak_name(*gauge.result));
-    each.push_back(fmt::format("{} in {}", share_text(shares.back()), peak_names.back()));
+    each.push_back(fmt::format("{}{} in {}", share_text(shares.back()),
+                               each.empty() ? " of the theoretical peak" : "", peak_names.back()));
   }
-  if (standard.source == Standard::Source::theory) return "of the theoretical peak, " + and_list(each);
+  if (standard.source == Standard::Source::theory) return and_list(each);
   const std::string least = share_text(std::ranges::min(shares));
   const std::string most = share_text(std::ranges::max(shares));
   return fmt::format("{} of {}{}", least == most ? least : least + " to " + most,
@@ -195,7 +196,7 @@ HealthFinding figures_finding(const std::vector<const Result*>& peaks, const std
   std::ranges::transform(standards, agreements.begin(),
                          [&](const Standard& standard) { return agreement_text(standard, peaks.size()); });
   return finding_of(Health::pass, "as_expected",
-                    fmt::format("{} That is normal: {}.", reached, fmt::join(agreements, "; ")));
+                    fmt::format("{} That is {}.", reached, fmt::join(agreements, "; ")));
 }
 
 // Why the files of --against gave no standard.

@@ -75,7 +75,7 @@ std::string share_text(double share);
 // "1 launch", "2 launches"
 std::string amount_text(uint64_t count, std::string_view one, std::string_view many);
 
-// With a capital and a full stop.
+// With a full stop.
 std::string as_sentence(std::string_view text);
 
 // "f32" or "f16 matrix"

@@ -26,7 +26,7 @@ std::string first_line_of(const std::string& reason) {
 HealthFinding mishap_finding(const Examined& examined, const std::string& what, const Mishap& mishap) {
   const auto finding = [&](Health verdict, const char* cause, const char* happened, std::string_view advice) {
     return finding_of(verdict, cause,
-                      fmt::format("{} {}. {} {}", what, happened, first_line_of(mishap.reason), advice));
+                      fmt::format("{} {}: {} {}", what, happened, first_line_of(mishap.reason), advice));
   };
   const std::string_view after_a_loss =
       examined.device.is_cpu()
@@ -108,7 +108,6 @@ std::string amount_text(uint64_t count, std::string_view one, std::string_view m
 std::string as_sentence(std::string_view text) {
   std::string sentence = trim(text);
   if (sentence.empty()) return sentence;
-  if (sentence[0] >= 'a' && sentence[0] <= 'z') sentence[0] = static_cast<char>(sentence[0] - 'a' + 'A');
   if (sentence.back() == ':') sentence.pop_back();
   return sentence.ends_with('.') ? sentence : sentence + ".";
 }

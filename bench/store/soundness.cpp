@@ -24,6 +24,25 @@ bool is_sound(const Block& block) {
   return !block.samples.empty() && are_timings(block.samples) && are_timings(block.checked);
 }
 
+void require_sound_examination(const Examination& exam, const Run& run) {
+  const auto require = [&](bool holds, std::string_view otherwise) {
+    if (!holds) throw std::invalid_argument(fmt::format("the check of '{}' {}", exam.device, otherwise));
+  };
+  const auto is_listed = [&](const std::string& id) {
+    return std::ranges::count(run.devices, id, &DeviceInfo::id) > 0;
+  };
+  require(is_listed(exam.device) && (!exam.memory || is_listed(exam.memory->through.value_or(exam.device))),
+          "names a device that the file does not list");
+  require(exam.verdict != Health::unknown, "has no verdict");
+  if (!exam.soak) return;
+  const auto has_all_rates = [&](const SoakPoint& point) {
+    return point.gops.size() == exam.soak->loads.size();
+  };
+  require(std::ranges::all_of(exam.soak->points, has_all_rates) &&
+              std::ranges::is_sorted(exam.soak->points, {}, &SoakPoint::at_seconds),
+          "has a damaged soak");
+}
+
 }  // namespace
 
 void require_sound(const Result& result, const Run& run) {
@@ -51,6 +70,9 @@ void require_sound(const UnfinishedCases& unfinished) {
 void require_sound(const Run& run) {
   for (const Result& result : run.results) require_sound(result, run);
   require_sound(run.unfinished);
+  if (!run.check) return;
+  if (run.check->verdict == Health::unknown) throw std::invalid_argument("its check has no verdict");
+  for (const Examination& exam : run.check->devices) require_sound_examination(exam, run);
 }
 
 }  // namespace clsweep

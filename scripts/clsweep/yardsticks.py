@@ -26,8 +26,8 @@ def digest(runs: Sequence[Result]) -> str:
 
 def _entry(run: Result) -> dict[str, Any]:
     stored = read_json(run.path)
-    # A busy or an ailing machine is no standard.
-    is_busy = any("busy" in warning for warning in stored["run"]["warnings"])
+    # A busy machine, a debug build or an ailing device is no standard.
+    is_slowed = any("busy" in warning or "debug build" in warning for warning in run.warnings)
     ailing = {
         exam.device
         for exam in (run.check.devices if run.check else [])
@@ -40,7 +40,7 @@ def _entry(run: Result) -> dict[str, Any]:
         rate = (
             case.gb_per_s if in_memory else case.gops if case.role in ("arithmetic", "matrix_units") else None
         )
-        if not rate or is_busy or source["device"] in ailing or case.variant != "tuned" or source["params"]:
+        if not rate or is_slowed or source["device"] in ailing or case.variant != "tuned" or case.params:
             continue
         key = (source["device"], case.workload, case.type)
         if key not in fastest or rate > fastest[key][0]:
@@ -53,8 +53,8 @@ def _entry(run: Result) -> dict[str, Any]:
 
 
 def _without_samples(case: dict[str, Any]) -> dict[str, Any]:
-    return {name: case[name] for name in _CASE_FIELDS} | {
+    return {name: case.get(name) for name in _CASE_FIELDS} | {
         "seconds": {name: case["seconds"][name] for name in ("median", "low", "high")},
-        "wall_seconds": case["wall_seconds"],
+        "wall_seconds": case.get("wall_seconds"),
         "blocks": {} if case.get("blocks") else None,  # whether its interval allows for drift
     }
