@@ -56,13 +56,12 @@ std::string peak_name(const Result& result) {
                                    : arithmetic_text(spec.role.value_or(Role::arithmetic), spec.type);
 }
 
-std::string peak_rate_text(const Result& result, double rate) {
-  return result.spec.role == Role::memory ? significant(rate, 3) + " GB/s"
-                                          : gops_text(rate, result.spec.type);
-}
-
 std::string peak_text(const Result& result) {
-  return fmt::format("{} in {}", peak_rate_text(result, peak_rate(result)), peak_name(result));
+  const double rate = peak_rate(result);
+  return fmt::format(
+      "{} in {}",
+      result.spec.role == Role::memory ? significant(rate, 3) + " GB/s" : gops_text(rate, result.spec.type),
+      peak_name(result));
 }
 
 // "the same model in the collection (h200.json)"
@@ -78,18 +77,16 @@ std::string standard_text(const Standard& standard, const Gauges& gauges) {
 }
 
 std::string shortfall_text(const Standard& standard, const Gauges& gauges) {
-  std::vector<std::string> figures;
-  std::vector<std::string> expected;
-  std::vector<std::string> shares;
-  for (const Gauge* gauge : gauges) {
-    figures.push_back(peak_text(*gauge->result));
-    expected.push_back(peak_rate_text(*gauge->result, gauge->expected));
-    shares.push_back(share_text(1 - share_reached(*gauge)));
-  }
-  return fmt::format(
-      "It reaches {}, {} below the {} {}.", and_list(figures), and_list(shares), and_list(expected),
-      standard.source == Standard::Source::theory ? "that a healthy card gets of its theoretical peak"
-                                                  : "of " + standard_text(standard, gauges));
+  std::vector<std::string> figures(gauges.size());
+  std::ranges::transform(gauges, figures.begin(), [](const Gauge* gauge) {
+    return fmt::format("{} ({} below {})", peak_text(*gauge->result), share_text(1 - share_reached(*gauge)),
+                       significant(gauge->expected, 3));
+  });
+  return fmt::format("Against {}, it reaches only {}.",
+                     standard.source == Standard::Source::theory
+                         ? "a healthy card's share of the theoretical peak"
+                         : standard_text(standard, gauges),
+                     and_list(figures));
 }
 
 // "99% to 101% of the same model in before.json"
@@ -195,8 +192,14 @@ HealthFinding figures_finding(const std::vector<const Result*>& peaks, const std
   std::vector<std::string> agreements(standards.size());
   std::ranges::transform(standards, agreements.begin(),
                          [&](const Standard& standard) { return agreement_text(standard, peaks.size()); });
-  return finding_of(Health::pass, "as_expected",
-                    fmt::format("{} That is {}.", reached, fmt::join(agreements, "; ")));
+  const bool looks_low = std::ranges::any_of(standards, [](const Standard& standard) {
+    return std::ranges::any_of(standard.gauges,
+                               [](auto& gauge) { return verdict_beyond(gauge, 0) != Health::pass; });
+  });
+  return finding_of(
+      Health::pass, "as_expected",
+      fmt::format("{} That is {}.{}", reached, fmt::join(agreements, "; "),
+                  looks_low ? " The gap is too small to count, given how much the timings vary." : ""));
 }
 
 // Why the files of --against gave no standard.

@@ -152,8 +152,8 @@ TEST(HealthSpeed, OnlyAShortfallBeyondTheIntervalsCounts) {
     return Patient(Kind::gpu, speed, spread).against(Patient());
   };
   EXPECT_SAYS(at(0.91, 0.005), speed, "pass/", "91% of the same model in old.json");
-  EXPECT_SAYS(at(0.88, 0.005), speed, "warn/slow", "2640 GB/s", "12% below the 3000 GB/s");
-  EXPECT_SAYS(at(0.88, 0.05), speed, "pass/");
+  EXPECT_SAYS(at(0.88, 0.005), speed, "warn/slow", "2640 GB/s", "12% below 3000");
+  EXPECT_SAYS(at(0.88, 0.05), speed, "pass/", "timings vary");
   EXPECT_SAYS(at(0.76, 0.005), speed, "warn/slow");
   EXPECT_SAYS(at(0.73, 0.005), speed, "fail/slow");
   EXPECT_SAYS(at(0.7, 0.3), speed, "unknown/unclear");
