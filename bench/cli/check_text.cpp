@@ -38,7 +38,6 @@ std::string verdict_sentence(const Checkup& checkup) {
                               examination.verdict == Health::fail ? "failed in" : "has a warning in",
                               fmt::join(worst, ", "));
   }
-  if (checkup.devices.empty()) text += " No device could be checked.";
   return text + (checkup.interrupted ? " The check was interrupted." : "");
 }
 
@@ -57,7 +56,7 @@ std::string checkup_text(const Run& run, bool colour) {
     for (const HealthFinding& finding : examination.findings) text += finding_lines(finding, colour);
     text += "\n";
   }
-  for (const std::string& problem : run.info.problems)
+  for (const std::string& problem : checkup.problems)
     text += wrap_long_lines("problem: " + printable(problem, true));
   return text +
          with_verdict_painted(paragraph(printable(verdict_sentence(checkup))), checkup.verdict, colour);
