@@ -57,9 +57,11 @@ std::optional<Diagnosis> diagnose_clock(const Examined& examined, const Result& 
   if (mhz == 0 || mhz >= share_worth_naming * highest) return std::nullopt;
   const std::string seen = fmt::format("Its {}clock was {:.0f} MHz, where the highest is {:.0f}",
                                        is_memory ? "memory " : "", mhz, highest);
-  if (throttle == "power cap")
-    return Diagnosis{"low_clock", seen + ", at its power limit: check its cooling and its power cables."};
-  return Diagnosis{"low_clock", seen + ": see whether it is locked (nvidia-smi -q -d CLOCK)."};
+  if (throttle != "power cap")
+    return Diagnosis{"low_clock", seen + ": see whether it is locked (nvidia-smi -q -d CLOCK)."};
+  // Matrix units take any card to its limit.
+  if (result.spec.role == Role::matrix_units) return std::nullopt;
+  return Diagnosis{"low_clock", seen + ", at its power limit: check its cooling and its power cables."};
 }
 
 std::optional<Diagnosis> diagnose_host(const Examined& examined, const Result& result) {

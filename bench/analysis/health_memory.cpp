@@ -47,7 +47,7 @@ HealthFinding own_memory_finding(const Examined& examined, const MemoryTest& tes
   if (test.mishap || test.patterns_done < test.patterns) {
     HealthFinding finding = mishap_finding(examined, "The memory test", test.mishap.value_or(Mishap{}));
     if (finding.verdict == Health::unknown && test.patterns_done > 0) {
-      finding.message += fmt::format(" Until then, {} of {} patterns came back right in {}.",
+      finding.message += fmt::format(" Before it stopped, {} of {} patterns came back right in {}.",
                                      test.patterns_done, test.patterns, covered);
     }
     return finding;

@@ -151,7 +151,7 @@ HealthFinding judge_soak(const Examined& examined) {
                                  : "The soak";
     HealthFinding finding = mishap_finding(examined, when, *soak.mishap);
     if (finding.verdict == Health::unknown && launches_in(soak) > 0)
-      finding.message += fmt::format(" Until then, {}.", right_launches_text(soak));
+      finding.message += fmt::format(" Before it stopped, {}.", right_launches_text(soak));
     return finding;
   }
   if (launches_in(soak) == 0)

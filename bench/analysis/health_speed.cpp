@@ -99,8 +99,9 @@ std::string agreement_text(const Standard& standard, size_t peaks) {
     gauges.push_back(&gauge);
     shares.push_back(peak_rate(*gauge.result) / gauge.whole);
     peak_names.push_back(peak_name(*gauge.result));
-    each.push_back(fmt::format("{}{} in {}", share_text(shares.back()),
-                               each.empty() ? " of the theoretical peak" : "", peak_names.back()));
+    each.push_back(fmt::format("{}{} in {} ({} expected)", share_text(shares.back()),
+                               each.empty() ? " of the theoretical peak" : "", peak_names.back(),
+                               share_text(gauge.expected / gauge.whole)));
   }
   if (standard.source == Standard::Source::theory) return and_list(each);
   const std::string least = share_text(std::ranges::min(shares));
@@ -142,7 +143,9 @@ std::optional<Shortfall> shortfall_against(const Examined& examined, const Stand
     counted.push_back(&gauge);
     const Diagnosis diagnosis = diagnose_gauge(examined, gauge);
     if (diagnosis.excuses) verdict = Health::warn;
-    if (verdict > finding.verdict) finding = finding_of(verdict, diagnosis.cause, diagnosis.advice);
+    // A later peak may show a cause, and slow arithmetic rules out the memory's modules.
+    if (verdict > finding.verdict || (verdict == finding.verdict && finding.cause == "slow"))
+      finding = finding_of(verdict, diagnosis.cause, diagnosis.advice);
   }
   if (!counted.empty()) {
     return Shortfall{

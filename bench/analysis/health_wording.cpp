@@ -31,7 +31,8 @@ HealthFinding mishap_finding(const Examined& examined, const std::string& what, 
   const std::string_view after_a_loss =
       examined.device.is_cpu()
           ? "Look at dmesg for a machine check or a lack of memory, and run the check again."
-          : "The driver, the power supply or the card is at fault: look at dmesg, and run the check again "
+          : "The driver, the power supply or the card is probably at fault: look at dmesg, and run the check "
+            "again "
             "after a reboot.";
   if (status_of(mishap.cause) == Status::wrong) {
     return finding(Health::fail, "wrong_answer", "gave a wrong answer",

@@ -88,7 +88,9 @@ def test_the_command_works_from_the_moved_prefix(shell, command):
 
 def test_nothing_installed_leads_back_to_the_checkout(prefix):
     files = [path for path in prefix.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
-    assert prefix / "share/clsweep/scripts/table.py" in files
+    assert {prefix / "share/clsweep/scripts/table.py", prefix / "share/clsweep/yardsticks.jsonl"} <= set(
+        files
+    )
     assert not [path for path in prefix.rglob("*") if path.is_symlink()]
     # A checkout in /clsweep would otherwise be found in ../share/clsweep/scripts.
     checkout = re.compile(b"(?<!share)" + re.escape(os.fsencode(ROOT / "scripts")))

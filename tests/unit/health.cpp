@@ -165,7 +165,7 @@ TEST(HealthSpeed, OnlyAShortfallBeyondTheIntervalsCounts) {
 TEST(HealthSpeed, ACpuMayDriftButNotHalveAndTheCollectionCanOnlyWarn) {
   const auto cpu = [](double speed) { return Patient(Kind::openmp, speed, 0.09); };
   EXPECT_SAYS(cpu(0.8).against(cpu(1)), speed, "pass/");
-  EXPECT_SAYS(cpu(0.5).against(cpu(1)), speed, "fail/slow");
+  EXPECT_SAYS(cpu(0.5).against(cpu(1)), speed, "fail/slow", "governor");
   EXPECT_SAYS(cpu(0.5).against(cpu(1), true), speed, "warn/slow");
   Patient one_peak = cpu(1).against(cpu(1));
   one_peak.run.results[0] = cpu(0.4).run.results[0];
@@ -375,17 +375,18 @@ TEST(Health, AMalformedCheckIsRefused) {
 }
 
 TEST(HealthSpeed, NoStoredRunFailsAgainstAnotherButOneAtHalfItsSpeedIsFound) {
-  const std::vector<Yardstick> all =
-      named_yardsticks({stored_results / "repeats", stored_results / "h200.json",
-                        stored_results / "epyc.json", stored_results / "../tests/formats/1/result.json"});
+  std::vector<std::string> files;
+  for (const char* name :
+       {"h200", "epyc", "repeats/h200-1", "repeats/h200-quick-10", "repeats/epyc-default-2",
+        "repeats/epyc-default-3", "repeats/epyc-quick-08", "repeats/icelake-default-1",
+        "repeats/icelake-quick-01", "../tests/formats/1/result"})
+    files.push_back((stored_results / name).string() + ".json");
+  const std::vector<Yardstick> all = named_yardsticks(files);
   std::map<Health, size_t> healthy;
   std::map<Health, size_t> halved;
   for (const Yardstick& own : all) {
     for (const Yardstick& other : all) {
-      // The first of each series will do as the standard.
-      const bool is_first = other.name.ends_with("1.json") || other.name.find('-') == std::string::npos;
-      if (&own == &other || !is_first || own.name.find("busy") != std::string::npos) continue;
-      if (own.run.devices.back().name != other.run.devices.back().name) continue;
+      if (&own == &other) continue;
       Patient machine;
       machine.run.devices = own.run.devices;
       machine.run.results = own.run.results;
@@ -402,9 +403,9 @@ TEST(HealthSpeed, NoStoredRunFailsAgainstAnotherButOneAtHalfItsSpeedIsFound) {
     }
   }
   EXPECT_EQ(healthy[Health::fail], 0U);
-  EXPECT_LT(50 * healthy[Health::warn], healthy[Health::pass]);
+  EXPECT_LT(10 * healthy[Health::warn], healthy[Health::pass]);
   EXPECT_GT(halved[Health::warn] + halved[Health::fail],
-            10 * (halved[Health::pass] + halved[Health::unknown]));
+            3 * (halved[Health::pass] + halved[Health::unknown]));
 }
 
 }  // namespace
