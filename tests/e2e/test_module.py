@@ -157,6 +157,23 @@ def test_the_manuals_program_runs(tmp_path, capsys):
     assert {case["status"] for case in module.load("run.json").cases} == {"ok"}
 
 
+@pytest.mark.slow
+def test_the_manuals_check_runs(capsys):
+    (block,) = re.findall(r"^```py\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.S | re.M)
+    exec(block, {"clsweep": module})
+    assert "openmp memory pass" in capsys.readouterr().out
+
+
+def test_a_device_that_fails_its_check_is_data(inject):
+    inject(fault("crash"))
+    result = module.check(devices="cpu", duration=0.2, memory=0, out="check.json", quiet=True)
+    findings = {one["test"]: one["verdict"] for one in result.check["devices"][0]["findings"]}
+    assert (result.check["verdict"], findings["soak"], findings["memory"]) == ("fail", "fail", "unknown")
+    assert module.load("check.json").check == result.check
+    with pytest.raises(module.UsageError, match="--memory takes a percentage"):
+        module.check(memory=200)
+
+
 def test_the_example_goes_from_a_run_to_a_plot(tmp_path):
     printed = subprocess.check_output([sys.executable, ROOT / "examples/compare_executors.py"], text=True)
     assert re.search(r"^1048576( +[\d.]+){3,}$", printed, re.MULTILINE), printed

@@ -67,6 +67,12 @@ def test_the_summary_opens_with_the_verdicts_and_marks_a_failed_devices_figures(
     assert "(cl1.1) [1]" in text and "(cl1.0) [1]" not in text
 
 
+def test_peaks_with_the_devices_as_headers_name_one_that_failed(tmp_path):
+    result = parse_result(tmp_path, checked([examination(GPU, "fail")]))
+    table = views.for_people("peaks", [result], output_format="latex")[0]
+    assert table.headers[0] == "peak" and "Failed the health check: Acme G100." in table.notes
+
+
 def test_csv_keeps_its_columns_and_says_which_device_failed(path):
     done = script("table", path, "--format", "csv")
     unchecked = save(path.with_name("run.json"), three_devices() | {"check": None})

@@ -69,8 +69,8 @@ def doubts(result: Result) -> list[str]:
     return found
 
 
-def failures(results: Sequence[Result]) -> str:
-    labels = [device.label for device, _ in examined(results) if device.failed_check]
+def failures(results: Sequence[Result], hidden: Collection[Device] = ()) -> str:
+    labels = [device.label for device, _ in examined(results, hidden) if device.failed_check]
     return f"Failed the health check: {_some(labels)}." if labels else ""
 
 

@@ -10,8 +10,8 @@ from .cells import device_cell
 
 HEADERS = ["watts", "GFLOPS per watt", "GOP/s per watt", "GB/s per watt"]
 NOTE = (
-    "Watts are measured by the device's own sensor, and are not its rated power. A figure per watt is the "
-    "work over the energy of one longer stretch, so it need not be the peak over the watts."
+    "Watts are measured, not rated: those of a whole card, or of all the CPU's packages. A figure per watt "
+    "is the work over the energy of one short stretch of its own, so it need not be the peak over the watts."
 )
 
 

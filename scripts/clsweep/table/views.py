@@ -150,6 +150,9 @@ def _overview(view: str, results: Sequence[Result], selection: Selection, is_nar
     has_figures = bool(peaks.rows) and len(peaks.headers) > 1
     if is_narrow and has_figures and len(peaks.headers) - 1 > len(peaks.rows):
         peaks = turned(peaks, "peak")
+        peaks.notes += filter(
+            None, [health_tables.failures(results, selection.hidden)]
+        )  # a header has no mark
     levels = chip_tables.levels_table(devices, selection.is_partial)
     further = [chip_tables.matrix_table(devices), power_table(devices), levels]
     return [*([peaks] if has_figures or view == "peaks" else []), *workloads, *(t for t in further if t.rows)]
