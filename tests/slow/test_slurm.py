@@ -19,6 +19,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 from harness import BINARY, BRIEF, LAYER, fault, load_result, select
 
 RUN = [*select(), *BRIEF]
+CHECK = ["--duration", "2", "--memory", "1", "--devices", "cpu"]
 
 
 def paced(milliseconds):
@@ -105,6 +106,27 @@ def test_a_slow_node_is_flagged(cluster):
     assert done.returncode == 1 and verdicts(done) == {"n1": "ok", "n2": "ok", "n3": "SLOW"}
     rows = csv.DictReader(io.StringIO(fleet(cluster, "--gather", "out", "--format", "csv").stdout))
     assert 40 < {row["node"]: float(row["lowest % of like"]) for row in rows}["n3"] < 60
+
+
+def test_health_flags_the_one_faulty_node(cluster):
+    def rows(done):
+        return {row["node"]: row for row in csv.DictReader(io.StringIO(done.stdout))}
+
+    for node in NODES:
+        set_faults(cluster, node, [])
+    set_faults(cluster, "n2", [fault("flip_bit", kernel="fma", after=99, burst=1, pause=99)])
+    # The nodes share this machine's cores, so their speeds say nothing.
+    shown = ["--threshold", "99", "--format", "csv"]
+    done = fleet(cluster, "--health", "--out", "out", *CHECK, *shown, timeout=300)
+    found = rows(done)
+    assert done.returncode == 1 and "3 ended" in done.stderr
+    assert {node: row["verdict"] for node, row in found.items()} == {"n1": "pass", "n2": "fail", "n3": "pass"}
+    assert found["n2"]["soak"] == "fail" and "launch" in found["n2"]["notes"]
+
+    set_faults(cluster, "n2", [])
+    rerun = shlex.split(done.stderr.partition("to rerun n2 alone: clsweep fleet ")[2])
+    done = fleet(cluster, *rerun, *shown, timeout=300)
+    assert done.returncode == 0 and [row["verdict"] for row in rows(done).values()] == ["pass"] * 3
 
 
 def test_jobs_get_the_whole_node_and_what_was_asked_for(cluster):

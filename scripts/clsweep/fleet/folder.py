@@ -34,6 +34,11 @@ class Job:
     id: str = ""
     state: str = NOT_STARTED
     reason: str = ""
+    command: str = "run"  # or check
+
+    @property
+    def is_check(self) -> bool:
+        return self.command == "check"
 
 
 class Folder:
@@ -68,6 +73,11 @@ class Folder:
         try:
             self.path.mkdir(exist_ok=True)
             for earlier in self.jobs():
+                if earlier.command != jobs[0].command:
+                    fix = "add --health" if earlier.is_check else "leave out --health"
+                    raise UserError(
+                        f"{self.path}: holds a fleet of {earlier.command}s; {fix}, or give another --out"
+                    )
                 if earlier.node not in nodes and measurement(earlier.run_options) != wanted:
                     raise UserError(
                         f"{self.path}: {earlier.node} was run with other options "
@@ -106,6 +116,8 @@ class Folder:
                 raise UserError(
                     f"{path}: no fleet wrote this file, and it would be replaced; choose another --out"
                 )
+        if (found := _result_at(result)) and bool(found.check) != job.is_check:
+            raise UserError(f"{result}: not written by `clsweep {job.command}`; choose another --out")
 
     def _set_aside(self, node: str) -> None:
         """NODE.json.previous is the latest finished run, if there was one. The others get a number."""
@@ -135,19 +147,23 @@ class Folder:
 
 def _result_at(path: Path) -> Result | None:
     try:
-        return load_result(path)
+        return load_result(path, with_curves=False)
     except UserError:
         return None
 
 
 def _is_finished(path: Path) -> bool:
     result = _result_at(path)
-    return result is not None and result.complete and any(case.ok for case in result.cases)
+    if result is None or not result.complete:
+        return False
+    return result.check is not None or any(case.ok for case in result.cases)
 
 
 def _read_job(path: Path) -> Job:
     record = read_json(path)
     names = {field.name for field in dataclasses.fields(Job)}
+    if isinstance(record, dict):
+        record.setdefault("command", "run")  # older records do not say
     if isinstance(record, dict) and names <= record.keys() and isinstance(record["run_options"], list):
         texts = [*record["run_options"], *(record[name] for name in names - {"run_options"})]
         if all(isinstance(text, str) for text in texts) and record["node"] == path.stem:

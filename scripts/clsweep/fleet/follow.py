@@ -148,6 +148,8 @@ def _why_given_up(last: JobState, wait_seconds: float) -> str:
 
 def describe(jobs: Sequence[Job]) -> str:
     def word(job: Job) -> str:
+        if job.is_check and job.state in ("COMPLETED", "FAILED"):  # a check that finds a fault exits 1
+            return "ended"
         waiting_for = f" ({job.reason})" if job.state == "PENDING" and job.reason not in ("", "None") else ""
         return job.state.lower().replace("_", " ") + waiting_for
 

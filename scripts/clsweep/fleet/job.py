@@ -22,11 +22,11 @@ def find_binary() -> Path:
     return Path(found).absolute()
 
 
-def check_run_options(binary: Path, run_options: Sequence[str]) -> None:
+def try_options(binary: Path, run_options: Sequence[str], command: str) -> None:
     """Finds a slip here, rather than on every node after an hour in the queue."""
     # A login node has other devices than the nodes, and no run to resume.
     words = [word for word in without(run_options, ["--devices"]) if word != "--resume"]
-    done = subprocess.run([binary, "run", "--dry-run", *words], capture_output=True)
+    done = subprocess.run([binary, command, "--dry-run", *words], capture_output=True)
     message = done.stderr.decode(errors="replace").strip()
     if done.returncode == 2:
         raise UserError(f"{message} (if that holds only on this machine, add --no-check)")
@@ -35,10 +35,10 @@ def check_run_options(binary: Path, run_options: Sequence[str]) -> None:
             say(line)
 
 
-def script(binary: Path, folder: Folder, run_options: Sequence[str]) -> str:
-    command = shell.join([str(binary), "run", *run_options])
+def script(binary: Path, folder: Folder, run_options: Sequence[str], command: str = "run") -> str:
+    words = shell.join([str(binary), command, *run_options])
     result = shell.quote(f"{folder.path}/") + '"$SLURMD_NODENAME".json'
-    return f"#!/bin/sh\nexec {command} --out {result}\n"
+    return f"#!/bin/sh\nexec {words} --out {result}\n"
 
 
 def sbatch_options(options: Options, folder: Folder, node: str, partition: str = "") -> list[str]:

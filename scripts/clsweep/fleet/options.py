@@ -1,4 +1,4 @@
-"""The fleet's own options, and those that it passes on to `clsweep run`."""
+"""The fleet's own options, and those that it passes on to `clsweep run` or `clsweep check`."""
 
 import argparse
 import contextlib
@@ -13,7 +13,7 @@ from pathlib import Path
 from .. import typed
 from ..cli import Parser, UserError, warn
 from ..layout.render import FORMATS
-from . import shell
+from . import check_options, shell
 
 # Each would make all nodes write one file, or write none.
 NOT_FOR_NODES = ("--out", "--benchmark_out", "--benchmark_list_tests", "--dry-run", "--help")
@@ -37,7 +37,12 @@ class Options:
     check: bool
     dry_run: bool
     gather: Path | None
-    run: list[str]
+    health: bool
+    run: list[str]  # the options for the nodes
+
+    @property
+    def command(self) -> str:
+        return "check" if self.health else "run"
 
 
 def parse(arguments: Sequence[str]) -> Options:
@@ -60,6 +65,11 @@ def parse(arguments: Sequence[str]) -> Options:
         raise UserError(f"--nodes {options.nodes}: a bracket is not closed; write ranges as 'g[01-16]'")
     if options.gather and options.run:
         raise UserError(f"--gather runs nothing, so {options.run[0]} has no meaning; leave it out")
+    if options.health:
+        options.run = check_options.for_nodes(options.run)
+    for name in (word.partition("=")[0] for word in options.run):
+        if name in check_options.ONLY_OF_CHECK and not options.health:
+            raise UserError(f"{name} is an option of `clsweep check`; add --health, or leave it out")
     return options
 
 
@@ -101,6 +111,7 @@ _LISTS = (
     "--variants",
     "--params",
     "--threads",
+    "--against",
 )
 
 
@@ -113,9 +124,9 @@ def measurement(run_options: Sequence[str]) -> dict[str, str | float]:
             name, _, word = word.partition("=")
         earlier = values.get(name, "") if name in _LISTS else ""  # `run` joins a list that is given twice
         values[name] = ",".join(filter(None, [str(earlier), word.replace("×", "x")]))
-        if name in ("--min-time", "--case-time", "--warm-up"):
+        if name in ("--min-time", "--case-time", "--warm-up", "--duration", "--memory"):
             with contextlib.suppress(argparse.ArgumentTypeError):  # such as 10x
-                values[name] = typed.seconds(word)
+                values[name] = typed.percentage(word) if name == "--memory" else typed.seconds(word)
     return {
         name: value for name, value in values.items() if name not in ("--budget", "--timeout", "--resume")
     }
@@ -139,6 +150,7 @@ def rerun_command(options: Options, node: str) -> str:
     words += [f"{name}={value}" for name, value in values.items() if value]
     words += [f"--sbatch={word}" for word in options.sbatch]
     words += [f"--sbatch=--clusters={options.cluster}"] if options.cluster else []
+    words += ["--health"] if options.health else []
     words += [] if options.exclusive else ["--no-exclusive"]
     words += [] if options.check else ["--no-check"]
     return shell.join([*words, *options.run])
@@ -165,11 +177,14 @@ def _parser() -> Parser:
     parser = Parser(
         "clsweep fleet",
         "Runs the same measurement on each node of a Slurm partition, and flags nodes that fail or are\n"
-        "slower than their like. Options that are not listed here go to `clsweep run`.",
-        "clsweep fleet --partition gpu --nodes 'g[01-16]' --gres gpu:4 --out accept --devices gpu",
+        "slower than their like. Options that are not listed here go to `clsweep run`, or with\n"
+        "--health to `clsweep check`.",
+        "clsweep fleet --partition gpu --nodes 'g[01-16]' --gres gpu:4 --out accept --devices gpu\n"
+        "  clsweep fleet --health --partition gpu --out health --duration 5m",
     )
     parser.allow_abbrev = False  # an option of `run` must never be taken for one of these
     add = parser.add_argument
+    add("--health", action="store_true", help="run `clsweep check`, and give each device its verdict")
     add("--partition", metavar="NAME", help="default: $SBATCH_PARTITION, or else the cluster's default")
     add("--nodes", metavar="LIST", help="names such as 'g[01-16],g20'; default: all of the partition")
     add("--gres", metavar="LIST", help="what each job asks for, such as gpu:4")
@@ -198,7 +213,7 @@ def _parser() -> Parser:
     )
     add("--threshold", metavar="PERCENT", type=_threshold, default=0.1, help="how much slower is slow (10)")
     add("--format", type=typed.table_format, choices=FORMATS, default="text", help="of the table (text)")
-    add("--no-check", dest="check", action="store_false", help="do not try the options of `run` here first")
+    add("--no-check", dest="check", action="store_false", help="do not try the nodes' options here first")
     add("--dry-run", action="store_true", help="print the job script and submit nothing")
     add("--gather", metavar="DIR", type=Path, help="print the table of an earlier fleet; needs no Slurm")
     return parser

@@ -1,12 +1,12 @@
 """The fleet's one table: a row for each device of each node."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from ..layout.tables import Cell, Table, measured_cell
 from ..text import counted
 from .likeness import Figure, compare, missing_devices
+from .node_names import natural_order
 from .outcome import Outcome
 
 MOST_FIGURES_SHOWN = 9  # a default run's peaks; a verdict still covers the figures that are left out
@@ -14,7 +14,7 @@ MOST_FIGURES_SHOWN = 9  # a default run's peaks; a verdict still covers the figu
 
 def overview(outcomes: Sequence[Outcome], threshold: float) -> tuple[Table, list[Outcome]]:
     """The table, and the nodes that it flags."""
-    outcomes = sorted(outcomes, key=lambda outcome: _natural_order(outcome.job.node))
+    outcomes = sorted(outcomes, key=lambda outcome: natural_order(outcome.job.node))
     results = {outcome.job.node: outcome.result for outcome in outcomes if outcome.result}
     figures = compare(list(results.values()))
     names = list(dict.fromkeys(figure.name for found in figures.values() for figure in found))
@@ -70,7 +70,3 @@ def _verdict(slow: Sequence[Figure]) -> str:
         return "ok"
     worst = min(slow, key=lambda figure: figure.share or 0)
     return f"SLOW: {worst.name}" + (f" and {len(slow) - 1} more" if len(slow) > 1 else "")
-
-
-def _natural_order(name: str) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]

@@ -1,0 +1,102 @@
+"""The health of each device of a fleet: its node's own verdict, and what only its like can show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..checkup import Examination, Finding
+from ..figures import significant
+from ..model import Device, Result
+from .likeness import Figure, compare
+from .outcome import Outcome
+
+CARDS = ("gpu", "accelerator")
+MISSING = "missing"
+FAILING_SHORTFALL = 0.25  # of a card, as in `clsweep check`
+_COPIES = ("upload", "download")
+_SLOW_FIX = {
+    "speed": "Look for other programs on it, a lower power limit or clock, and poor cooling.",
+    "link": "Look at its slot and riser, and at which CPU socket it is attached to.",
+}
+
+
+@dataclass(slots=True)
+class Standing:
+    """A row of the table: a device, a card that is missing, or a node that names no device."""
+
+    outcome: Outcome
+    verdict: str  # pass, warn, fail, missing, or the node's trouble
+    device: Device | None = None
+    findings: list[Finding] = field(default_factory=list)
+    lacking: str = ""  # the product of a missing card
+    why: str = ""  # for a verdict that no finding explains
+
+    @property
+    def node(self) -> str:
+        return self.outcome.job.node
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.verdict not in ("pass", "warn")
+
+
+def standings(outcomes: Sequence[Outcome], threshold: float) -> list[Standing]:
+    figures = compare([outcome.result for outcome in outcomes if outcome.result])
+    missing = _missing_cards({o.job.node: o.result for o in outcomes if o.result and not o.trouble})
+    rows = []
+    for outcome in outcomes:
+        examined = _examined(outcome.result) if outcome.result else []
+        for device, found in examined:
+            slow = list(_slower_than_like(device, figures.get(device, []), threshold))
+            verdicts = {found.verdict, *(finding.verdict for finding in slow)}
+            short_of_failing = outcome.trouble or ("warn" if "warn" in verdicts else "pass")
+            verdict = "fail" if "fail" in verdicts else short_of_failing
+            rows.append(Standing(outcome, verdict, device, found.findings + slow, why=outcome.why))
+        if not examined:
+            rows.append(Standing(outcome, outcome.trouble, why=outcome.why))
+        for product, has, usual in missing.get(outcome.job.node, []):
+            why = (
+                f"It has {has} x {product}, where nodes like it have {usual}. A card may be dead, or have "
+                "lost its driver. If the node was built so, check it in a fleet of its own."
+            )
+            rows += [Standing(outcome, MISSING, lacking=product, why=why)] * (usual - has)
+    return rows
+
+
+def _examined(result: Result) -> list[tuple[Device, Examination]]:
+    by_id = {device.id: device for device in result.devices}
+    return [(by_id[found.device], found) for found in result.check.devices] if result.check else []
+
+
+def _slower_than_like(device: Device, figures: Sequence[Figure], threshold: float) -> Iterator[Finding]:
+    """A CPU's speed drifts, and copies depend on the host, so these can only warn."""
+    for figure in figures:
+        if figure.share and figure.is_slow(threshold):
+            test = "link" if figure.case.role in _COPIES else "speed"
+            fails = device.kind in CARDS and test == "speed" and figure.is_slow(FAILING_SHORTFALL)
+            busy = "Other programs were busy on the node: check it again when it is idle."
+            message = (
+                f"Its {figure.name}, {significant(figure.rate, 3)}, is {figure.share:.0%} of the median "
+                f"of its like in this fleet, {significant(figure.rate / figure.share, 3)}. "
+            ) + (busy if figure.case.disturbed else _SLOW_FIX[test])
+            yield Finding(test, "fail" if fails else "warn", message)
+
+
+def _missing_cards(results: Mapping[str, Result]) -> dict[str, list[tuple[str, int, int]]]:
+    """By node: each product that it is short of, how many it has, and how many are usual.
+
+    A node's like have every product of card that it has, and the same CPU if that was checked too.
+    """
+    builds: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
+    for node, result in results.items():
+        cpu = next((device.product for device in result.devices if device.is_host), "")
+        cards = sorted(device.product for device, _ in _examined(result) if device.kind in CARDS)
+        builds[cpu][tuple(cards)].append(node)
+    missing: dict[str, list[tuple[str, int, int]]] = {}
+    for nodes_with in builds.values():
+        for own, nodes in nodes_with.items():
+            like = (other for other in nodes_with if set(own) <= set(other))
+            has, usual = Counter(own), Counter(max(like, key=lambda b: (len(nodes_with[b]), len(b))))
+            if has < usual:
+                missing |= dict.fromkeys(nodes, [(name, has[name], usual[name]) for name in usual - has])
+    return missing
