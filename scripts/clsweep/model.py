@@ -286,7 +286,6 @@ class Result:
     options: dict[str, str] = field(default_factory=dict)  # as typed, by name; empty text for a flag
     facts: dict[str, Fact] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)  # the warnings about drivers that failed in discovery
     advice: list[str] = field(default_factory=list)
     unanswered: list[tuple[str, str]] = field(default_factory=list)  # a question, and what would measure it
     roofs: list[Roof] = field(default_factory=list)

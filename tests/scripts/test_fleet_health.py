@@ -86,7 +86,7 @@ def test_sentences_come_worst_first_and_a_failed_device_is_no_failed_job(fleet):
     assert fleet.sentences() == [
         f"FAIL on c cl1.0: memory: {BAD_WORD[1]}",
         "timed out on b: the job reached its time limit; raise --time",
-        f"warn on a cl1.0: sensors: {HOT[1]}",
+        f"WARN on a cl1.0: sensors: {HOT[1]}",
     ]
     assert "3 nodes: 1 fail, 1 timed out, 1 warn" in fleet.gather()
     assert fleet.status == 1 and "again c" in fleet.stderr
@@ -109,8 +109,7 @@ def test_a_test_that_was_not_made_explains_the_warning_once(fleet):
         ("TIMEOUT", healthy(interrupted=True), "timed out", "--time"),
         ("CANCELLED", healthy(interrupted=True), "cancelled", "cancelled"),
         ("FORGOTTEN", healthy(interrupted=True), "unfinished", "interrupted"),
-        ("FAILED", healthy(), "no verdict", "though no device did"),
-        ("FORGOTTEN", healthy(problems=["a driver hung"]), "no verdict", "a driver hung"),
+        ("FAILED", healthy(), "no verdict", "though the check did not"),
         ("COMPLETED", healthy() | {"check": {"verdict": "pass", "devices": []}}, "no verdict", "no device"),
         ("COMPLETED", healthy() | {"check": {"verdict": "fine"}}, "no verdict", "damaged"),
         ("COMPLETED", document([GPU], peaks(GPU)), "no verdict", "not written by `clsweep check`"),
@@ -122,6 +121,18 @@ def test_a_node_without_a_verdict_is_never_healthy(fleet, state, content, verdic
     bad, good = fleet.rows()
     assert (bad["verdict"], good["verdict"], fleet.status) == (verdict, "pass", 1)
     assert why in bad["notes"] and "--resume" not in bad["notes"]
+
+
+@pytest.mark.parametrize(
+    ("devices", "verdict", "state"),
+    [([GPU], "fail", "FAILED"), ([], "fail", "FAILED"), ([GPU], "warn", "COMPLETED")],
+)
+def test_what_is_no_devices_fault_has_a_row_of_its_own(fleet, devices, verdict, state):
+    check = {"verdict": verdict, "devices": list(map(examination, devices)), "problems": ["A driver hung."]}
+    fleet.add("a", healthy() | {"check": check}, state)
+    assert fleet.verdicts() == ["pass"] * len(devices) + [verdict]
+    assert fleet.sentences() == [f"{verdict.upper()} on a: A driver hung."]
+    assert fleet.status == (verdict == "fail")
 
 
 def test_what_an_interrupted_check_found_is_kept(fleet):
@@ -166,13 +177,14 @@ def test_a_missing_card_has_a_row_also_in_a_mixed_partition(fleet):
         "g3": [OPENMP, *cards(2)],
         "g4": [OPENMP],
     }
-    builds |= {"old": [OPENMP, *cards(1, "Older Card")], "small": [other_cpu, *cards(1)]}
+    builds |= {"old": [OPENMP, *cards(1, "Older Card")]}
+    builds |= {f"s{i}": [other_cpu, *cards(count)] for i, count in enumerate((1, 2, 2))}
     for node, devices in builds.items():
         fleet.add(node, healthy(*devices))
     flagged = [
         (row["node"], row["device"], row["verdict"]) for row in fleet.rows() if row["verdict"] != "pass"
     ]
-    assert flagged == [(node, GPU["name"], "missing") for node in ("g3", "g4", "g4", "g4")]
+    assert flagged == [(node, GPU["name"], "missing") for node in ("g3", "g4", "g4", "g4", "s0")]
     assert "MISSING on g3: It has 2 x Acme G100, where nodes like it have 3." in fleet.sentences()[0]
     assert fleet.status == 1
 

@@ -22,7 +22,7 @@ _SLOW_FIX = {
 
 @dataclass(slots=True)
 class Standing:
-    """A row of the table: a device, a card that is missing, or a node that names no device."""
+    """A row of the table: a device, a card that is missing, or the node itself."""
 
     outcome: Outcome
     verdict: str  # pass, warn, fail, missing, or the node's trouble
@@ -52,8 +52,7 @@ def standings(outcomes: Sequence[Outcome], threshold: float) -> list[Standing]:
             short_of_failing = outcome.trouble or ("warn" if "warn" in verdicts else "pass")
             verdict = "fail" if "fail" in verdicts else short_of_failing
             rows.append(Standing(outcome, verdict, device, found.findings + slow, why=outcome.why))
-        if not examined:
-            rows.append(Standing(outcome, outcome.trouble, why=outcome.why))
+        rows += _beyond_devices(outcome)
         for product, has, usual in missing.get(outcome.job.node, []):
             why = (
                 f"It has {has} x {product}, where nodes like it have {usual}. A card may be dead, or have "
@@ -61,6 +60,16 @@ def standings(outcomes: Sequence[Outcome], threshold: float) -> list[Standing]:
             )
             rows += [Standing(outcome, MISSING, lacking=product, why=why)] * (usual - has)
     return rows
+
+
+def _beyond_devices(outcome: Outcome) -> Iterator[Standing]:
+    check = outcome.result.check if outcome.result else None
+    if outcome.trouble and not (check and check.devices):
+        yield Standing(outcome, outcome.trouble, why=outcome.why)
+    if check and check.verdict == "fail" and all(found.verdict != "fail" for found in check.devices):
+        yield Standing(outcome, "fail", why=" ".join(check.problems) or "the check gives no reason")
+    elif check and check.problems and check.devices:
+        yield Standing(outcome, "fail" if check.verdict == "fail" else "warn", why=" ".join(check.problems))
 
 
 def _examined(result: Result) -> list[tuple[Device, Examination]]:

@@ -61,7 +61,7 @@ def _cells(row: Standing, as_csv: bool) -> list[Cell | str]:
 
 def _loud(verdict: str, as_csv: bool) -> str:
     """Among thousands of rows, fail looks much like pass."""
-    return verdict.upper() if verdict in ("fail", MISSING) and not as_csv else verdict
+    return verdict.upper() if verdict in ("fail", "warn", MISSING) and not as_csv else verdict
 
 
 def _sentences(rows: Sequence[Standing]) -> list[str]:
@@ -69,7 +69,7 @@ def _sentences(rows: Sequence[Standing]) -> list[str]:
     places: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         if row.why:
-            places[row.outcome.trouble or row.verdict, row.why][row.node] = []
+            places[row.outcome.trouble if row.device else row.verdict, row.why][row.node] = []
         for finding in _worth_saying(row):
             ids = places[finding.verdict, f"{finding.test}: {finding.message}"][row.node]
             ids += [row.device.id] if row.device else []

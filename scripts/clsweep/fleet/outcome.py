@@ -79,14 +79,14 @@ def _judge_check(job: Job, result: Result, check: Checkup, folder: Folder) -> Ou
     """A check that fails a device exits 1, which Slurm calls FAILED. That job has done its work."""
     if check.interrupted or not result.complete:
         return Outcome(job, result, "unfinished", "the check was interrupted; rerun the node")
-    if result.problems:  # that driver's devices were not checked
-        return Outcome(job, result, "no verdict", "; ".join(result.problems))
-    if not check.devices:
-        return Outcome(job, result, "no verdict", "the check names no device")
-    ended_badly = job.state in ENDED and job.state != "COMPLETED"
-    if ended_badly and all(found.verdict != "fail" for found in check.devices):
+    if not check.devices and check.verdict != "fail":
+        return Outcome(job, result, "no verdict", "no device was checked")
+    if job.state in ENDED and job.state != "COMPLETED" and check.verdict != "fail":
         return Outcome(
-            job, result, "no verdict", f"the job failed, though no device did: {folder.last_words(job.node)}"
+            job,
+            result,
+            "no verdict",
+            f"the job failed, though the check did not: {folder.last_words(job.node)}",
         )
     return Outcome(job, result)
 

@@ -217,7 +217,6 @@ def _result(path: Path, document: Json) -> Result:
         options={name: str(value) for name, value in fields.mapping(run, "options").items()},
         facts=_facts(run, _RUN_FACTS),
         warnings=fields.sentences(run, "problems") + fields.sentences(run, "warnings"),
-        problems=fields.sentences(run, "problems"),
         check=_check(path, document, by_id),
     )
 
