@@ -9,6 +9,7 @@
 #include "model/text.hpp"
 #include "platform/machine.hpp"
 #include "platform/terminal.hpp"
+#include "platform/wrapping.hpp"
 #include "runner/examiner.hpp"
 #include "store/result_file.hpp"
 #include "workloads/common/registry.hpp"
@@ -55,6 +56,11 @@ int check_command(const CheckArguments& check, SweepArguments arguments) {
   Sweep sweep(std::move(arguments));
   const Inventory inventory = take_inventory(options.sampling.timeout_seconds, options.selection.devices);
   const std::vector<DeviceInfo> devices = choose_devices(inventory, options.selection.devices);
+  if (!sweep.measures()) {
+    for (const DeviceInfo& device : devices)
+      print_result(paragraph(printable(fmt::format("Would check {} ({}).", device.id, device.shown_name()))));
+    return 0;
+  }
   std::string command = std::string(check_command_name) + options_text(values);
   for (const std::string& path : check.against) command += options_text({{"against", without_paths(path)}});
   Campaign campaign{.run = sweep.new_run(options, values, devices, command),

@@ -112,6 +112,7 @@ void declare_check(Command& command, CheckArguments& check, SweepArguments& swee
   command.flag(check.json, "--json", "Print the verdicts as JSON");
   command.value(options, "--timeout", "S", "How long a device may be silent before it counts as hung (60)");
   declare_result(command, sweep);
+  command.flag(sweep.dry_run, "--dry-run", "Try the options, and say what would be checked");
 }
 
 void declare_sweep(Command& command, SweepArguments& sweep) {
