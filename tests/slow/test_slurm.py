@@ -112,21 +112,30 @@ def test_health_flags_the_one_faulty_node(cluster):
     def rows(done):
         return {row["node"]: row for row in csv.DictReader(io.StringIO(done.stdout))}
 
-    for node in NODES:
-        set_faults(cluster, node, [])
-    set_faults(cluster, "n2", [fault("flip_bit", kernel="fma", after=99, burst=1, pause=99)])
-    # The nodes share this machine's cores, so their speeds say nothing.
-    shown = ["--threshold", "99", "--format", "csv"]
+    mark = str(Path("memory-tested").absolute())  # what follows the memory test is the soak
+    spoil = fault("flip_bit", kernel="multiply_add", when=mark, after=30, burst=1, pause=99)
+    set_faults(cluster, "n2", [fault("watch", kernel="write_pattern", once=mark), spoil, *paced(50)])
+    # Pacing leaves some of the noise from the cores that the nodes share.
+    shown = ["--threshold", "50", "--format", "csv"]
     done = fleet(cluster, "--health", "--out", "out", *CHECK, *shown, timeout=300)
     found = rows(done)
     assert done.returncode == 1 and "3 ended" in done.stderr
     assert {node: row["verdict"] for node, row in found.items()} == {"n1": "pass", "n2": "fail", "n3": "pass"}
-    assert found["n2"]["soak"] == "fail" and "launch" in found["n2"]["notes"]
+    assert found["n2"]["soak"] == "fail" and "1 wrong word" in found["n2"]["notes"]
 
-    set_faults(cluster, "n2", [])
+    set_faults(cluster, "n2", paced(50))
     rerun = shlex.split(done.stderr.partition("to rerun n2 alone: clsweep fleet ")[2])
     done = fleet(cluster, *rerun, *shown, timeout=300)
     assert done.returncode == 0 and [row["verdict"] for row in rows(done).values()] == ["pass"] * 3
+
+
+def test_an_interrupted_health_check_is_no_pass(cluster):
+    process = start(cluster, "--health", "--nodes", "n1", "--out", "out", *CHECK, "--duration", "10m")
+    cluster.wait_for(Path("out/n1.json.journal").exists, "n1 to start")
+    os.killpg(process.pid, signal.SIGINT)
+    done = finish(process, timeout=20)
+    assert done.returncode == 130 and re.search(r"^n1 +cl0\.0 +CPU OpenCL +cancelled ", done.stdout, re.M)
+    assert load_result(Path("out/n1.json"))["check"]["interrupted"] and not cluster.job_states()
 
 
 def test_jobs_get_the_whole_node_and_what_was_asked_for(cluster):

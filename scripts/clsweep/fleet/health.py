@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ..checkup import Examination, Finding
 from ..figures import significant
 from ..model import Device, Result
+from ..summary import grouped
 from .likeness import Figure, compare
 from .outcome import Outcome
 
@@ -14,6 +15,7 @@ CARDS = ("gpu", "accelerator")
 MISSING = "missing"
 FAILING_SHORTFALL = 0.25  # of a card, as in `clsweep check`
 _COPIES = ("upload", "download")
+_BUSY_FIX = "Other programs were busy on the node: check it again when it is idle."
 _SLOW_FIX = {
     "speed": "Look for other programs on it, a lower power limit or clock, and poor cooling.",
     "link": "Look at its slot and riser, and at which CPU socket it is attached to.",
@@ -79,16 +81,17 @@ def _examined(result: Result) -> list[tuple[Device, Examination]]:
 
 def _slower_than_like(device: Device, figures: Sequence[Figure], threshold: float) -> Iterator[Finding]:
     """A CPU's speed drifts, and copies depend on the host, so these can only warn."""
-    for figure in figures:
-        if figure.share and figure.is_slow(threshold):
-            test = "link" if figure.case.role in _COPIES else "speed"
-            fails = device.kind in CARDS and test == "speed" and figure.is_slow(FAILING_SHORTFALL)
-            busy = "Other programs were busy on the node: check it again when it is idle."
-            message = (
-                f"Its {figure.name}, {significant(figure.rate, 3)}, is {figure.share:.0%} of the median "
-                f"of its like in this fleet, {significant(figure.rate / figure.share, 3)}. "
-            ) + (busy if figure.case.disturbed else _SLOW_FIX[test])
-            yield Finding(test, "fail" if fails else "warn", message)
+    slow = (figure for figure in figures if figure.is_slow(threshold))
+    for test, own in grouped(slow, lambda f: "link" if f.case.role in _COPIES else "speed").items():
+        fails = device.kind in CARDS and test == "speed" and any(f.is_slow(FAILING_SHORTFALL) for f in own)
+        listed = ", ".join(
+            f"{f.name} {significant(f.rate, 3)} against {significant(f.rate / f.share, 3)} ({f.share:.0%})"
+            for f in own
+            if f.share
+        )
+        fix = _BUSY_FIX if any(f.case.disturbed for f in own) else _SLOW_FIX[test]
+        message = f"It is slower than the median of its like in this fleet: {listed}. {fix}"
+        yield Finding(test, "fail" if fails else "warn", message)
 
 
 def _missing_cards(results: Mapping[str, Result]) -> dict[str, list[tuple[str, int, int]]]:
