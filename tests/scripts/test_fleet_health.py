@@ -159,7 +159,9 @@ def test_a_device_slower_than_its_like_is_flagged(fleet, device, gb_per_s, optio
     *others, slow = fleet.rows(*options)
     assert [row["verdict"] for row in others] == ["pass", "pass"]
     assert (slow["verdict"], slow["speed"], fleet.status) == (verdict, verdict, verdict == "fail")
-    assert (f"memory GB/s {gb_per_s} against 1000 ({gb_per_s // 10}%)" in slow["notes"]) == (verdict != "pass")
+    assert (f"memory GB/s {gb_per_s} against 1000 ({gb_per_s // 10}%)" in slow["notes"]) == (
+        verdict != "pass"
+    )
 
 
 def test_slow_copies_are_a_warning_about_the_link(fleet):

@@ -112,9 +112,12 @@ def test_health_flags_the_one_faulty_node(cluster):
     def rows(done):
         return {row["node"]: row for row in csv.DictReader(io.StringIO(done.stdout))}
 
+    steady = paced(30)  # a soak shortens launches above 50 ms, which the pace would not follow
+    for node in NODES:
+        set_faults(cluster, node, steady)
     mark = str(Path("memory-tested").absolute())  # what follows the memory test is the soak
     spoil = fault("flip_bit", kernel="multiply_add", when=mark, after=30, burst=1, pause=99)
-    set_faults(cluster, "n2", [fault("watch", kernel="write_pattern", once=mark), spoil, *paced(50)])
+    set_faults(cluster, "n2", [fault("watch", kernel="write_pattern", once=mark), spoil, *steady])
     # Pacing leaves some of the noise from the cores that the nodes share.
     shown = ["--threshold", "50", "--format", "csv"]
     done = fleet(cluster, "--health", "--out", "out", *CHECK, *shown, timeout=300)
@@ -123,7 +126,7 @@ def test_health_flags_the_one_faulty_node(cluster):
     assert {node: row["verdict"] for node, row in found.items()} == {"n1": "pass", "n2": "fail", "n3": "pass"}
     assert found["n2"]["soak"] == "fail" and "1 wrong word" in found["n2"]["notes"]
 
-    set_faults(cluster, "n2", paced(50))
+    set_faults(cluster, "n2", steady)
     rerun = shlex.split(done.stderr.partition("to rerun n2 alone: clsweep fleet ")[2])
     done = fleet(cluster, *rerun, *shown, timeout=300)
     assert done.returncode == 0 and [row["verdict"] for row in rows(done).values()] == ["pass"] * 3
