@@ -133,6 +133,7 @@ def test_completion_offers_every_workload(complete, shell):
             ["run", "--workloads", "fill,m"],
             "fill,mandelbrot fill,matrix fill,memory fill,multiply fill,multiply_end_to_end",
         ),
+        (["fleet", "--health", "--d"], "--devices --dry-run --duration"),
         (["run", "--types", "f"], "f16 f32 f64 fp8"),
         (["run", "--variants", ""], "plain tuned"),
         (["table", "--format", ""], "text markdown csv latex"),
