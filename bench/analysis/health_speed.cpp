@@ -207,7 +207,7 @@ HealthFinding figures_finding(const std::vector<const Result*>& peaks, const std
 
 // Why the files of --against gave no standard.
 HealthFinding unmatched_finding(const DeviceInfo& device, const std::vector<Yardstick>& yardsticks) {
-  std::string why = "it holds no device of this name";
+  std::string why = "it holds no device of this name and kind";
   for (const Yardstick& yardstick : yardsticks) {
     for (const DeviceInfo& other : yardstick.run.devices) {
       if (yardstick.collected || !has_same_name(device, other)) continue;

@@ -65,8 +65,12 @@ std::optional<Gauge> gauge_against(const Result& result, const LikeDevice& like)
   const Estimate& seconds = *best->seconds;
   double margin = std::hypot(margin_upward(result), std::log(std::max(seconds.high / seconds.median, 1.0)));
   if (like.device->is_cpu() && !best->blocks) margin = std::max(margin, margin_of_first_version);
-  return Gauge{&result,          peak_rate(*best), margin,
-               peak_rate(*best), like.source,      number_among(like.device->conditions, "power_limit_w")};
+  return Gauge{&result,
+               peak_rate(*best),
+               margin,
+               peak_rate(*best),
+               like.source + (best->disturbed ? " (measured on a busy machine)" : ""),
+               number_among(like.device->conditions, "power_limit_w")};
 }
 
 // Against the middle one of these devices, so that neither a sick nor a lucky one sets the standard.

@@ -17,8 +17,11 @@ bool names_a_shortage(const std::string& reason) {
 }
 
 // A build log can fill pages.
-std::string first_line_of(const std::string& reason) {
-  return as_sentence(reason.substr(0, reason.find('\n')));
+std::string opening_of(const std::string& reason) {
+  std::vector<std::string> lines = split(reason, '\n');
+  std::erase(lines, "");
+  lines.resize(2);
+  return as_sentence(lines[0] + " " + lines[1]);
 }
 
 }  // namespace
@@ -26,7 +29,7 @@ std::string first_line_of(const std::string& reason) {
 HealthFinding mishap_finding(const Examined& examined, const std::string& what, const Mishap& mishap) {
   const auto finding = [&](Health verdict, const char* cause, const char* happened, std::string_view advice) {
     return finding_of(verdict, cause,
-                      fmt::format("{} {}: {} {}", what, happened, first_line_of(mishap.reason), advice));
+                      fmt::format("{} {}: {} {}", what, happened, opening_of(mishap.reason), advice));
   };
   const std::string_view after_a_loss =
       examined.device.is_cpu()

@@ -160,6 +160,7 @@ TEST(HealthSpeed, OnlyAShortfallBeyondTheIntervalsCounts) {
   Patient disturbed = at(0.5, 0.005);
   for (Result& result : disturbed.run.results) result.disturbed = true;
   EXPECT_SAYS(disturbed, speed, "warn/busy");
+  EXPECT_SAYS(Patient().against(disturbed), speed, "200%", "on a busy machine");
 }
 
 TEST(HealthSpeed, ACpuMayDriftButNotHalveAndTheCollectionCanOnlyWarn) {
