@@ -112,7 +112,7 @@ std::string agreement_text(const Standard& standard, size_t peaks) {
 }
 
 Diagnosis diagnose_gauge(const Examined& examined, const Gauge& gauge) {
-  const Diagnosis diagnosis = diagnose_shortfall(examined, *gauge.result);
+  Diagnosis diagnosis = diagnose_shortfall(examined, *gauge.result);
   const double limit = number_among(examined.device.conditions, "power_limit_w");
   const bool is_capped = includes(gauge.result->conditions, {{"throttle", "power cap"}});
   if (diagnosis.excuses || !is_capped || limit == 0 || limit >= gauge.power_limit_w) return diagnosis;

@@ -25,7 +25,7 @@ def digest(runs: Sequence[Result]) -> str:
 
 
 def _entry(run: Result) -> dict[str, Any]:
-    stored = read_json(run.path)
+    stored: Any = read_json(run.path)  # which has passed the schema
     # A busy machine, a debug build or an ailing device is no standard.
     is_slowed = any("busy" in warning or "debug build" in warning for warning in run.warnings)
     ailing = {
