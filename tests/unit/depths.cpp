@@ -3,9 +3,11 @@
 #include <set>
 
 #include "reference/chase.hpp"
+#include "reference/half.hpp"
 #include "reference/reread.hpp"
 #include "samples.hpp"
 #include "workloads/common/matrix_units.hpp"
+#include "workloads/common/registry.hpp"
 
 namespace clsweep {
 namespace {
@@ -110,6 +112,26 @@ TEST(Matrix, EveryElementHasOnePlace) {
                      [&](uint32_t at) { return shape.in_b(at); });
     expect_each_once(shape.sums(), shape.rows, shape.columns(),
                      [&](uint32_t at) { return shape.in_sums(at); });
+  }
+}
+
+// No test has the hardware, so what it needs to be exact is checked here.
+TEST(Matrix, TheSoaksLargeOperandsKeepEverySumExact) {
+  const Workload& matrix = find_workload(built_in_workloads(), "matrix");
+  for (const uint64_t capability : {70, 75, 80, 90}) {
+    const DeviceInfo device = nvidia(capability);
+    const Case spec{.type = Type::f16, .size = {1}};
+    Request request{spec, device, matrix.forms(device, spec.type).front()};
+    request.form.steps = 16 * matrix.steps;
+    request.strenuous = true;
+    const Job job = matrix.job(matrix, request);
+    std::vector<reference::Half> operands(job.arrays()[0]->length / 2);
+    job.arrays()[0]->initial(operands.data(), 0, 2 * operands.size());
+    EXPECT_EQ(std::ranges::max(operands, {}, &reference::Half::value).value(), 127);
+    std::vector<float> sums(job.arrays()[1]->length);
+    job.arrays()[1]->answers[0](sums.data(), 0, sums.size());
+    EXPECT_LT(std::max(std::ranges::max(sums), -std::ranges::min(sums)) + 16 * 127 * 127, 1 << 23);
+    EXPECT_GT(std::ssize(sums) / 10, std::ranges::count(sums, 0));
   }
 }
 
