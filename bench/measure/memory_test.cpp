@@ -21,7 +21,8 @@ constexpr uint64_t most_buffer_bytes = 2 * GiB;
 
 // What is left to the other programs and to the driver, whatever share was asked for.
 uint64_t spared_bytes(uint64_t free_bytes, bool of_host) {
-  return std::max(256 * MiB, free_bytes / (of_host ? 10 : 50));
+  if (of_host) return std::max(256 * MiB, free_bytes / 10);
+  return std::max(std::min(256 * MiB, free_bytes / 8), free_bytes / 50);
 }
 
 struct NamedPattern {

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "measure/fixture.hpp"
 #include "measure/verify.hpp"
 #include "model/statistics.hpp"
 #include "sensors/sensors.hpp"
@@ -49,8 +50,13 @@ RepeatedCase::RepeatedCase(const Context& plain, Case spec, const Chooser& choos
       spec_(std::move(spec)),
       // Beside a loaded CPU, the wall clock would count the time that the worker waits for a core.
       on_event_clock_(!plain.device.is_cpu() && plain.executor.event_clock_holds()) {
-  Form form = choose(context_, spec_);
-  const double room = launch_seconds / Candidate(context_, spec_, form).launch(3).fastest_wall;
+  Form form = choose(context_);
+  double room = 0;
+  {
+    Candidate trial(context_, spec_, form);
+    form = trial.form();
+    room = launch_seconds / trial.launch(3).fastest_wall;
+  }
   const double steps = std::clamp(room * static_cast<double>(form.steps), 4.0,
                                   static_cast<double>(most_lengthening * workload_.steps));
   form.steps = std::bit_floor(static_cast<uint64_t>(steps));
@@ -124,8 +130,17 @@ void Soaker::measure_burst(const DeviceInfo& device) {
   }
 }
 
+Soak Soaker::attempt(const std::function<void()>& step) {
+  try {
+    if (!mishap_) step();
+  } catch (const std::exception&) {
+    mishap_ = mishap_of_exception();
+  }
+  return so_far();
+}
+
 Soak Soaker::so_far() const {
-  Soak soak{.seconds = seconds_};
+  Soak soak{.seconds = seconds_, .mishap = mishap_};
   for (const auto& load : loads_) soak.loads.push_back(load->record());
   return soak;
 }

@@ -10,7 +10,7 @@ namespace clsweep {
 // compared with that where it lies.
 class RepeatedCase {
  public:
-  using Chooser = std::function<Form(const Context&, const Case&)>;
+  using Chooser = std::function<Form(const Context&)>;
 
   // Its launches take up to `launch_seconds`. Throws a CaseFailure, as does `launch`.
   RepeatedCase(const Context& plain, Case spec, const Chooser& choose, double launch_seconds);
@@ -48,9 +48,13 @@ class Soaker {
   void run(const DeviceInfo& device, double seconds, double point_seconds,
            const std::function<void(const Soak&)>& report);
 
-  [[nodiscard]] Soak so_far() const;
+  // Takes one of those steps, unless an earlier one has failed, and tells how the soak then stands.
+  Soak attempt(const std::function<void()>& step);
 
  private:
+  [[nodiscard]] Soak so_far() const;
+
+  std::optional<Mishap> mishap_;
   std::vector<std::unique_ptr<RepeatedCase>> loads_;
   std::exception_ptr last_refusal_;
   double seconds_ = 0;

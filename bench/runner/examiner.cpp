@@ -3,6 +3,7 @@
 #include "model/device_names.hpp"
 #include "platform/pauses.hpp"
 #include "runner/plan.hpp"
+#include "search/candidates.hpp"
 
 namespace clsweep {
 namespace {
@@ -16,6 +17,19 @@ bool shows_health(const Case& spec, const DeviceInfo& device) {
   if (spec.variant != Variant::tuned) return false;
   if (spec.role == Role::arithmetic) return spec.type == Type::f32 || spec.type == Type::f64;
   return spec.role == Role::matrix_units || (spec.role == Role::memory && spec.type == Type::f32);
+}
+
+// The form that won when the case was measured, if it got so far.
+std::optional<Choice> choice_made_for(const Case& spec, const Campaign& campaign) {
+  const std::vector<Result>& results = campaign.run.results;
+  const auto result = std::ranges::find(results, spec.name, [](const Result& one) { return one.spec.name; });
+  if (result == results.end() || !result->form) return std::nullopt;
+  for (Form& form : form_space(find_workload(campaign.workloads, spec.workload),
+                               campaign.run.device(spec.device), spec.type, false)) {
+    form.local = result->spec.local;
+    if (form.name() == result->form->name) return Choice{.form = form};
+  }
+  return std::nullopt;
 }
 
 Mishap mishap_of(const Loss& loss) { return {loss.cause, loss.as_result_of({}).reason.value()}; }
@@ -140,23 +154,25 @@ struct Examiner::Soaking {
   }
 };
 
-// The heaviest first. OpenMP leaves a core to each worker that keeps another device fed.
-std::vector<Case> Examiner::loads_of(const DeviceInfo& device) const {
-  const std::vector<DeviceInfo>& devices = campaign_.run.devices;
-  const auto others = static_cast<uint64_t>(
-      std::count_if(devices.begin(), devices.end(), [](auto& other) { return !other.is_cpu(); }));
-  std::vector<Case> loads;
+std::vector<Order> Examiner::soak_preparation(const DeviceInfo& device) const {
+  const auto gpus =
+      static_cast<uint64_t>(std::ranges::count(campaign_.run.devices, false, &DeviceInfo::is_cpu));
+  std::vector<Order> orders = {opening(device)};
+  // The heaviest first.
   for (const Role role : {Role::matrix_units, Role::arithmetic}) {
-    const auto spec = std::find_if(campaign_.plan.begin(), campaign_.plan.end(), [&](const Case& one) {
-      return one.device == device.id && one.role == role && one.type != Type::f64;
+    const auto found = std::ranges::find_if(campaign_.plan, [&](const Case& spec) {
+      return spec.device == device.id && spec.role == role && spec.type != Type::f64;
     });
-    if (spec == campaign_.plan.end()) continue;
-    loads.push_back(*spec);
-    if (device.kind == Kind::openmp && others > 0)
-      loads.back().params["threads"] =
-          std::to_string(device.compute_units - std::min(others, device.compute_units / 2));
+    if (found == campaign_.plan.end()) continue;
+    Case spec = *found;
+    // OpenMP leaves a core to each worker that keeps a GPU fed.
+    if (device.kind == Kind::openmp)
+      spec.params["threads"] =
+          std::to_string(device.compute_units - std::min(gpus, device.compute_units / 2));
+    orders.push_back({.task = Task::add_load, .spec = spec, .choice = choice_made_for(spec, campaign_)});
   }
-  return loads;
+  orders.push_back({.task = Task::burst});
+  return orders;
 }
 
 void Examiner::prepare(Soaking& soaking) {
@@ -166,8 +182,7 @@ void Examiner::prepare(Soaking& soaking) {
     if (message.soak) soaking.note(*message.soak);
   };
   on_progress_(0, "preparing the soak of " + soaking.examination.name);
-  const std::array orders = {opening(device), Order{.task = Task::prepare_soak, .loads = loads_of(device)}};
-  if (const auto loss = soaking.link->carry_out(orders, patience_seconds(), note))
+  if (const auto loss = soaking.link->carry_out(soak_preparation(device), patience_seconds(), note))
     soaking.soak.mishap = mishap_of(*loss);
   soaking.soak.mishap ? soaking.link.reset() : soaking.link->process().suspend();
 }
@@ -183,6 +198,7 @@ void Examiner::run_soak(std::deque<Soaking>& all, double seconds) {
   }
   const double turn_seconds = seconds / static_cast<double>(std::max<size_t>(turns.size(), 1));
 
+  on_progress_(0, "the soak");
   const Waiting waiting;
   const RunningWatch watch;
   const auto is_running = [](const Soaking& soaking) { return soaking.running && soaking.link; };

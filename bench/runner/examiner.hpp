@@ -30,7 +30,7 @@ class Examiner {
   [[nodiscard]] const DeviceInfo& device_of(const Examination& examination) const;
   [[nodiscard]] Order opening(const DeviceInfo& device) const;
   [[nodiscard]] double patience_seconds() const;
-  [[nodiscard]] std::vector<Case> loads_of(const DeviceInfo& device) const;
+  [[nodiscard]] std::vector<Order> soak_preparation(const DeviceInfo& device) const;
   void test_memory_of(Examination& examination, std::optional<double> share);
   void prepare(Soaking& soaking);
   void run_soak(std::deque<Soaking>& all, double seconds);

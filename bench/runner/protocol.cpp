@@ -29,7 +29,7 @@ void fields(const F& field, FinalCheck& check) {
 }
 
 CLSWEEP_FIELDS(Order, task, known, device, sampling, user, build_options, with_dimensions, signature, lead,
-               side, number, spec, choice, samples, offset, programs, share, loads, seconds, point_seconds)
+               side, number, spec, choice, samples, offset, programs, share, seconds, point_seconds)
 CLSWEEP_FIELDS(Message, last, seconds, error, failure, place, platform, device, hints, signature, elements,
                written, metrics, preparation, block, check, sensors, memory, soak)
 

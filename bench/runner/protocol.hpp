@@ -9,28 +9,29 @@
 namespace clsweep {
 
 enum class Task {
-  discover,      // known: the places that were seen already, or that crashed
-  diagnose,      // known: the vendors of the GPUs that were found
-  inspect,       // device, user, build_options, with_dimensions
-  build,         // device, programs: only to fill the driver's cache
-  show,          // device, sampling, spec, offset; for a user's kernel, user and known: the buffers
-  audit,         // device, sampling, user, spec: one launch, by a worker that runs under Oclgrind
-  sense,         // device
-  open,          // device, sampling, user: comes before any of the following
-  prepare,       // side, number, spec, and the choice if one was made before
-  sample,        // side, number, samples
-  check,         // side, number
-  release,       // side
-  warm,          // spec, signature: the first launch of a trial
-  screen,        // spec, signature, lead: all of a trial, or the rest of it
-  test_memory,   // share
-  prepare_soak,  // loads
-  soak,          // seconds, point_seconds
+  discover,     // known: the places that were seen already, or that crashed
+  diagnose,     // known: the vendors of the GPUs that were found
+  inspect,      // device, user, build_options, with_dimensions
+  build,        // device, programs: only to fill the driver's cache
+  show,         // device, sampling, spec, offset; for a user's kernel, user and known: the buffers
+  audit,        // device, sampling, user, spec: one launch, by a worker that runs under Oclgrind
+  sense,        // device
+  open,         // device, sampling, user: comes before any of the following
+  prepare,      // side, number, spec, and the choice if one was made before
+  sample,       // side, number, samples
+  check,        // side, number
+  release,      // side
+  warm,         // spec, signature: the first launch of a trial
+  screen,       // spec, signature, lead: all of a trial, or the rest of it
+  test_memory,  // share
+  add_load,     // spec, and the choice if one was made before
+  burst,        // after the last load
+  soak,         // seconds, point_seconds
 };
 constexpr auto names(Task /*tag*/) {
-  return std::array{"discover", "diagnose", "inspect",     "build",        "show",  "audit",
-                    "sense",    "open",     "prepare",     "sample",       "check", "release",
-                    "warm",     "screen",   "test_memory", "prepare_soak", "soak"};
+  return std::array{"discover", "diagnose", "inspect",     "build",    "show",  "audit",
+                    "sense",    "open",     "prepare",     "sample",   "check", "release",
+                    "warm",     "screen",   "test_memory", "add_load", "burst", "soak"};
 }
 
 struct Order {
@@ -51,7 +52,6 @@ struct Order {
   Extent offset;
   std::vector<Kernel> programs;
   std::optional<double> share;  // of the free memory
-  std::vector<Case> loads;
   double seconds = 0;
   double point_seconds = 0;
 };

@@ -102,25 +102,17 @@ class OpenDevice {
   }
 
   Soak work_on_soak(const Order& order) {
-    if (device_.unusable) return {.mishap = Mishap{Cause::unsupported, *device_.unusable}};
-    std::optional<Mishap> mishap;
-    try {
-      if (order.task == Task::prepare_soak) {
-        const auto form_of = [](const Context& context, const Case& spec) {
-          return choose(context, spec).form;
-        };
-        for (const Case& spec : order.loads) soaker_.add(context_for(spec), spec, form_of);
-        soaker_.measure_burst(device_);
-      } else {
+    const auto form_for = [&](const Context& context) {
+      return (order.choice ? *order.choice : choose(context, *order.spec)).form;
+    };
+    return soaker_.attempt([&] {
+      if (device_.unusable) throw Unsupported(*device_.unusable);
+      if (order.task == Task::add_load) soaker_.add(context_for(*order.spec), *order.spec, form_for);
+      if (order.task == Task::burst) soaker_.measure_burst(device_);
+      if (order.task == Task::soak)
         soaker_.run(device_, order.seconds, order.point_seconds,
                     [](const Soak& news) { send({.soak = news}); });
-      }
-    } catch (const std::exception&) {
-      mishap = mishap_of_exception();
-    }
-    Soak soak = soaker_.so_far();
-    soak.mishap = mishap;
-    return soak;
+    });
   }
 
   void release(uint64_t side) { sides_.erase(side); }
@@ -230,7 +222,8 @@ Message carry_out(const Order& order, Kept& kept) {
       return {.sensors = sensor_state(*order.device)};
     case Task::test_memory:
       return {.memory = open->work_on_memory(order)};
-    case Task::prepare_soak:
+    case Task::add_load:
+    case Task::burst:
     case Task::soak:
       return {.soak = open->work_on_soak(order)};
     case Task::build:
