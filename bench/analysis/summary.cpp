@@ -114,6 +114,16 @@ std::vector<Peaks> peaks_of(const Run& run) {
   return all;
 }
 
+std::vector<const Result*> working_peaks(const Peaks& peaks) {
+  Results all = {peaks.memory};
+  for (const auto& [type, result] : peaks.arithmetic)
+    all.insert(type == Type::f32 ? all.begin() + 1 : all.end(), result);
+  all.push_back(peaks.packed_dot);
+  for (const auto& [type, result] : peaks.matrix) all.push_back(result);
+  std::erase(all, nullptr);
+  return all;
+}
+
 std::vector<SummaryRow> summary_rows(const Run& run) {
   std::vector<SummaryRow> rows;
   std::map<std::string, size_t> workload_order;

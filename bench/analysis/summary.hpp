@@ -27,6 +27,10 @@ struct SummaryRow {
 };
 
 std::vector<Peaks> peaks_of(const Run& run);
+
+// Those of memory, arithmetic and the matrix units, whose watts are measured. The most asked for come first.
+std::vector<const Result*> working_peaks(const Peaks& peaks);
+
 std::vector<SummaryRow> summary_rows(const Run& run);
 
 // Of a case that measures it.

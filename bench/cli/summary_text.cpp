@@ -216,9 +216,9 @@ std::string time_text(double seconds, double uncertainty) {
 
 std::string summary_text(const Run& run, const Advice& advice, const SummaryStyle& style) {
   std::string text = device_legend_text(advice) + peaks_text(run, advice) + matrix_text(advice) +
-                     (shows_a_cache(advice) ? hierarchy_text(advice) : "") + rows_text(run, advice, style) +
-                     comparisons_text(advice) + findings_text(advice) + tuning_text(advice) +
-                     counts_text(run) + unmeasured_text(run, advice, style);
+                     power_text(run, advice) + (shows_a_cache(advice) ? hierarchy_text(advice) : "") +
+                     rows_text(run, advice, style) + comparisons_text(advice) + findings_text(advice) +
+                     tuning_text(advice) + counts_text(run) + unmeasured_text(run, advice, style);
   for (const std::string& problem : run.info.problems)
     text += painted(wrap_long_lines("problem: " + printable(problem, true)), "problem:", alarm_colour, style);
   for (const std::string& warning : run.info.warnings)

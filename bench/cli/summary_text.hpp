@@ -26,6 +26,7 @@ std::string comparisons_text(const Advice& advice);
 
 // The peaks of the matrix units, with their caveat.
 std::string matrix_text(const Advice& advice);
+std::string power_text(const Run& run, const Advice& advice);
 
 // The levels of each device's memory, beside its claims.
 std::string hierarchy_text(const Advice& advice);

@@ -43,7 +43,7 @@ struct ErrorCounts {
 
 // What does not change from moment to moment.
 struct SensorState {
-  std::vector<std::string> sources;  // that answered: NVML, hwmon, RAPL
+  std::vector<std::string> sources;  // that answered: NVML, hwmon, RAPL, cpufreq, EDAC
   std::vector<std::string> hints;    // sentences on a sensor that is there but could not be read
   std::optional<double> power_limit_w;
   std::optional<double> default_power_limit_w;

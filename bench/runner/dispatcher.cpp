@@ -202,8 +202,10 @@ void Dispatcher::end_checked(std::vector<RunningCase>& side) {
     if (!is_checked(item)) continue;
     const std::vector<Block>& blocks = record_of(item).blocks;
     Result result = result_of(*item.check, item.quota->that_count(blocks), trust_events, device_of(item));
-    if (const auto& choice = record_of(item).choice)
+    if (const auto& choice = record_of(item).choice) {
       result.notes.insert(result.notes.begin(), choice->notes.begin(), choice->notes.end());
+      sampled_[result.spec.name] = {*choice, item.spent_seconds, item.check_seconds};
+    }
     if (!item.quota->met(blocks)) {
       result.notes.push_back(
           {Note::Code::cut_short, fmt::format("The run was stopped after {} of its blocks.", blocks.size())});
@@ -293,6 +295,11 @@ bool Dispatcher::is_given_up(const RunningCase& item) {
   Losses& losses = losses_of(spec);
   const int in_a_row = item.quota ? losses.of_running : losses.of_new;
   return std::max(in_a_row, losses.running_by_workload[spec.workload]) >= losses_to_give_up;
+}
+
+void Dispatcher::meter_peaks() {
+  measure_watts({campaign_, journal_, workers_, sampled_, [&] { return seconds_left(); },
+                 [&](const Case& spec) { supervision_.on_progress(cases_done_, seconds_done_, spec); }});
 }
 
 void Dispatcher::note_load() {

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "measure/quota.hpp"
-#include "runner/schedule.hpp"
-#include "runner/workers.hpp"
-#include "store/journal.hpp"
+#include "runner/metering.hpp"
 
 namespace clsweep {
 
@@ -55,6 +53,9 @@ class Dispatcher {
   // After Stopped: the same for those that have blocks enough, as far as the time allows.
   void finish_early(std::vector<RunningCase>& side);
 
+  // After the last case.
+  void meter_peaks();
+
   // Brings the run's record of other programs' load up to date.
   void note_load();
 
@@ -97,6 +98,7 @@ class Dispatcher {
   std::map<std::pair<std::string, Params>, Losses> losses_;
   OtherLoad earlier_load_;
   std::map<size_t, double> due_checks_;  // the seconds that each passable case's final check will take
+  std::map<std::string, SampledCase> sampled_;
   size_t cases_done_ = 0;
   double seconds_done_ = 0;
   std::optional<RunningWatch> since_signal_;

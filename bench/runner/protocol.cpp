@@ -16,6 +16,7 @@ CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reduction
                dimensions, folder_link, scratch, recalled, signatures)
 CLSWEEP_FIELDS(Written, cells, unchanged)
 CLSWEEP_FIELDS(Kernel, source, build_options, ptx_target)
+CLSWEEP_FIELDS(Stretch, seconds, watts, launches_per_second, is_counted)
 CLSWEEP_FIELDS(Preparation, work, choice, launch_seconds, sample_seconds, check_seconds)
 
 template <class F>
@@ -31,7 +32,7 @@ void fields(const F& field, FinalCheck& check) {
 CLSWEEP_FIELDS(Order, task, known, device, sampling, user, build_options, with_dimensions, signature, lead,
                side, number, spec, choice, samples, offset, programs, share, seconds, point_seconds)
 CLSWEEP_FIELDS(Message, last, seconds, error, failure, place, platform, device, hints, signature, elements,
-               written, metrics, preparation, block, check, sensors, memory, soak)
+               written, metrics, has_meter, stretch, preparation, block, check, sensors, memory, soak)
 
 std::string parameter_text(const Parameter& parameter) { return json_text(encode(parameter)); }
 

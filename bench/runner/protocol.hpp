@@ -3,6 +3,7 @@
 #pragma once
 
 #include "measure/evidence.hpp"
+#include "measure/watts.hpp"
 #include "model/sampling.hpp"
 #include "user_kernel/written.hpp"
 
@@ -21,6 +22,8 @@ enum class Task {
   sample,       // side, number, samples
   check,        // side, number
   release,      // side
+  find_meter,   // whether the device's watts can be measured
+  meter,        // spec, choice
   warm,         // spec, signature: the first launch of a trial
   screen,       // spec, signature, lead: all of a trial, or the rest of it
   test_memory,  // share
@@ -29,9 +32,9 @@ enum class Task {
   soak,         // seconds, point_seconds
 };
 constexpr auto names(Task /*tag*/) {
-  return std::array{"discover", "diagnose", "inspect",     "build",    "show",  "audit",
-                    "sense",    "open",     "prepare",     "sample",   "check", "release",
-                    "warm",     "screen",   "test_memory", "add_load", "burst", "soak"};
+  return std::array{"discover", "diagnose", "inspect",     "build",    "show",    "audit",      "sense",
+                    "open",     "prepare",  "sample",      "check",    "release", "find_meter", "meter",
+                    "warm",     "screen",   "test_memory", "add_load", "burst",   "soak"};
 }
 
 struct Order {
@@ -69,6 +72,8 @@ struct Message {
   std::string elements;                   // shown, separated by spaces
   std::vector<Written> written;           // by a user's kernel that is shown
   std::map<std::string, double> metrics;  // of its checks
+  bool has_meter = false;
+  std::optional<Stretch> stretch;
   std::optional<Preparation> preparation;
   std::optional<Block> block;
   std::optional<FinalCheck> check;

@@ -96,6 +96,7 @@ bool supervise(Campaign& campaign, Journal& journal, const Supervision& supervis
   bool complete = true;
   try {
     while (supervisor.take_pass()) continue;
+    dispatcher.meter_peaks();
   } catch (const Stopped&) {
     supervisor.finish_early();
     complete = false;

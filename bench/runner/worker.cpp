@@ -115,6 +115,18 @@ class OpenDevice {
     });
   }
 
+  [[nodiscard]] bool has_meter() const { return can_be_metered(device_); }
+
+  Message meter(const Case& spec, const Form& form) {
+    try {
+      const Context context = context_for(spec);
+      Candidate candidate(context, spec, form);
+      return {.stretch = run_stretch(candidate, [device = device_] { return sensor_source(device); })};
+    } catch (const std::exception&) {
+      return {.failure = result_of_exception({.spec = spec})};
+    }
+  }
+
   void release(uint64_t side) { sides_.erase(side); }
 
   Message show(const Case& spec, const Extent& offset) {
@@ -234,6 +246,10 @@ Message carry_out(const Order& order, Kept& kept) {
       return open.emplace(order).show(*order.spec, order.offset);
     case Task::open:
       return {.device = open.emplace(order).measure_cache()};
+    case Task::find_meter:
+      return {.has_meter = open->has_meter()};
+    case Task::meter:
+      return open->meter(*order.spec, order.choice->form);
     case Task::release:
       open->release(order.side);
       return {};

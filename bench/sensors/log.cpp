@@ -6,7 +6,6 @@
 
 #include "model/timing.hpp"
 #include "platform/machine.hpp"
-#include "sensors/energy.hpp"
 #include "sensors/sensors.hpp"
 
 namespace clsweep {
@@ -16,6 +15,8 @@ using namespace std::chrono_literals;
 
 // The energy counter is looked at more often than the rest, to time its steps.
 constexpr auto between_looks = 20ms;
+constexpr auto between_close_looks = 4ms;
+constexpr double between_gauges_seconds = 0.04;
 constexpr double between_readings_seconds = 0.08;
 
 // Sensors that are slow to answer are asked more seldom, down to once a second.
@@ -37,8 +38,7 @@ std::optional<double> mean_among(const std::vector<Reading>& readings,
 }
 
 Reading over_all(const std::vector<Reading>& readings) {
-  Reading all{.watts = mean_among(readings, &Reading::watts),
-              .clock_mhz = mean_among(readings, &Reading::clock_mhz),
+  Reading all{.clock_mhz = mean_among(readings, &Reading::clock_mhz),
               .memory_clock_mhz = mean_among(readings, &Reading::memory_clock_mhz)};
   // Each generation doubles a lane's rate.
   const auto rate_of = [](const std::optional<PcieLink>& link) {
@@ -65,40 +65,46 @@ struct SensorLog::Shared {
   bool stopping = false;
   bool ended = false;
   std::vector<Reading> readings;
-  EnergySteps energy;
+  PowerRecord power;
+  Stopwatch clock;
 
-  void watch(SensorSource& source) {
-    const Stopwatch watch;
+  void watch(SensorSource& source, Of what) {
+    double next_gauge = 0;
     double next_reading = 0;
-    for (std::unique_lock lock(mutex); !stopping;
-         changed.wait_for(lock, between_looks, [&] { return stopping; })) {
-      const bool is_stuck = energy.is_stuck();
-      lock.unlock();
-      const double asked = watch.seconds();
+    for (bool stops = false; !stops;) {
+      const double asked = clock.seconds();
       const auto joules = source.joules();
-      const double answered = watch.seconds();
+      const double answered = clock.seconds();
+      std::optional<PowerGauge> gauge;
+      if (answered >= next_gauge) {
+        gauge = source.gauge();
+        next_gauge = answered + between_gauges_seconds;
+      }
       std::optional<Reading> reading;
-      if (answered >= next_reading) {
+      if (what == Of::everything && answered >= next_reading) {
         reading = source.now();
-        if (!joules || is_stuck) reading->watts = source.watts();
-        next_reading = answered + std::clamp((watch.seconds() - answered) / most_reading_share,
+        next_reading = answered + std::clamp((clock.seconds() - answered) / most_reading_share,
                                              between_readings_seconds, most_between_readings_seconds);
       }
-      lock.lock();
-      if (joules) energy.add(asked, answered, *joules);
+
+      std::unique_lock lock(mutex);
+      if (joules) power.add_count(asked, answered, *joules);
+      if (gauge) power.add_gauge(answered, *gauge);
       if (reading) readings.push_back(*reading);
+      const bool looks_closely = joules && what == Of::power_alone;
+      stops = changed.wait_for(lock, looks_closely ? between_close_looks : between_looks,
+                               [&] { return stopping; });
     }
   }
 };
 
 SensorLog::SensorLog(const DeviceInfo& device) : SensorLog([device] { return sensor_source(device); }) {}
 
-SensorLog::SensorLog(std::function<std::unique_ptr<SensorSource>()> open)
-    : shared_(std::make_shared<Shared>()) {
-  std::thread([shared = shared_, open = std::move(open)] {
+SensorLog::SensorLog(SourceOpener open, Of what) : shared_(std::make_shared<Shared>()) {
+  std::thread([shared = shared_, open = std::move(open), what] {
     // Or it would share the core of the thread that launches.
     machine::unpin_thread();
-    if (const auto source = open()) shared->watch(*source);
+    if (const auto source = open()) shared->watch(*source, what);
     const std::scoped_lock lock(shared->mutex);
     shared->ended = true;
     shared->changed.notify_all();
@@ -115,8 +121,15 @@ SensorLog::~SensorLog() {
 Reading SensorLog::take() {
   const std::scoped_lock lock(shared_->mutex);
   Reading reading = over_all(std::exchange(shared_->readings, {}));
-  if (const auto span = shared_->energy.take()) reading.watts = span->watts;
+  reading.watts = shared_->power.take_watts();
   return reading;
 }
+
+std::optional<PowerSpan> SensorLog::steady_power() const {
+  const std::scoped_lock lock(shared_->mutex);
+  return shared_->power.steady();
+}
+
+double SensorLog::seconds() const { return shared_->clock.seconds(); }
 
 }  // namespace clsweep

@@ -7,15 +7,17 @@
 namespace clsweep {
 namespace {
 
-constexpr int sm_clock = 1;             // NVML_CLOCK_SM
-constexpr int memory_clock = 2;         // NVML_CLOCK_MEM
-constexpr int gpu_sensor = 0;           // NVML_TEMPERATURE_GPU
-constexpr int slowdown_threshold = 1;   // NVML_TEMPERATURE_THRESHOLD_SLOWDOWN
-constexpr int corrected_errors = 0;     // NVML_MEMORY_ERROR_TYPE_CORRECTED, and the pages retired for them
-constexpr int uncorrected_errors = 1;   // NVML_MEMORY_ERROR_TYPE_UNCORRECTED, likewise
-constexpr int since_driver_loaded = 0;  // NVML_VOLATILE_ECC
-constexpr int insufficient_size = 7;    // NVML_ERROR_INSUFFICIENT_SIZE
-constexpr int function_not_found = 13;  // NVML_ERROR_FUNCTION_NOT_FOUND
+constexpr int sm_clock = 1;                // NVML_CLOCK_SM
+constexpr int memory_clock = 2;            // NVML_CLOCK_MEM
+constexpr int gpu_sensor = 0;              // NVML_TEMPERATURE_GPU
+constexpr int slowdown_threshold = 1;      // NVML_TEMPERATURE_THRESHOLD_SLOWDOWN
+constexpr int corrected_errors = 0;        // NVML_MEMORY_ERROR_TYPE_CORRECTED, and the pages retired for them
+constexpr int uncorrected_errors = 1;      // NVML_MEMORY_ERROR_TYPE_UNCORRECTED, likewise
+constexpr int since_driver_loaded = 0;     // NVML_VOLATILE_ECC
+constexpr unsigned momentary_power = 186;  // NVML_FI_DEV_POWER_INSTANT
+constexpr int unsigned_type = 1;           // NVML_VALUE_TYPE_UNSIGNED_INT
+constexpr int insufficient_size = 7;       // NVML_ERROR_INSUFFICIENT_SIZE
+constexpr int function_not_found = 13;     // NVML_ERROR_FUNCTION_NOT_FOUND
 
 // Zero is success.
 template <class... Arguments>
@@ -78,7 +80,25 @@ class Card final : public SensorSource {
   std::optional<double> joules() override {
     return from_milli(get<uint64_t>("nvmlDeviceGetTotalEnergyConsumption"));
   }
-  std::optional<double> watts() override { return from_milli(amount("nvmlDeviceGetPowerUsage")); }
+
+  // The momentary power is renewed ten times a second. The older call gives a second's mean from Ampere on.
+  std::optional<PowerGauge> gauge() override {
+    struct {  // nvmlFieldValue_t
+      unsigned field = momentary_power;
+      unsigned scope = 0;
+      std::array<int64_t, 2> times{};
+      int type = 0;
+      int status = function_not_found;
+      unsigned milliwatts = 0;
+      unsigned rest_of_union = 0;
+    } value;
+    if (call("nvmlDeviceGetFieldValues", handle_, 1, &value) && value.status == 0 &&
+        value.type == unsigned_type && value.milliwatts > 0)
+      return PowerGauge{value.milliwatts / 1e3, 0.2};
+    const auto watts = from_milli(amount("nvmlDeviceGetPowerUsage"));
+    return watts ? std::optional(PowerGauge{*watts, 1.1}) : std::nullopt;
+  }
+
   bool is_shared() override { return mode("nvmlDeviceGetMigMode").value_or(false); }
 
   template <class Value = unsigned, class... Selector>

@@ -7,7 +7,11 @@
 
 namespace clsweep {
 
-std::unique_ptr<SensorSource> sensor_source(const DeviceInfo& device) { return nvml_source(device); }
+std::unique_ptr<SensorSource> sensor_source(const DeviceInfo& device) {
+  if (auto card = nvml_source(device)) return card;
+  return device.is_cpu() ? cpu_sensors(machine::cpus_at_start(), machine::container_cores())
+                         : gpu_sensors(device);
+}
 
 SensorState sensor_state(const DeviceInfo& device) {
   const auto source = sensor_source(device);

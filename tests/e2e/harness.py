@@ -152,7 +152,7 @@ class Clsweep:
         log = self.folder.parent / f"{self.folder.name}-faults-{len(self.started)}.log"
         if faults:
             assert LAYER.is_file(), f"{LAYER} is missing: build it, or set CLSWEEP_FAULT_LAYER"
-            env["OPENCL_LAYERS"] = str(LAYER)
+            env.setdefault("OPENCL_LAYERS", str(LAYER))
             env["CLSWEEP_FAULTS"] = json.dumps(list(faults), default=list)
             env["CLSWEEP_FAULT_LOG"] = str(log)
         writes_result = "--out" in args[:-1] and args[0] in ("run", "tune", "check")

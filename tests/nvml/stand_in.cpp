@@ -74,7 +74,8 @@ double counted_millijoules() {
   static double shown = used;
   const std::scoped_lock lock(mutex);
   const auto number = [](const char* text) { return text != nullptr ? std::strtod(text, nullptr) : 0; };
-  const double milliwatts = number(setting("NVML_POWER_MW", at_work));
+  const char* counted = setting("NVML_COUNTED_MW", at_work);
+  const double milliwatts = number(counted != nullptr ? counted : setting("NVML_POWER_MW", at_work));
   const double step = number(std::getenv("NVML_ENERGY_STEP_MS")) / 1000;
   const double now = seconds_now();
   const double last_step = step > 0 ? std::floor(now / step) * step : 0;
@@ -255,6 +256,28 @@ int nvmlDeviceGetCurrentClocksEventReasons(void* handle, unsigned long long* rea
 
 int nvmlDeviceGetMigMode(void* handle, unsigned* current, unsigned* pending) {
   return tell_mode(handle, "NVML_MIG", current, pending);
+}
+
+struct FieldValue {
+  unsigned field;
+  unsigned scope;
+  long long timestamp;
+  long long latency;
+  int type;
+  int status;
+  union {
+    double real;
+    unsigned whole;
+  } value;
+};
+
+// Field 186 is the momentary power, and type 1 is unsigned.
+int nvmlDeviceGetFieldValues(void* handle, int count, FieldValue* values) {
+  for (FieldValue* field = values; field != values + count; ++field) {
+    field->type = 1;
+    field->status = field->field == 186 ? tell(handle, "NVML_POWER_MW", &field->value.whole) : not_supported;
+  }
+  return success;
 }
 
 int nvmlDeviceGetGpuMaxPcieLinkGeneration(void* handle, unsigned* generation) {
