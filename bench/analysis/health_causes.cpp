@@ -34,7 +34,7 @@ std::optional<Throttling> throttling_where(const Soak& soak, Throttling found, s
   return count >= fewest ? std::optional(found) : std::nullopt;
 }
 
-std::optional<Diagnosis> diagnose_clock(const Examined& examined, const Result& result) {
+std::optional<Diagnosis> diagnose_clock(const Examined& examined, const Result& result, double reached) {
   const std::string throttle = condition_of(result, "throttle");
   if (throttle.find("thermal") != std::string::npos) return too_hot;
   if (throttle.find("power brake") != std::string::npos) return braked;
@@ -54,7 +54,9 @@ std::optional<Diagnosis> diagnose_clock(const Examined& examined, const Result& 
   const double mhz = number_among(result.conditions, clock);
   const double highest = number_among(examined.device.conditions, "max_" + clock);
   constexpr double share_worth_naming = 0.9;
-  if (mhz == 0 || mhz >= share_worth_naming * highest) return std::nullopt;
+  // A healthy GeForce card runs well below its highest clock, which is then no reason for a larger shortfall.
+  if (mhz == 0 || mhz >= std::min(share_worth_naming, reached / least_working_clock_share) * highest)
+    return std::nullopt;
   const std::string seen = fmt::format("Its {}clock was {:.0f} MHz, where the highest is {:.0f}",
                                        is_memory ? "memory " : "", mhz, highest);
   if (throttle != "power cap")
@@ -123,8 +125,8 @@ std::optional<Throttling> throttling_of(const Examined& examined) {
                           shows(Throttle::hardware_slowdown));
 }
 
-Diagnosis diagnose_shortfall(const Examined& examined, const Result& result) {
-  if (auto found = diagnose_clock(examined, result)) return *found;
+Diagnosis diagnose_shortfall(const Examined& examined, const Result& result, double reached) {
+  if (auto found = diagnose_clock(examined, result, reached)) return *found;
   if (auto found = diagnose_host(examined, result)) return *found;
   if (const auto found = throttling_of(examined)) return found->diagnosis;
   const DeviceInfo& device = examined.device;

@@ -112,7 +112,7 @@ std::string agreement_text(const Standard& standard, size_t peaks) {
 }
 
 Diagnosis diagnose_gauge(const Examined& examined, const Gauge& gauge) {
-  Diagnosis diagnosis = diagnose_shortfall(examined, *gauge.result);
+  Diagnosis diagnosis = diagnose_shortfall(examined, *gauge.result, share_reached(gauge));
   const double limit = number_among(examined.device.conditions, "power_limit_w");
   const bool is_capped = includes(gauge.result->conditions, {{"throttle", "power cap"}});
   if (diagnosis.excuses || !is_capped || limit == 0 || limit >= gauge.power_limit_w) return diagnosis;
@@ -153,7 +153,7 @@ std::optional<Shortfall> shortfall_against(const Examined& examined, const Stand
         counted};
   }
   if (unclear.empty()) return std::nullopt;
-  const Diagnosis diagnosis = diagnose_shortfall(examined, *unclear[0]->result);
+  const Diagnosis diagnosis = diagnose_shortfall(examined, *unclear[0]->result, share_reached(*unclear[0]));
   const bool is_busy = diagnosis.cause == "busy";
   return Shortfall{
       finding_of(

@@ -46,7 +46,7 @@ struct Throttling {
 std::optional<Throttling> throttling_of(const Examined& examined);
 
 // Why this case may have been slower than it should be.
-Diagnosis diagnose_shortfall(const Examined& examined, const Result& result);
+Diagnosis diagnose_shortfall(const Examined& examined, const Result& result, double reached);
 
 // Whether the power limit has been set below the card's default.
 bool has_lowered_limit(const SensorState& state);

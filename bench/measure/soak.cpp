@@ -99,7 +99,9 @@ std::pair<double, double> RepeatedCase::launch() {
   }
   ++record_.launches;
   const double seconds = on_event_clock_ && !timing.impossible_event ? timing.event() : timing.wall();
-  long_launches_ = seconds > longest_soak_launch_seconds ? long_launches_ + 1 : 0;
+  // One that was as long in the burst waits for something else than its steps.
+  const bool has_grown = record_.launch_seconds > 0 && seconds > 1.2 * record_.launch_seconds;
+  long_launches_ = has_grown && seconds > longest_soak_launch_seconds ? long_launches_ + 1 : 0;
   return {static_cast<double>(candidate_->job().ops), seconds};
 }
 

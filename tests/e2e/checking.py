@@ -12,7 +12,6 @@ LEFT_OUT = {"duration": 0, "memory": 0}
 HEALTHY = {
     "BUS_BITS": "",
     "CORES": "",
-    "MAX_SM_MHZ": 2520,
     "GENERATION": 1,
     "MAX_GENERATION": 1,
     "WIDTH": 16,

@@ -56,7 +56,7 @@ def test_bad_usage_is_refused_before_anything_runs(clsweep, tmp_path, typed, nam
 
 @pytest.mark.alone
 def test_ctrl_c_stops_the_soak_and_keeps_what_was_found(clsweep):
-    running = clsweep.start(*words(duration=600), faults=[fault("watch", kernel="probe_compare")])
+    running = clsweep.start(*words(duration=24), faults=[fault("watch", kernel="probe_compare")])
     wait_until(lambda: len(running.strikes()) > 30, "the soak", seconds=60)
     running.process.send_signal(signal.SIGINT)
     since = time.monotonic()

@@ -100,6 +100,7 @@ def test_a_bad_word_in_a_later_buffer_has_its_offset_in_the_whole(clsweep):
 
 
 @pytest.mark.slow
+@pytest.mark.alone
 def test_a_device_at_half_its_speed_fails_against_its_earlier_self(clsweep):
     assert on_a_card(clsweep, **LEFT_OUT, out="before.json").status == 0
     slowed = on_a_card(clsweep, fault("half_speed"), **LEFT_OUT, against="before.json")

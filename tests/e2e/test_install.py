@@ -15,6 +15,7 @@ USES = {
     "devices": ([], "openmp"),
     "list": ([], "group_index"),
     "run": ([*select(workloads="fill"), *BRIEF, "--out", "fill.json"], "fill"),
+    "check": (["--devices", "serial", "--dry-run"], "Would check serial"),
     "show": (["group_index", "--size", "8x4", "--local", "4x4"], "16 17 18 19"),
     "source": (["multiply"], "kernel void"),
     "advise": (["run.json", "--json"], "cl0.0"),
