@@ -65,13 +65,11 @@ HealthFinding training_finding(const PcieLink& link, const SensorState& state) {
       return below_best(Health::warn, "narrow_link",
                         "Its slot offers no more lanes: move it to a wider one if copies matter to you.");
     }
-    // Some boards wire only half the lanes that their chip reports.
-    return below_best(
-        Health::warn, "narrow_link",
-        fmt::format("{} the link has trained down{}: reseat the card and any riser, and see whether another "
-                    "slot shares the lanes.",
-                    slot ? "The slot offers more lanes, so" : "The slot has fewer lanes, or",
-                    link.width == 8 ? ", unless this model has only 8 by design" : ""));
+    // A slot may report more lanes than are wired, and so may a card's chip.
+    return below_best(Health::warn, "narrow_link",
+                      fmt::format("The link has trained down, or the slot{} has no more lanes wired: reseat "
+                                  "the card and any riser, and see whether another slot shares the lanes.",
+                                  link.width == 8 ? " or this model" : ""));
   }
   if (link.generation >= best->generation)
     return finding_of(Health::pass, "as_expected", runs + ", the card's best.");

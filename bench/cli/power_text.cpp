@@ -11,6 +11,7 @@ std::string power_text(const Run& run, const Advice& advice) {
   TextTable table({"device", "peak", ".watts", ".rate per watt", "unit"}, 2);
   table.may_group_by({0});
   bool has_cpu = false;
+  bool has_matrix = false;
   for (const Peaks& peaks : peaks_of(run)) {
     for (const Result* result : working_peaks(peaks)) {
       const Case& spec = result->spec;
@@ -18,6 +19,7 @@ std::string power_text(const Run& run, const Advice& advice) {
       const auto watts = result->metrics.find("watts");
       const auto per_watt = result->metrics.find(moves_bytes ? "gb_per_s_per_watt" : "gops_per_watt");
       if (watts == result->metrics.end() || per_watt == result->metrics.end()) continue;
+      has_matrix |= spec.role == Role::matrix_units;
       has_cpu |= peaks.device->is_cpu();
       const char* kind = spec.role == Role::matrix_units ? " matrix"
                          : spec.role == Role::packed_dot ? " dot"
@@ -34,7 +36,8 @@ std::string power_text(const Run& run, const Advice& advice) {
       "Power", table,
       fmt::format(
           "Each of these ran again without a break, which can be slower than its peak. The watts and the "
-          "rate are both from that time.{}\n",
+          "rate are both from that time.{}{}\n",
+          has_matrix ? " On real data the matrix units draw more, and do less for each watt." : "",
           has_cpu ? " A CPU's watts are those of all its packages, idle cores included." : ""));
 }
 

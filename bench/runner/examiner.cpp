@@ -121,11 +121,14 @@ struct Examiner::Soaking {
   uint64_t pauses = 0;
   bool running = false;
 
-  void start(double at_seconds, double seconds, double point_seconds) {
+  void start(double at_seconds, double seconds, double point_seconds, bool renews_burst = false) {
     soak.start_seconds = at_seconds;
     soak.planned_seconds = seconds;
     link->process().resume();
-    link->send({.task = Task::soak, .seconds = seconds, .point_seconds = point_seconds});
+    link->send({.task = Task::soak,
+                .seconds = seconds,
+                .point_seconds = point_seconds,
+                .renews_burst = renews_burst});
     silence = {};
     pauses = pause_count();
     running = true;
@@ -196,6 +199,8 @@ void Examiner::run_soak(std::deque<Soaking>& all, double seconds) {
     device_of(soaking.examination).is_cpu() ? turns.push_front(&soaking)
                                             : soaking.start(0, seconds, point_seconds);
   }
+  // Their workers take cores, so a CPU's burst is measured again beside them.
+  const bool has_gpus = std::ranges::any_of(all, &Soaking::running);
   const double turn_seconds = seconds / static_cast<double>(std::max<size_t>(turns.size(), 1));
 
   on_progress_(0, "the soak");
@@ -205,7 +210,7 @@ void Examiner::run_soak(std::deque<Soaking>& all, double seconds) {
   for (;;) {
     while (!turns.empty() && !turns.front()->link) turns.pop_front();
     if (!turns.empty() && !turns.front()->running)
-      turns.front()->start(watch.seconds(), turn_seconds, point_seconds);
+      turns.front()->start(watch.seconds(), turn_seconds, point_seconds, has_gpus);
     const auto at_work = std::count_if(all.begin(), all.end(), is_running);
     if (at_work == 0) return;
     for (Soaking& soaking : all) {

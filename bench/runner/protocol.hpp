@@ -29,7 +29,7 @@ enum class Task {
   test_memory,  // share
   add_load,     // spec, and the choice if one was made before
   burst,        // after the last load
-  soak,         // seconds, point_seconds
+  soak,         // seconds, point_seconds, renews_burst
 };
 constexpr auto names(Task /*tag*/) {
   return std::array{"discover", "diagnose", "inspect",     "build",    "show",    "audit",      "sense",
@@ -57,6 +57,7 @@ struct Order {
   std::optional<double> share;  // of the free memory
   double seconds = 0;
   double point_seconds = 0;
+  bool renews_burst = false;
 };
 
 struct Message {

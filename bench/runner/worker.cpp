@@ -108,7 +108,7 @@ class OpenDevice {
     return soaker_.attempt([&] {
       if (device_.unusable) throw Unsupported(*device_.unusable);
       if (order.task == Task::add_load) soaker_.add(context_for(*order.spec), *order.spec, form_for);
-      if (order.task == Task::burst) soaker_.measure_burst(device_);
+      if (order.task == Task::burst || order.renews_burst) soaker_.measure_burst(device_);
       if (order.task == Task::soak)
         soaker_.run(device_, order.seconds, order.point_seconds,
                     [](const Soak& news) { send({.soak = news}); });

@@ -30,7 +30,13 @@ def power_table(devices: Sequence[Device]) -> Table:
     for device in devices:
         for peak, case in _metered_peaks(device).items():
             cells = power_cells(case)
-            rows.append([device_cell(device), peak, *(cells.get(header, "") for header in HEADERS)])
+            rows.append(
+                [
+                    device_cell(device),
+                    Cell(peak, caveat=case.caveat),
+                    *(cells.get(header, "") for header in HEADERS),
+                ]
+            )
     return Table("Measured power", ["device", "peak", *HEADERS], rows, [NOTE], keys=2)
 
 
