@@ -32,7 +32,7 @@ bool can_be_metered(const DeviceInfo& device) {
   return source && !source->is_shared() && (source->joules() || source->gauge());
 }
 
-std::optional<Stretch> run_stretch(Candidate& candidate, const SourceOpener& open) {
+std::optional<MeteredStretch> run_stretch(Candidate& candidate, const SourceOpener& open) {
   // The first launch may compile, or place the arrays.
   candidate.launcher().reset();
   candidate.launch(1);
@@ -56,7 +56,7 @@ std::optional<Stretch> run_stretch(Candidate& candidate, const SourceOpener& ope
   if (!span) return std::nullopt;
   const double launches =
       launches_by(milestones, span->to_seconds) - launches_by(milestones, span->from_seconds);
-  return Stretch{span->seconds(), span->watts, launches / span->seconds(), span->is_counted};
+  return MeteredStretch{span->seconds(), span->watts, launches / span->seconds(), span->is_counted};
 }
 
 }  // namespace clsweep

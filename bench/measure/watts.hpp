@@ -10,7 +10,7 @@ namespace clsweep {
 constexpr double longest_stretch_seconds = 1.5;
 
 // Both figures are of the same time.
-struct Stretch {
+struct MeteredStretch {
   double seconds = 0;
   double watts = 0;
   double launches_per_second = 0;
@@ -22,6 +22,6 @@ bool can_be_metered(const DeviceInfo& device);
 
 // Launches back to back until the power is known, and verifies the output. Nothing if it is not known in
 // time. Throws a CaseFailure.
-std::optional<Stretch> run_stretch(Candidate& candidate, const SourceOpener& open);
+std::optional<MeteredStretch> run_stretch(Candidate& candidate, const SourceOpener& open);
 
 }  // namespace clsweep

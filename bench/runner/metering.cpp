@@ -29,7 +29,7 @@ bool is_ready_to_meter(const Metering& metering, const Case& spec) {
   return message != nullptr && message->has_meter;
 }
 
-void add_watts(Result& result, const Stretch& stretch) {
+void add_watts(Result& result, const MeteredStretch& stretch) {
   const bool moves_bytes = result.spec.role == Role::memory;
   const auto work = static_cast<double>(moves_bytes ? result.bytes : result.ops);
   result.metrics["watts"] = stretch.watts;

@@ -16,7 +16,7 @@ CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reduction
                dimensions, folder_link, scratch, recalled, signatures)
 CLSWEEP_FIELDS(Written, cells, unchanged)
 CLSWEEP_FIELDS(Kernel, source, build_options, ptx_target)
-CLSWEEP_FIELDS(Stretch, seconds, watts, launches_per_second, is_counted)
+CLSWEEP_FIELDS(MeteredStretch, seconds, watts, launches_per_second, is_counted)
 CLSWEEP_FIELDS(Preparation, work, choice, launch_seconds, sample_seconds, check_seconds)
 
 template <class F>

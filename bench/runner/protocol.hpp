@@ -74,7 +74,7 @@ struct Message {
   std::vector<Written> written;           // by a user's kernel that is shown
   std::map<std::string, double> metrics;  // of its checks
   bool has_meter = false;
-  std::optional<Stretch> stretch;
+  std::optional<MeteredStretch> stretch;
   std::optional<Preparation> preparation;
   std::optional<Block> block;
   std::optional<FinalCheck> check;

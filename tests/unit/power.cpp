@@ -117,7 +117,7 @@ TEST(Power, AHostsStretchIsVerifiedAndCounted) {
   const Sampling sampling;
   const Context context{find_workload(built_in_workloads(), "triad"), device, *executor, sampling, GiB};
   Candidate candidate(context, {.type = Type::f32, .size = {1000}}, {});
-  const Stretch stretch = run_stretch(candidate, ScriptedSensors::opener()).value_or(Stretch{});
+  const MeteredStretch stretch = run_stretch(candidate, ScriptedSensors::opener()).value_or(MeteredStretch{});
   EXPECT_EQ(stretch.watts, 80);
   EXPECT_GT(stretch.launches_per_second, 0);
 }
