@@ -110,7 +110,7 @@ std::optional<Throttling> throttling_of(const Examined& examined) {
     return shows_throttle(point, Throttle::thermal) || shows_throttle(point, Throttle::hardware_thermal);
   };
   const auto is_at_limit = [&](const SoakPoint& point) {
-    return !point.reading.throttles && slowdown_celsius && point.reading.celsius >= slowdown_celsius;
+    return slowdown_celsius && point.reading.celsius >= slowdown_celsius;
   };
   const auto shows = [](Throttle reason) {
     return [reason](const SoakPoint& point) { return shows_throttle(point, reason); };
@@ -152,6 +152,10 @@ Diagnosis diagnose_shortfall(const Examined& examined, const Result& result, dou
   return {"slow",
           "A power-saving mode, weak cooling or other guests of a virtual machine's host do that: check the "
           "frequency governor and the fans."};
+}
+
+bool may_be_at_limit(std::optional<double> watts, const SensorState& state) {
+  return !watts || !state.power_limit_w || *watts >= 0.8 * *state.power_limit_w;
 }
 
 bool has_lowered_limit(const SensorState& state) {

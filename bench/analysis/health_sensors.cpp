@@ -61,7 +61,7 @@ uint64_t growth(std::optional<uint64_t> before, std::optional<uint64_t> after) {
   return before && after && *after > *before ? *after - *before : 0;
 }
 
-HealthFindings error_alarms(const ErrorCounts& before, const ErrorCounts& after) {
+HealthFindings error_alarms(const ErrorCounts& before, const ErrorCounts& after, bool of_host) {
   HealthFindings findings;
   const auto add = [&](Health verdict, const char* cause, const std::string& message) {
     findings.push_back(finding_of(verdict, cause, message));
@@ -69,18 +69,19 @@ HealthFindings error_alarms(const ErrorCounts& before, const ErrorCounts& after)
   const auto errors_text = [](uint64_t count, const char* kind) {
     return fmt::format("{} {} ECC error{}", count, kind, count == 1 ? "" : "s");
   };
+  const char* const find_module = "find the module with edac-util or in dmesg, and replace it";
   if (const uint64_t count = growth(before.uncorrected, after.uncorrected); count > 0) {
     add(Health::fail, "uncorrected_error",
-        fmt::format(
-            "Its memory had {} during the check, where a healthy card has none. Data was lost: reset the "
-            "card, and replace it if that happens again.",
-            errors_text(count, "new uncorrected")));
+        fmt::format("Its memory had {} during the check, where healthy memory has none. Data was lost: {}.",
+                    errors_text(count, "new uncorrected"),
+                    of_host ? find_module : "reset the card, and replace it if that happens again"));
   } else if (const auto earlier = std::max(before.uncorrected, after.uncorrected); earlier > 0U) {
     add(Health::warn, "earlier_error",
         fmt::format(
-            "Its memory has had {} since the driver was loaded. Reset the card, so that it sets the bad "
-            "memory aside, and run the check again.",
-            errors_text(earlier.value_or(0), "uncorrected")));
+            "Its memory has had {} since the {}: {}.", errors_text(earlier.value_or(0), "uncorrected"),
+            of_host ? "machine started" : "driver was loaded",
+            of_host ? find_module
+                    : "reset the card, so that it sets the bad memory aside, and run the check again"));
   }
   if (after.remap_failed.value_or(false) || before.remap_failed.value_or(false)) {
     add(Health::fail, "remap_failed",
@@ -102,7 +103,7 @@ HealthFindings error_alarms(const ErrorCounts& before, const ErrorCounts& after)
     add(Health::warn, "corrected_errors",
         fmt::format(
             "Its memory had {} during the check, which is rare in so short a time. No data was lost: run "
-            "the check again, and watch the card if the count keeps growing.",
+            "the check again, and watch the memory if the count keeps growing.",
             errors_text(count, "new corrected")));
   }
   return findings;
@@ -123,11 +124,12 @@ HealthFinding quiet_errors_finding(const ErrorCounts& before, const ErrorCounts&
   if (after.remapped_rows > 0U)
     earlier.push_back(amount_text(after.remapped_rows.value_or(0), "row or page", "rows or pages") +
                       " set aside");
-  return finding_of(Health::pass, "as_expected",
-                    earlier.empty()
-                        ? "Its memory had no ECC error."
-                        : fmt::format("Its memory had no new ECC error. The {} from before do no harm.",
-                                      and_list(earlier)));
+  return finding_of(
+      Health::pass, "as_expected",
+      earlier.empty()
+          ? "Its memory had no ECC error."
+          : fmt::format("Its memory had no new ECC error. Before the check it had {}, which does no harm.",
+                        and_list(earlier)));
 }
 
 // A card that has fallen off the bus makes NVML hang, or deny that it is there.
@@ -142,6 +144,18 @@ std::optional<HealthFinding> silence_finding(const Examination& exam) {
     return finding_of(Health::warn, "sensors_failed",
                       fmt::format("Its sensors answered before the tests, but not after them. {}", advice));
   }
+  if (!exam.soak) return std::nullopt;
+  // Even slow ones are read once a second.
+  constexpr double silent_seconds = 3;
+  const std::vector<SoakPoint>& points = exam.soak->points;
+  const auto last = std::find_if(points.rbegin(), points.rend(), [](const SoakPoint& point) {
+    return point.reading.celsius || point.reading.clock_mhz || point.reading.throttles;
+  });
+  if (last != points.rend() && points.back().at_seconds > last->at_seconds + silent_seconds) {
+    return finding_of(Health::warn, "sensors_failed",
+                      fmt::format("Its sensors stopped answering {:.0f} s into the soak. {}",
+                                  last->at_seconds - exam.soak->start_seconds, advice));
+  }
   return std::nullopt;
 }
 
@@ -152,11 +166,13 @@ HealthFindings judge_sensors(const Examined& examined) {
   const SensorState& state = examined.sensors();
   const ErrorCounts before = exam.before.value_or(SensorState{}).errors;
   const ErrorCounts after = exam.after.value_or(SensorState{}).errors;
-  HealthFindings findings = error_alarms(before, after);
+  HealthFindings findings = error_alarms(before, after, examined.device.uses_host_memory());
   const bool has_alarms = !findings.empty();
-  if (const auto silence = silence_finding(exam)) findings.push_back(*silence);
+  const auto silence = silence_finding(exam);
+  if (silence) findings.push_back(*silence);
   if (const auto readings = readings_finding(examined)) {
-    findings.push_back(*readings);
+    // What they said before they fell silent is no proof of health.
+    if (!silence || readings->verdict != Health::pass) findings.push_back(*readings);
   } else if (!state.sources.empty()) {
     const bool has_soaked = exam.soak && !exam.soak->points.empty();
     findings.push_back(

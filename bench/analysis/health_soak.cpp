@@ -8,6 +8,9 @@
 namespace clsweep {
 namespace {
 
+// Making the launches shorter takes less than this.
+constexpr double stall_seconds = 3;
+
 // Less than this is no fall: a GPU's boost eases as it warms, and a shared CPU drifts.
 double least_fall(const DeviceInfo& device) { return device.is_cpu() ? 0.25 : 0.05; }
 
@@ -95,11 +98,12 @@ bool is_held_by_power(const Soak& soak, const SensorState& state, double kept) {
   const auto points = second_half(soak);
   const auto capped =
       std::ranges::count_if(points, [](auto& point) { return shows_throttle(point, Throttle::power_cap); });
+  const auto watts = mean_reading(points, &Reading::watts);
   const bool is_at_limit =
-      static_cast<size_t>(capped) * 4 >= points.size() ||
-      (state.power_limit_w && mean_reading(points, &Reading::watts) >= 0.95 * *state.power_limit_w);
+      (static_cast<size_t>(capped) * 4 >= points.size() && may_be_at_limit(watts, state)) ||
+      (state.power_limit_w && watts >= 0.95 * *state.power_limit_w);
   const auto mhz = mean_reading(points, &Reading::clock_mhz);
-  return is_at_limit && (!mhz || !state.max_clock_mhz || kept >= 0.7 * *mhz / *state.max_clock_mhz);
+  return is_at_limit && (!mhz || !state.max_clock_mhz || kept >= 0.9 * *mhz / *state.max_clock_mhz);
 }
 
 std::string power_limit_text(const Soak& soak, const SensorState& state) {
@@ -164,6 +168,13 @@ HealthFinding judge_soak(const Examined& examined) {
     return finding_of(Health::warn, throttling->diagnosis.cause,
                       fmt::format("{} {} {} for {}. {}", figures, when, throttling->reason,
                                   soak_seconds_text(throttling->seconds), throttling->diagnosis.advice));
+  }
+  if (soak.longest_silence_seconds > stall_seconds) {
+    return finding_of(
+        Health::warn, "stalled",
+        fmt::format("{} It stood still for {}, where a launch takes milliseconds. Look at dmesg for a reset "
+                    "of the driver, and see whether the machine was swapping.",
+                    figures, soak_seconds_text(soak.longest_silence_seconds)));
   }
   if (!soak.fell_at_seconds) return finding_of(Health::pass, "as_expected", figures);
 

@@ -58,7 +58,10 @@ std::optional<Gauge> gauge_against(const Result& result, const LikeDevice& like)
   const Result* best = nullptr;
   for (const Result& other : like.run->results) {
     const bool is_alike = other.spec.workload == result.spec.workload && other.spec.type == result.spec.type;
-    if (!is_alike || !is_peak_case(other, *like.device)) continue;
+    // Arithmetic on a small array does not fill the device.
+    const bool is_full_size =
+        other.spec.role == Role::memory || 4 * count_of(other.spec.size) >= count_of(result.spec.size);
+    if (!is_alike || !is_full_size || !is_peak_case(other, *like.device)) continue;
     if (best == nullptr || peak_rate(other) > peak_rate(*best)) best = &other;
   }
   if (best == nullptr) return std::nullopt;
@@ -99,22 +102,24 @@ double healthy_share_of_bandwidth(const DeviceInfo& device) {
   return device.compute_capability == 90 ? 0.9 : 0.8;
 }
 
-// Kepler's last third of cores works only on pairs of independent instructions.
-double healthy_share_of_f32(const DeviceInfo& device) {
-  return device.compute_capability > 0 && device.compute_capability < 50 ? 0.6 : 0.9;
-}
-
-// The stored peak is at the clock seen under load, but a card that is held down must not set its own
-// standard.
-double fair_f32_peak(const Examined& examined, const Result& result, double stored) {
+// The f32 peak that a card is held to, and a healthy one's share of it. The stored peak is at the clock seen
+// under load, but a card that is held down must not set its own standard.
+std::pair<double, double> fair_f32_peak(const Examined& examined, const Result& result, double stored) {
   constexpr double least_capped_clock_share = 1.0 / 3;
-  const Facts& facts = examined.device.conditions;
-  const double highest =
-      2 * number_among(facts, "max_sm_clock_mhz") * number_among(facts, "cuda_cores") / 1000;
-  const bool is_capped =
-      includes(result.conditions, {{"throttle", "power cap"}}) && !has_lowered_limit(examined.sensors());
-  return stored < (is_capped ? least_capped_clock_share : least_working_clock_share) * highest ? highest
-                                                                                               : stored;
+  const DeviceInfo& device = examined.device;
+  const double highest = 2 * number_among(device.conditions, "max_sm_clock_mhz") *
+                         number_among(device.conditions, "cuda_cores") / 1000;
+  const auto watts =
+      result.metrics.contains("watts") ? std::optional(result.metrics.at("watts")) : std::nullopt;
+  const bool is_capped = includes(result.conditions, {{"throttle", "power cap"}}) &&
+                         !has_lowered_limit(examined.sensors()) && may_be_at_limit(watts, examined.sensors());
+  // Unlike a GeForce card, an H100 or H200 runs at its highest clock until something slows it.
+  if (device.compute_capability == 90 && !is_capped && highest > 0) return {highest, 0.99};
+  const bool is_held_down =
+      stored < (is_capped ? least_capped_clock_share : least_working_clock_share) * highest;
+  // Kepler's last third of cores works only on pairs of independent instructions.
+  return {is_held_down ? highest : stored,
+          device.compute_capability > 0 && device.compute_capability < 50 ? 0.6 : 0.9};
 }
 
 std::vector<Gauge> gauges_of_theory(const Examined& examined) {
@@ -123,12 +128,14 @@ std::vector<Gauge> gauges_of_theory(const Examined& examined) {
   std::vector<Gauge> gauges;
   for (const Result* result : peak_cases(examined)) {
     const auto add = [&](double whole, double share) {
-      gauges.push_back({result, share * whole, margin_upward(*result), whole});
+      // A peak that the rate itself refutes says nothing.
+      if (peak_rate(*result) < 1.05 * whole)
+        gauges.push_back({result, share * whole, margin_upward(*result), whole});
     };
     const Case& spec = result->spec;
     if (spec.role == Role::memory && peaks.gb_per_s) add(*peaks.gb_per_s, healthy_share_of_bandwidth(device));
     if (spec.role == Role::arithmetic && spec.type == Type::f32 && peaks.gflops_f32)
-      add(fair_f32_peak(examined, *result, *peaks.gflops_f32), healthy_share_of_f32(device));
+      std::apply(add, fair_f32_peak(examined, *result, *peaks.gflops_f32));
   }
   return gauges;
 }

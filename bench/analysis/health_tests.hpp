@@ -48,6 +48,9 @@ std::optional<Throttling> throttling_of(const Examined& examined);
 // Why this case may have been slower than it should be.
 Diagnosis diagnose_shortfall(const Examined& examined, const Result& result, double reached);
 
+// A card with faulty power sensing claims to be at its limit while it draws far less.
+bool may_be_at_limit(std::optional<double> watts, const SensorState& state);
+
 // Whether the power limit has been set below the card's default.
 bool has_lowered_limit(const SensorState& state);
 

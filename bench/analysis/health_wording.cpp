@@ -9,13 +9,6 @@
 namespace clsweep {
 namespace {
 
-// OpenCL's codes for memory that cannot be had, and for a device that another program has to itself.
-bool names_a_shortage(const std::string& reason) {
-  return std::ranges::any_of(
-      std::array{"CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_OUT_OF_HOST_MEMORY", "CL_DEVICE_NOT_AVAILABLE"},
-      [&](const char* code) { return reason.find(code) != std::string::npos; });
-}
-
 // A build log can fill pages.
 std::string opening_of(const std::string& reason) {
   std::vector<std::string> lines = split(reason, '\n');
@@ -57,7 +50,7 @@ HealthFinding mishap_finding(const Examined& examined, const std::string& what, 
       [[fallthrough]];
     case Cause::too_large:
       return finding(Health::unknown, "occupied", "could not get the device or the memory that it needs",
-                     "Another program may hold it: run the check again when it is free.");
+                     "If another program holds it, run the check again when it is free.");
     case Cause::build_failed:
       return finding(Health::warn, "build_failed", "did not compile",
                      "That points to the driver's installation, not the hardware: reinstall or update it.");

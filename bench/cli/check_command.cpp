@@ -46,7 +46,9 @@ int check_command(const CheckArguments& check, SweepArguments arguments) {
   const Workloads& workloads = built_in_workloads();
   const OptionValues values = arguments.options;
   RunOptions options = parse_options(values, workloads);
-  if (!values.contains("timeout")) options.sampling.timeout_seconds = Sampling{}.timeout_seconds;
+  double& timeout = options.sampling.timeout_seconds;
+  timeout =
+      values.contains("timeout") ? std::max(timeout, least_patience_seconds) : Sampling{}.timeout_seconds;
   const double soak_seconds = soak_seconds_of(values);
   const std::optional<double> memory_share = memory_share_of(values);
   if (check.json && arguments.out && is_stdout(*arguments.out))

@@ -110,7 +110,8 @@ void declare_check(Command& command, CheckArguments& check, SweepArguments& swee
                 "How much of the free memory to test (80; of the host's, 25); 0 leaves it out");
   command.value(check.against, "--against", "FILE|DIR", "Earlier results to hold the speeds against");
   command.flag(check.json, "--json", "Print the verdicts as JSON");
-  command.value(options, "--timeout", "S", "How long a device may be silent before it counts as hung (60)");
+  command.value(options, "--timeout", "S",
+                "How long a speed case, or a silence in another test, may last: 5 or more (60)");
   declare_result(command, sweep);
   command.flag(sweep.dry_run, "--dry-run", "Try the options, and say what would be checked");
 }

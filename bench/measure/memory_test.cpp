@@ -8,7 +8,6 @@
 #include "measure/tally.hpp"
 #include "model/text.hpp"
 #include "platform/machine.hpp"
-#include "sensors/sensors.hpp"
 
 namespace clsweep {
 namespace {
@@ -75,8 +74,12 @@ class MemoryTester {
       try {
         write(buffer, {});
       } catch (const DriverFailure& failure) {
-        if (buffers_.empty()) throw;
-        test_.shortfall = fmt::format("The driver gave no more: {}", failure.what());
+        // NVIDIA's driver may give this code for either. If a kernel has failed, so will the next.
+        const std::string reason = failure.what();
+        if (buffers_.empty() ||
+            !(names_a_shortage(reason) || reason.find("CL_OUT_OF_RESOURCES") != std::string::npos))
+          throw;
+        test_.shortfall = fmt::format("The driver gave no more: {}", reason);
         return;
       }
       buffers_.push_back(buffer);
@@ -139,28 +142,31 @@ class MemoryTester {
 }  // namespace
 
 MemoryPlan plan_memory_test(const DeviceInfo& device, uint64_t free_bytes, std::optional<double> share) {
+  constexpr double share_of_a_device = 0.8;
   const bool of_host = device.uses_host_memory();
-  MemoryPlan plan{.wanted_bytes = static_cast<uint64_t>(static_cast<double>(free_bytes) *
-                                                        share.value_or(of_host ? 0.25 : 0.8))};
+  const auto part = [](uint64_t bytes, double of_it) {
+    return static_cast<uint64_t>(static_cast<double>(bytes) * of_it);
+  };
+  MemoryPlan plan{.wanted_bytes = part(free_bytes, share.value_or(of_host ? 0.25 : share_of_a_device))};
+  // An integrated GPU may be given only a small part of the host's memory.
+  if (of_host && !device.is_host())
+    plan.wanted_bytes = std::min(plan.wanted_bytes, part(device.memory_bytes, share_of_a_device));
   plan.buffer_bytes = std::bit_floor(
       std::max(std::min(std::clamp(plan.wanted_bytes / 16, least_buffer_bytes, most_buffer_bytes),
                         device.max_alloc_bytes),
                MiB));
-  const uint64_t most =
-      std::min(free_bytes - std::min(free_bytes, spared_bytes(free_bytes, of_host)), device.memory_bytes);
+  const uint64_t most = std::min(free_bytes - std::min(free_bytes, spared_bytes(free_bytes, of_host)),
+                                 device.memory_bytes - spared_bytes(device.memory_bytes, false));
   plan.buffers = std::min(ceil_div(std::max<uint64_t>(plan.wanted_bytes, 1), plan.buffer_bytes),
                           most / plan.buffer_bytes);
   return plan;
 }
 
-MemoryTest test_memory(const DeviceInfo& device, Executor& executor, std::optional<double> share,
-                       uint64_t seed, const std::function<void(const MemoryTest&)>& report) {
+MemoryTest test_memory(const DeviceInfo& device, Executor& executor, uint64_t free_bytes,
+                       std::optional<double> share, uint64_t seed,
+                       const std::function<void(const MemoryTest&)>& report) {
   const std::vector<NamedPattern> patterns = memory_patterns(seed);
-  MemoryTest test{.free_bytes = device.uses_host_memory()
-                                    ? machine::free_memory_bytes()
-                                    : sensor_state(device).free_memory_bytes.value_or(device.memory_bytes),
-                  .patterns = patterns.size(),
-                  .pattern = patterns[0].name};
+  MemoryTest test{.free_bytes = free_bytes, .patterns = patterns.size(), .pattern = patterns[0].name};
   const MemoryPlan plan = plan_memory_test(device, test.free_bytes, share);
   test.wanted_bytes = plan.wanted_bytes;
   if (plan.buffers * plan.buffer_bytes < plan.wanted_bytes)

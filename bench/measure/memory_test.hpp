@@ -17,7 +17,8 @@ struct MemoryPlan {
 MemoryPlan plan_memory_test(const DeviceInfo& device, uint64_t free_bytes, std::optional<double> share);
 
 // `report` is told how far the test has got, several times a second.
-MemoryTest test_memory(const DeviceInfo& device, Executor& executor, std::optional<double> share,
-                       uint64_t seed, const std::function<void(const MemoryTest&)>& report);
+MemoryTest test_memory(const DeviceInfo& device, Executor& executor, uint64_t free_bytes,
+                       std::optional<double> share, uint64_t seed,
+                       const std::function<void(const MemoryTest&)>& report);
 
 }  // namespace clsweep

@@ -25,9 +25,6 @@ constexpr uint64_t most_lengthening = 16;
 
 constexpr size_t burst_rounds = 5;
 
-// A longer round was a pause, in which the device was not loaded.
-constexpr double longest_round_seconds = 1;
-
 // The workload on inputs that draw the most power, with an output that a kernel may read.
 Workload strenuous(Workload workload) {
   workload.job = [make = workload.job](const Workload& self, Request request) {
@@ -44,12 +41,15 @@ Workload strenuous(Workload workload) {
 
 }  // namespace
 
+double SoakWork::seconds(const DeviceInfo& device) const {
+  return !device.is_cpu() && clocks_agree(timing, 0.9, brief_launch_seconds) ? timing.total_event
+                                                                             : timing.total_wall;
+}
+
 RepeatedCase::RepeatedCase(const Context& plain, Case spec, const Chooser& choose, double launch_seconds)
     : workload_(strenuous(plain.workload)),
       context_{workload_, plain.device, plain.executor, plain.sampling, plain.free_host_bytes},
-      spec_(std::move(spec)),
-      // Beside a loaded CPU, the wall clock would count the time that the worker waits for a core.
-      on_event_clock_(!plain.device.is_cpu() && plain.executor.event_clock_holds()) {
+      spec_(std::move(spec)) {
   Form form = choose(context_);
   double room = 0;
   {
@@ -82,14 +82,14 @@ void RepeatedCase::build(const Form& form) {
   launcher.reset();
 }
 
-std::pair<double, double> RepeatedCase::launch() {
+SoakWork RepeatedCase::launch() {
   if (long_launches_ >= 3 && candidate_->form().steps > least_steps_) {
     Form shorter = candidate_->form();
     shorter.steps /= 2;
     long_launches_ = 0;
     build(shorter);
   }
-  const Timing timing = candidate_->launch(1);
+  const SoakWork work{static_cast<double>(candidate_->job().ops), candidate_->launch(1)};
   if (const BadWords bad = tally_.launch(comparison_, *comparer_); bad.count > 0) {
     const BadWord& word = bad.examples.at(0);
     throw WrongOutput(fmt::format(
@@ -98,11 +98,11 @@ std::pair<double, double> RepeatedCase::launch() {
         bad.count == 1 ? "word" : "words", word.offset, word.found, word.expected));
   }
   ++record_.launches;
-  const double seconds = on_event_clock_ && !timing.impossible_event ? timing.event() : timing.wall();
+  const double seconds = work.seconds(context_.device);
   // One that was as long in the burst waits for something else than its steps.
   const bool has_grown = record_.launch_seconds > 0 && seconds > 1.2 * record_.launch_seconds;
   long_launches_ = has_grown && seconds > longest_soak_launch_seconds ? long_launches_ + 1 : 0;
-  return {static_cast<double>(candidate_->job().ops), seconds};
+  return work;
 }
 
 void Soaker::add(const Context& context, const Case& spec, const RepeatedCase::Chooser& choose) {
@@ -121,9 +121,9 @@ void Soaker::measure_burst(const DeviceInfo& device) {
     std::vector<double> rates;
     std::vector<double> times;
     while (rates.size() < burst_rounds) {
-      const auto [ops, seconds] = (*load)->launch();
-      rates.push_back(ops / seconds / 1e9);
-      times.push_back(seconds);
+      const SoakWork work = (*load)->launch();
+      rates.push_back(work.gops(device));
+      times.push_back(work.seconds(device));
     }
     // A CPU's fastest launch is a lucky one. A GPU's is the one at its full clock.
     SoakLoad& record = (*load)->record();
@@ -142,7 +142,7 @@ Soak Soaker::attempt(const std::function<void()>& step) {
 }
 
 Soak Soaker::so_far() const {
-  Soak soak{.seconds = seconds_, .mishap = mishap_};
+  Soak soak{.mishap = mishap_};
   for (const auto& load : loads_) soak.loads.push_back(load->record());
   return soak;
 }
@@ -150,26 +150,27 @@ Soak Soaker::so_far() const {
 void Soaker::run(const DeviceInfo& device, double seconds, double point_seconds,
                  const std::function<void(const Soak&)>& report) {
   SensorLog sensors(device);
+  const Stopwatch watch;
   Stopwatch since_report;
-  while (seconds_ < seconds) {
+  for (double now = 0; now < seconds;) {
     // The last point takes what is left, and so is never too short for the sensors.
-    const double end = seconds - seconds_ < 1.5 * point_seconds ? seconds : seconds_ + point_seconds;
-    std::vector<std::pair<double, double>> sums(loads_.size());
+    const double end = seconds - now < 1.5 * point_seconds ? seconds : now + point_seconds;
+    std::vector<SoakWork> sums(loads_.size());
     do {
-      const Stopwatch round;
-      for (size_t at = 0; at < loads_.size(); ++at) {
-        const auto [ops, taken] = loads_[at]->launch();
-        sums[at] = {sums[at].first + ops, sums[at].second + taken};
-      }
-      seconds_ += std::min(round.seconds(), longest_round_seconds);
-      if (since_report.seconds() > 0.5) {
+      if (since_report.seconds() > 0.4) {
         report(so_far());
         since_report = {};
       }
-    } while (seconds_ < end);
+      for (size_t at = 0; at < loads_.size(); ++at) {
+        const SoakWork work = loads_[at]->launch();
+        sums[at].ops += work.ops;
+        sums[at].timing += work.timing;
+      }
+      now = watch.seconds();
+    } while (now < end);
     Soak news = so_far();
-    news.points = {{.at_seconds = seconds_, .reading = sensors.take()}};
-    for (const auto& [ops, taken] : sums) news.points[0].gops.push_back(ops / taken / 1e9);
+    news.points = {{.reading = sensors.take()}};
+    for (const SoakWork& sum : sums) news.points[0].gops.push_back(sum.gops(device));
     report(news);
     since_report = {};
   }

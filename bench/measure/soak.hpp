@@ -6,6 +6,16 @@
 
 namespace clsweep {
 
+struct SoakWork {
+  double ops = 0;
+  Timing timing;
+
+  // Beside a loaded CPU the wall clock also counts the worker's wait for a core. So a GPU's event clock is
+  // used, as long as the quickest of these launches shows it to be true.
+  [[nodiscard]] double seconds(const DeviceInfo& device) const;
+  [[nodiscard]] double gops(const DeviceInfo& device) const { return ops / seconds(device) / 1e9; }
+};
+
 // A case that is launched again and again. Its first output is verified on the host, and each later one is
 // compared with that where it lies.
 class RepeatedCase {
@@ -15,8 +25,8 @@ class RepeatedCase {
   // Its launches take up to `launch_seconds`. Throws a CaseFailure, as does `launch`.
   RepeatedCase(const Context& plain, Case spec, const Chooser& choose, double launch_seconds);
 
-  // One checked launch: its operations and its seconds.
-  std::pair<double, double> launch();
+  // One checked launch.
+  SoakWork launch();
 
   [[nodiscard]] SoakLoad& record() { return record_; }
 
@@ -27,7 +37,6 @@ class RepeatedCase {
   Context context_;
   Case spec_;
   SoakLoad record_;
-  bool on_event_clock_;
   uint64_t least_steps_ = 0;
   int long_launches_ = 0;  // in a row
   std::unique_ptr<Candidate> candidate_;
@@ -44,7 +53,8 @@ class Soaker {
   // Throws if there is no load.
   void measure_burst(const DeviceInfo& device);
 
-  // `report` gets the loads as they stand and the new point, if there is one, at least once a second.
+  // `report` gets the loads as they stand and the new point, if there is one, at least twice a second. The
+  // supervisor gives them their times, since only it can tell a pause from a stall.
   void run(const DeviceInfo& device, double seconds, double point_seconds,
            const std::function<void(const Soak&)>& report);
 
@@ -57,7 +67,6 @@ class Soaker {
   std::optional<Mishap> mishap_;
   std::vector<std::unique_ptr<RepeatedCase>> loads_;
   std::exception_ptr last_refusal_;
-  double seconds_ = 0;
 };
 
 }  // namespace clsweep

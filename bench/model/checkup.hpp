@@ -74,7 +74,8 @@ struct Soak {
   double start_seconds = 0;    // not 0 for an executor that waited for its turn on the CPU
   double planned_seconds = 0;  // its own share
   double seconds = 0;
-  std::vector<SoakLoad> loads;  // the heaviest first; none if they could not be prepared
+  double longest_silence_seconds = 0;  // a working device reports twice a second
+  std::vector<SoakLoad> loads;         // the heaviest first; none if they could not be prepared
   std::vector<SoakPoint> points;
   std::optional<Mishap> mishap;  // for a wrong answer it names the launch and the word
   // From then on it stayed slower than its burst. On the scale of `at_seconds`.

@@ -44,6 +44,14 @@ constexpr Status status_of(Cause cause) {
   return cause == Cause::crashed ? Status::crashed : Status::timeout;
 }
 
+// Whether a DriverFailure has one of OpenCL's codes for memory that cannot be had, or for a device that
+// another program has to itself.
+inline bool names_a_shortage(const std::string& reason) {
+  return std::ranges::any_of(std::array{"CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_INVALID_BUFFER_SIZE",
+                                        "CL_OUT_OF_HOST_MEMORY", "CL_DEVICE_NOT_AVAILABLE"},
+                             [&](const char* code) { return reason.find(code) != std::string::npos; });
+}
+
 // Ends one case.
 struct CaseFailure : std::runtime_error {
   CaseFailure(Cause code, const std::string& sentence) : std::runtime_error(sentence), cause(code) {}

@@ -64,9 +64,7 @@ Order Examiner::opening(const DeviceInfo& device) const {
   return {.task = Task::open, .device = device, .sampling = campaign_.options.sampling};
 }
 
-double Examiner::patience_seconds() const {
-  return std::max(campaign_.options.sampling.timeout_seconds, least_patience_seconds);
-}
+double Examiner::patience_seconds() const { return campaign_.options.sampling.timeout_seconds; }
 
 void Examiner::read_sensors(std::optional<SensorState> Examination::*moment) {
   for (Examination& examination : examinations()) {
@@ -102,7 +100,8 @@ void Examiner::test_memory_of(Examination& examination, std::optional<double> sh
         "the memory of " + examination.name);
   };
   const std::array orders = {opening(device_of(examination)),
-                             Order{.task = Task::test_memory, .share = share}};
+                             Order{.task = Task::test_memory, .share = share, .sensors = examination.before}};
+  const uint64_t pauses = pause_count();
   try {
     if (const auto loss = run_worker(orders, patience_seconds(), note, verbose_))
       test.mishap = mishap_of(*loss);
@@ -110,6 +109,7 @@ void Examiner::test_memory_of(Examination& examination, std::optional<double> sh
     test.mishap = interruption();
     throw;
   }
+  if (pause_count() != pauses) test.gb_per_s.reset();
 }
 
 // A device's part in the soak. It has ended when it has no worker.
@@ -117,31 +117,42 @@ struct Examiner::Soaking {
   Examination& examination;
   Soak& soak = examination.soak.emplace();
   std::unique_ptr<WorkerLink> link;
+  RunningWatch watch;
   RunningWatch silence;
-  uint64_t pauses = 0;
+  uint64_t pauses = 0;  // by the last point
+  int doubtful_points = 0;
+  double point_seconds = 0;
   bool running = false;
 
-  void start(double at_seconds, double seconds, double point_seconds, bool renews_burst = false) {
+  void start(double at_seconds, double seconds, bool renews_burst = false) {
     soak.start_seconds = at_seconds;
     soak.planned_seconds = seconds;
     link->process().resume();
-    link->send({.task = Task::soak,
-                .seconds = seconds,
-                .point_seconds = point_seconds,
-                .renews_burst = renews_burst});
-    silence = {};
+    watch = silence = {};
     pauses = pause_count();
     running = true;
+    order_the_rest(renews_burst);
+  }
+
+  void order_the_rest(bool renews_burst = false) {
+    link->send({.task = Task::soak,
+                .seconds = soak.planned_seconds - soak.seconds,
+                .point_seconds = point_seconds,
+                .renews_burst = renews_burst});
   }
 
   void note(const Soak& news) {
-    soak.seconds = news.seconds;
     soak.loads = news.loads;
     soak.mishap = news.mishap;
+    if (!running) return;
+    soak.seconds = watch.seconds();
+    soak.longest_silence_seconds = std::max(soak.longest_silence_seconds, silence.seconds());
+    silence = {};
     for (SoakPoint point : news.points) {
-      point.at_seconds += soak.start_seconds;
-      // A launch that a pause fell in has no rate.
-      if (std::exchange(pauses, pause_count()) == pause_count()) soak.points.push_back(std::move(point));
+      point.at_seconds = soak.start_seconds + soak.seconds;
+      // A launch that a pause fell in has no rate. The point before it may come late too.
+      if (std::exchange(pauses, pause_count()) != pause_count()) doubtful_points = 2;
+      doubtful_points > 0 ? void(--doubtful_points) : soak.points.push_back(std::move(point));
     }
   }
 
@@ -150,10 +161,11 @@ struct Examiner::Soaking {
     std::optional<Answer> answer = link->poll(wait_seconds);
     if (!answer && silence.seconds() > patience_seconds) answer = Loss::after(patience_seconds);
     if (!answer) return;
-    silence = {};
     const auto* message = std::get_if<Message>(&*answer);
     message != nullptr ? note(message->soak.value()) : void(soak.mishap = mishap_of(std::get<Loss>(*answer)));
-    if (message == nullptr || message->last) link.reset();
+    if (message != nullptr && !message->last) return;
+    // The worker's own clock counts a pause as time under load.
+    !soak.mishap&& soak.seconds < soak.planned_seconds ? order_the_rest() : link.reset();
   }
 };
 
@@ -191,13 +203,12 @@ void Examiner::prepare(Soaking& soaking) {
 }
 
 void Examiner::run_soak(std::deque<Soaking>& all, double seconds) {
-  const double point_seconds = std::max(seconds / most_soak_points, least_point_seconds);
   // The lightest goes first, so that the CPU is not left to cool at the end.
   std::deque<Soaking*> turns;
   for (Soaking& soaking : all) {
     if (!soaking.link) continue;
-    device_of(soaking.examination).is_cpu() ? turns.push_front(&soaking)
-                                            : soaking.start(0, seconds, point_seconds);
+    soaking.point_seconds = std::max(seconds / most_soak_points, least_point_seconds);
+    device_of(soaking.examination).is_cpu() ? turns.push_front(&soaking) : soaking.start(0, seconds);
   }
   // Their workers take cores, so a CPU's burst is measured again beside them.
   const bool has_gpus = std::ranges::any_of(all, &Soaking::running);
@@ -210,7 +221,7 @@ void Examiner::run_soak(std::deque<Soaking>& all, double seconds) {
   for (;;) {
     while (!turns.empty() && !turns.front()->link) turns.pop_front();
     if (!turns.empty() && !turns.front()->running)
-      turns.front()->start(watch.seconds(), turn_seconds, point_seconds, has_gpus);
+      turns.front()->start(watch.seconds(), turn_seconds, has_gpus);
     const auto at_work = std::count_if(all.begin(), all.end(), is_running);
     if (at_work == 0) return;
     for (Soaking& soaking : all) {

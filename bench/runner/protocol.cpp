@@ -30,7 +30,7 @@ void fields(const F& field, FinalCheck& check) {
 }
 
 CLSWEEP_FIELDS(Order, task, known, device, sampling, user, build_options, with_dimensions, signature, lead,
-               side, number, spec, choice, samples, offset, programs, share, seconds, point_seconds,
+               side, number, spec, choice, samples, offset, programs, share, sensors, seconds, point_seconds,
                renews_burst)
 CLSWEEP_FIELDS(Message, last, seconds, error, failure, place, platform, device, hints, signature, elements,
                written, metrics, has_meter, stretch, preparation, block, check, sensors, memory, soak)

@@ -26,7 +26,7 @@ enum class Task {
   meter,        // spec, choice
   warm,         // spec, signature: the first launch of a trial
   screen,       // spec, signature, lead: all of a trial, or the rest of it
-  test_memory,  // share
+  test_memory,  // share, sensors
   add_load,     // spec, and the choice if one was made before
   burst,        // after the last load
   soak,         // seconds, point_seconds, renews_burst
@@ -55,6 +55,7 @@ struct Order {
   Extent offset;
   std::vector<Kernel> programs;
   std::optional<double> share;  // of the free memory
+  std::optional<SensorState> sensors;
   double seconds = 0;
   double point_seconds = 0;
   bool renews_burst = false;

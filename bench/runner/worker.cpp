@@ -97,7 +97,11 @@ class OpenDevice {
 
   MemoryTest work_on_memory(const Order& order) {
     if (device_.unusable) return {.mishap = Mishap{Cause::unsupported, *device_.unusable}};
-    return test_memory(device_, *executor_, order.share, sampling_.seed,
+    const uint64_t free_bytes =
+        device_.uses_host_memory()
+            ? machine::free_memory_bytes()
+            : order.sensors.value_or(SensorState{}).free_memory_bytes.value_or(device_.memory_bytes);
+    return test_memory(device_, *executor_, free_bytes, order.share, sampling_.seed,
                        [](const MemoryTest& so_far) { send({.memory = so_far}); });
   }
 

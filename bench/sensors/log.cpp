@@ -71,12 +71,13 @@ struct SensorLog::Shared {
   void watch(SensorSource& source, Of what) {
     double next_gauge = 0;
     double next_reading = 0;
+    const bool has_own_power = !source.is_shared();
     for (bool stops = false; !stops;) {
       const double asked = clock.seconds();
-      const auto joules = source.joules();
+      const auto joules = has_own_power ? source.joules() : std::nullopt;
       const double answered = clock.seconds();
       std::optional<PowerGauge> gauge;
-      if (answered >= next_gauge) {
+      if (has_own_power && answered >= next_gauge) {
         gauge = source.gauge();
         next_gauge = answered + between_gauges_seconds;
       }

@@ -17,7 +17,8 @@ CLSWEEP_FIELDS(MemoryTest, through, free_bytes, wanted_bytes, bytes, buffers, sh
                patterns_done, gb_per_s, pattern, bad_words, examples, mishap)
 CLSWEEP_FIELDS(SoakLoad, workload, role, type, form, burst_gops, launches, launch_seconds, sustained_gops)
 CLSWEEP_FIELDS(SoakPoint, at_seconds, gops, reading)
-CLSWEEP_FIELDS(Soak, start_seconds, planned_seconds, seconds, loads, points, mishap, fell_at_seconds)
+CLSWEEP_FIELDS(Soak, start_seconds, planned_seconds, seconds, longest_silence_seconds, loads, points, mishap,
+               fell_at_seconds)
 CLSWEEP_FIELDS(Examination, device, name, verdict, findings, memory, soak, before, after, sensor_mishap)
 CLSWEEP_FIELDS(Checkup, verdict, interrupted, devices, problems)
 

@@ -6,6 +6,7 @@ import pytest
 from checking import LEFT_OUT, assert_verdict, examined, finding, on_a_card, words
 from harness import fault
 
+MAX_ALLOC = 0x1010
 # This kernel checks each launch of the soak. The first five are the burst's.
 IN_MID_SOAK = {"kernel": "probe_compare", "after": 25}
 
@@ -80,14 +81,29 @@ def test_a_fault_in_mid_soak_fails_the_device_and_keeps_the_rest(clsweep, tmp_pa
         (fault("skip", kernel="write_pattern", after=7, limit=1), "fail", "bad_memory"),
         (fault("drop_group", kernel="read_pattern", after=7), "fail", "wrong_answer"),
         (fault("crash", kernel="read_pattern", after=7), "fail", "crashed"),
+        (fault("error", kernel="write_pattern", value=-9999, after=1, limit=1), "fail", "driver_error"),
         (fault("error", kernel="write_pattern", value=-4), "unknown", "occupied"),
     ],
 )
 def test_a_fault_in_the_memory_test_does_not_pass_and_the_soak_follows(clsweep, rule, verdict, cause):
-    outcome = on_a_card(clsweep, rule)
+    outcome = on_a_card(
+        clsweep, rule, fault("answer", value=MAX_ALLOC, text=list((2**24).to_bytes(8, "little")))
+    )
     assert_verdict(outcome, "fail" if verdict == "fail" else "warn")
     assert finding(outcome, "memory", verdict, cause) and examined(outcome)["memory"]["gb_per_s"] is None
     assert examined(outcome)["soak"]["mishap"] is None
+
+
+@pytest.mark.slow
+def test_a_stall_warns_and_a_clock_that_turns_false_gives_no_rate(clsweep, tmp_path):
+    trigger, soaking = once_soaking(tmp_path)
+    stall = fault("delay", kernel="probe_compare", when=soaking, limit=1, value=4000)
+    outcome = on_a_card(
+        clsweep, trigger, stall, fault("clock", text="short", value=20, when=soaking), duration=7
+    )
+    assert re.search(r"in 7.\d s .* stood still for 4.\d s", finding(outcome, "soak", "warn", "stalled"))
+    (load,) = examined(outcome)["soak"]["loads"]
+    assert load["sustained_gops"] < 4 * load["burst_gops"]
 
 
 @pytest.mark.slow

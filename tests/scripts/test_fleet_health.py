@@ -34,7 +34,7 @@ class Fleet:
     def add(self, node, content=None, state="COMPLETED", command="check", reason=""):
         self.folder.save(Job(node, [], f"again {node}", "7", state, reason, command))
         if content:
-            self.folder.result(node).write_text(json.dumps(content, separators=(",", ":")))
+            self.folder.result(node).write_text(json.dumps(content, indent=0))
 
     def gather(self, *options):
         self.monkeypatch.setattr(sys, "argv", ["fleet", "--gather", str(self.folder.path), *options])
@@ -162,6 +162,15 @@ def test_a_device_slower_than_its_like_is_flagged(fleet, device, gb_per_s, optio
     assert (f"memory GB/s {gb_per_s} against 1000 ({gb_per_s // 10}%)" in slow["notes"]) == (
         verdict != "pass"
     )
+
+
+def test_a_slow_card_with_a_lowered_power_limit_only_warns(fleet):
+    for node in "ab":
+        fleet.add(node, healthy(cases=peaks(GPU, 1000)))
+    found = examination(GPU, "warn", speed=("warn", "Its power limit is set to 300 W."))
+    found["findings"][0]["cause"] = "power_limit"
+    fleet.add("c", checked([found], [GPU], cases=peaks(GPU, 500)))
+    assert fleet.verdicts() == ["pass", "pass", "warn"] and fleet.status == 0
 
 
 def test_slow_copies_are_a_warning_about_the_link(fleet):

@@ -203,6 +203,13 @@ TEST(HealthSpeed, OnlyLikeIsComparedWithLike) {
   EXPECT_SAYS(against_other(Kind::gpu, untune), speed, "unknown/no_like_case");
 }
 
+TEST(HealthSpeed, ASmallCaseIsNoStandard) {
+  Patient small(Kind::gpu, 0.1);
+  small.run.results.erase(small.run.results.begin());
+  for (Result& result : small.run.results) result.spec.size = {64};
+  EXPECT_SAYS(Patient().against(small), speed, "unknown/no_like_case");
+}
+
 TEST(HealthSpeed, TheMiddleOneOfItsLikeSetsTheStandard) {
   Patient node(Kind::gpu, 0.5);
   node.add("cl0.1", Kind::gpu, 1);
@@ -223,6 +230,14 @@ TEST(HealthSpeed, TheTheoreticalPeakIsAHealthyCardsAndTheSensorsGiveTheCause) {
   EXPECT_SAYS(at_half_clock("thermal slowdown"), speed, "fail/thermal");
   Patient capped = at_half_clock("power cap");
   EXPECT_SAYS(capped, speed, "pass/");
+  Patient deluded = capped;
+  deluded.run.results[1].metrics["watts"] = 90;
+  EXPECT_SAYS(deluded, speed, "fail/low_clock");
+  Patient locked = Patient(Kind::gpu, 0.8).with_sensors();
+  locked.device().theoretical = {2640, 0.8 * 66900};
+  EXPECT_SAYS(locked, speed, "warn/", "in f32");
+  locked.device().compute_capability = 89;
+  EXPECT_SAYS(locked, speed, "pass/");
   capped.device().conditions["power_limit_w"] = "300";
   EXPECT_SAYS(Patient(capped).against(Patient().with_sensors(), true), speed, "warn/power_limit", "700 W");
   capped.exam().before->power_limit_w = 300;
@@ -309,7 +324,7 @@ TEST(HealthMemory, ABadWordIsNamedAndATestThatCoveredLittleIsUnknown) {
 
 TEST(HealthSoak, AFallIsDatedAndJudgedByItsReason) {
   const auto falls = [](double gops, double mhz, std::vector<Throttle> why, size_t second = 12) {
-    return Patient().with_sensors().from_second(second, gops, {85, 500, mhz, 2600, std::move(why)});
+    return Patient().with_sensors().from_second(second, gops, {85, 690, mhz, 2600, std::move(why)});
   };
   Patient capped = falls(690, 1400, {Throttle::power_cap});
   capped.soak().points[3].gops = {600};
@@ -323,8 +338,16 @@ TEST(HealthSoak, AFallIsDatedAndJudgedByItsReason) {
   EXPECT_SAYS(falls(500, 990, {Throttle::power_brake}), soak, "warn/power_brake");
   EXPECT_SAYS(falls(500, 990, {Throttle::hardware_slowdown}), soak, "warn/hardware_slowdown");
   EXPECT_SAYS(falls(1000, 1980, {Throttle::hardware_slowdown}, 59), soak, "pass/as_expected");
-  EXPECT_SAYS(falls(900, 1800, {}), soak, "pass/small_fall");
-  EXPECT_SAYS(falls(800, 1980, {}, 0), soak, "warn/slowed", "from the start");
+  const auto draws_little = [](double gops, double mhz, std::vector<Throttle> why, size_t second) {
+    return Patient().with_sensors().from_second(second, gops, {85, 500, mhz, 2600, std::move(why)});
+  };
+  EXPECT_SAYS(draws_little(900, 1800, {}, 12), soak, "pass/small_fall");
+  EXPECT_SAYS(draws_little(800, 1980, {}, 0), soak, "warn/slowed", "from the start");
+  EXPECT_SAYS(draws_little(690, 1400, {Throttle::power_cap}, 12), soak, "warn/slowed");
+  EXPECT_SAYS(
+      Patient().with_sensors().from_second(12, 1000, {.celsius = 97, .throttles = std::vector<Throttle>()}),
+      sensors, "warn/thermal");
+  EXPECT_SAYS(Patient().with_sensors().from_second(12, 1000), sensors, "warn/sensors_failed", "12 s into");
   EXPECT_SAYS(Patient().from_second(12, 800), soak, "pass/small_fall");
   EXPECT_SAYS(Patient(Kind::openmp).from_second(12, 630), soak, "pass/small_fall");
   Patient cpu = Patient(Kind::openmp).from_second(12, 500, {.celsius = 100});
@@ -350,6 +373,10 @@ TEST(HealthSensors, NewErrorsCountForMoreThanOldOnes) {
   EXPECT_SAYS(counts({0, 0, 9}, {0, 0, 9, false, true}), sensors, "fail/remap_failed");
   EXPECT_SAYS(counts({}, {}), sensors, "unknown/no_ecc");
   EXPECT_SAYS(counts({0, 0, 0}, {}), sensors, "unknown/not_run");
+  Patient host(Kind::openmp);
+  host.exam().before->errors = {0, 0};
+  host.exam().after->errors = {0, 1};
+  EXPECT_SAYS(host, sensors, "fail/uncorrected_error", "find the module");
   Patient aged = counts({5, 0, 2}, {5, 0, 2});
   EXPECT_EQ(aged.verdict(), Health::pass);
   aged.exam().after = SensorState{};

@@ -15,6 +15,10 @@ TEST(MemoryPlan, TakesMostOfACardAndAQuarterOfTheHost) {
   const MemoryPlan host = plan_memory_test(samples::device("openmp", Kind::openmp), 8 * GiB, std::nullopt);
   EXPECT_EQ(host.buffers * host.buffer_bytes, 2 * GiB);
   EXPECT_EQ(host.buffer_bytes, 256 * MiB);
+  DeviceInfo integrated = samples::device("cl0.0", Kind::gpu);
+  integrated.unified_memory = true;
+  integrated.memory_bytes = 5 * GiB;
+  EXPECT_EQ(plan_memory_test(integrated, 60 * GiB, std::nullopt).wanted_bytes, 4 * GiB);
 }
 
 TEST(MemoryPlan, LeavesSomeWhateverWasAskedFor) {

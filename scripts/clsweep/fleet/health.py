@@ -14,6 +14,7 @@ from .outcome import Outcome
 CARDS = ("gpu", "accelerator")
 MISSING = "missing"
 FAILING_SHORTFALL = 0.25  # of a card, as in `clsweep check`
+_EXCUSES = ("power_limit", "busy", "occupied", "build_failed")  # a setting or other work, and no fault
 _COPIES = ("upload", "download")
 _BUSY_FIX = "Other programs were busy on the node: check it again when it is idle."
 _SLOW_FIX = {
@@ -49,7 +50,7 @@ def standings(outcomes: Sequence[Outcome], threshold: float) -> list[Standing]:
     for outcome in outcomes:
         examined = _examined(outcome.result) if outcome.result else []
         for device, found in examined:
-            slow = list(_slower_than_like(device, figures.get(device, []), threshold))
+            slow = list(_slower_than_like(device, found, figures.get(device, []), threshold))
             verdicts = {found.verdict, *(finding.verdict for finding in slow)}
             short_of_failing = outcome.trouble or ("warn" if "warn" in verdicts else "pass")
             verdict = "fail" if "fail" in verdicts else short_of_failing
@@ -79,17 +80,22 @@ def _examined(result: Result) -> list[tuple[Device, Examination]]:
     return [(by_id[found.device], found) for found in result.check.devices] if result.check else []
 
 
-def _slower_than_like(device: Device, figures: Sequence[Figure], threshold: float) -> Iterator[Finding]:
-    """A CPU's speed drifts, and copies depend on the host, so these can only warn."""
+def _slower_than_like(
+    device: Device, found: Examination, figures: Sequence[Figure], threshold: float
+) -> Iterator[Finding]:
+    """A CPU drifts, and copies depend on the host, so these can only warn. So can a card with an excuse."""
+    excused = any(finding.test == "speed" and finding.cause in _EXCUSES for finding in found.findings)
     slow = (figure for figure in figures if figure.is_slow(threshold))
     for test, own in grouped(slow, lambda f: "link" if f.case.role in _COPIES else "speed").items():
-        fails = device.kind in CARDS and test == "speed" and any(f.is_slow(FAILING_SHORTFALL) for f in own)
+        busy = any(f.case.disturbed for f in own)
+        can_fail = device.kind in CARDS and test == "speed" and not (busy or excused)
+        fails = can_fail and any(f.is_slow(FAILING_SHORTFALL) for f in own)
         listed = ", ".join(
             f"{f.name} {significant(f.rate, 3)} against {significant(f.rate / f.share, 3)} ({f.share:.0%})"
             for f in own
             if f.share
         )
-        fix = _BUSY_FIX if any(f.case.disturbed for f in own) else _SLOW_FIX[test]
+        fix = _BUSY_FIX if busy else _SLOW_FIX[test]
         message = f"It is slower than the median of its like in this fleet: {listed}. {fix}"
         yield Finding(test, "fail" if fails else "warn", message)
 

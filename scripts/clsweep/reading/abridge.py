@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 
 _ROUNDS = re.compile(rb'"rounds": ?(\[[^\]]*)')
+_POINTS = re.compile(rb'"points": ?\[\s*\{')
+_END_OF_POINTS = re.compile(rb"\}\s*\]")
 _SPAN = re.compile(rb'"span_seconds":[^,}]*')
 
 
@@ -16,8 +18,8 @@ def abridged(data: bytes, counts_blocks: bool = False) -> bytes:
 
 def without_curves(data: bytes) -> bytes:
     """Without the points of a check's soaks, which are most of its file, and hold no list of objects."""
-    first, *rest = data.split(b'"points":[{')
-    return b'"points":[]'.join([first, *(piece.partition(b"}]")[2] for piece in rest)])
+    first, *rest = _POINTS.split(data)
+    return b'"points":[]'.join([first, *(_END_OF_POINTS.split(piece, 1)[-1] for piece in rest)])
 
 
 def _cut(data: bytes, key: bytes, brackets: bytes, stand_in: Callable[[bytes], bytes]) -> bytes:

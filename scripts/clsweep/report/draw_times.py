@@ -53,7 +53,7 @@ def over_time(axes: Axes, chart: TimeChart) -> Frame:
 def _mark_moments(axes: Axes, chart: TimeChart) -> Keys:
     keys: Keys = []
     for moment, label, colour, marker in (
-        (chart.fell_at, "the rate fell", FAINT_INK, "v"),
+        (chart.fell_at, "the rate fell" if chart.fell_at else "slower from the start", FAINT_INK, "v"),
         (chart.ended_at, chart.ending, _ALARM, "X"),
     ):
         if moment is not None and label:
@@ -61,7 +61,7 @@ def _mark_moments(axes: Axes, chart: TimeChart) -> Keys:
                 moment, color=colour, linewidth=0.9, marker=marker, markersize=5, markevery=[1]
             )
             line.set_clip_on(False)
-            keys.append((line, f"{label} at {moment:.1f} s" if moment < 10 else f"{label} at {moment:.0f} s"))
+            keys.append((line, f"{label} at {moment:.{int(moment < 10)}f} s" if moment else label))
     return keys
 
 
