@@ -10,7 +10,7 @@
 #include "platform/machine.hpp"
 #include "platform/terminal.hpp"
 #include "platform/wrapping.hpp"
-#include "runner/examiner.hpp"
+#include "runner/soaking.hpp"
 #include "store/result_file.hpp"
 #include "workloads/common/registry.hpp"
 
@@ -77,13 +77,14 @@ int check_command(const CheckArguments& check, SweepArguments arguments) {
   bool complete = false;
   {
     StageProgress progress(std::nullopt);
-    Examiner examiner(campaign, sweep.arguments().verbose,
-                      [&](double share, const std::string& activity) { progress.show(share, activity); });
+    const auto show = [&](double share, const std::string& activity) { progress.show(share, activity); };
+    const bool verbose = sweep.arguments().verbose;
+    Examiner examiner(campaign, verbose, show);
     try {
       examiner.read_sensors(&Examination::before);
       if (!sweep.measure(campaign)) throw Stopped();
       if (memory_share != 0.0) examiner.test_memory(memory_share);
-      if (soak_seconds > 0) examiner.soak(soak_seconds);
+      if (soak_seconds > 0) soak_devices(campaign, soak_seconds, verbose, show);
       examiner.read_sensors(&Examination::after);
       complete = true;
     } catch (const Stopped&) {

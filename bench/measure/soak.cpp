@@ -129,6 +129,7 @@ void Soaker::measure_burst(const DeviceInfo& device) {
     SoakLoad& record = (*load)->record();
     record.burst_gops = device.is_cpu() ? median_of(rates) : *std::max_element(rates.begin(), rates.end());
     record.launch_seconds = median_of(times);
+    record.launches = 0;
   }
 }
 

@@ -204,7 +204,7 @@ void Dispatcher::end_checked(std::vector<RunningCase>& side) {
     Result result = result_of(*item.check, item.quota->that_count(blocks), trust_events, device_of(item));
     if (const auto& choice = record_of(item).choice) {
       result.notes.insert(result.notes.begin(), choice->notes.begin(), choice->notes.end());
-      sampled_[result.spec.name] = {*choice, item.spent_seconds, item.check_seconds};
+      campaign_.sampled[result.spec.name] = {*choice, item.spent_seconds, item.check_seconds};
     }
     if (!item.quota->met(blocks)) {
       result.notes.push_back(
@@ -298,7 +298,7 @@ bool Dispatcher::is_given_up(const RunningCase& item) {
 }
 
 void Dispatcher::meter_peaks() {
-  measure_watts({campaign_, journal_, workers_, sampled_, [&] { return seconds_left(); },
+  measure_watts({campaign_, journal_, workers_, [&] { return seconds_left(); },
                  [&](const Case& spec) { supervision_.on_progress(cases_done_, seconds_done_, spec); }});
 }
 

@@ -98,7 +98,6 @@ class Dispatcher {
   std::map<std::pair<std::string, Params>, Losses> losses_;
   OtherLoad earlier_load_;
   std::map<size_t, double> due_checks_;  // the seconds that each passable case's final check will take
-  std::map<std::string, SampledCase> sampled_;
   size_t cases_done_ = 0;
   double seconds_done_ = 0;
   std::optional<RunningWatch> since_signal_;

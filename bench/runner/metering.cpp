@@ -41,7 +41,7 @@ void add_watts(Result& result, const MeteredStretch& stretch) {
 
 // False if the device's other cases should not be tried.
 bool meter_case(const Metering& metering, Result& result) {
-  const SampledCase& sampled = metering.sampled.at(result.spec.name);
+  const SampledCase& sampled = metering.campaign.sampled.at(result.spec.name);
   const Case spec = result.spec;
   const double need = longest_stretch_seconds + 2 * sampled.check_seconds;
   const double limit = metering.campaign.options.sampling.timeout_seconds - sampled.spent_seconds;
@@ -74,7 +74,8 @@ bool meter_case(const Metering& metering, Result& result) {
 }
 
 void meter_device(const Metering& metering, std::vector<const Result*> peaks) {
-  std::erase_if(peaks, [&](const Result* peak) { return !metering.sampled.contains(peak->spec.name); });
+  std::erase_if(peaks,
+                [&](const Result* peak) { return !metering.campaign.sampled.contains(peak->spec.name); });
   if (metering.campaign.options.selection.quick) peaks.resize(std::min(peaks.size(), metered_in_a_quick_run));
   if (peaks.empty() || !is_ready_to_meter(metering, peaks[0]->spec)) return;
   std::vector<Result>& results = metering.campaign.run.results;

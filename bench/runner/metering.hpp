@@ -8,18 +8,10 @@
 
 namespace clsweep {
 
-// What it takes to run a case again that has its result.
-struct SampledCase {
-  Choice choice;
-  double spent_seconds = 0;  // of its timeout
-  double check_seconds = 0;
-};
-
 struct Metering {
   Campaign& campaign;
   Journal& journal;
   Workers& workers;
-  const std::map<std::string, SampledCase>& sampled;  // by name
   std::function<double()> seconds_left;
   std::function<void(const Case&)> show_progress;
 };

@@ -9,13 +9,21 @@ namespace clsweep {
 // Crashes and hangs in a row.
 constexpr int losses_to_give_up = 3;
 
+// What it takes to run a case again that has its result.
+struct SampledCase {
+  Choice choice;
+  double spent_seconds = 0;  // of its timeout
+  double check_seconds = 0;
+};
+
 // A checked plan with all that it takes to measure it.
 struct Campaign {
   Run run;  // with the results that there are so far
   std::vector<Case> plan;
   Workloads workloads;
   RunOptions options;
-  std::shared_ptr<UserKernel> user;  // for `tune`
+  std::shared_ptr<UserKernel> user;            // for `tune`
+  std::map<std::string, SampledCase> sampled;  // by name
 
   // Indices of the cases that have no result yet.
   [[nodiscard]] std::vector<size_t> unmeasured() const;

@@ -45,6 +45,8 @@ Result Loss::as_result_of(const Case& spec) const {
   return failed(spec, cause, fmt::format("The worker {}{}", what, what.ends_with('.') ? "" : "."));
 }
 
+Mishap Loss::as_mishap() const { return {cause, as_result_of({}).reason.value()}; }
+
 WorkerLink::WorkerLink(std::optional<Kind> kind, bool verbose, std::vector<std::string> wrapper)
     : child_(environment_for(kind), std::move(wrapper)), verbose_(verbose) {}
 

@@ -7,7 +7,9 @@
 namespace clsweep {
 
 // SIGINT, SIGTERM or SIGHUP arrived, or the budget is spent.
-struct Stopped : std::exception {};
+struct Stopped : std::exception {
+  static Mishap as_mishap() { return {Cause::interrupted, "The check was interrupted."}; }
+};
 
 // A driver may take this long over anything that is no case's own, however short the timeout.
 constexpr double least_patience_seconds = 5;
@@ -18,6 +20,7 @@ struct Loss {
   std::string what;              // completes "The worker ..."
 
   static Loss after(double limit_seconds);
+  [[nodiscard]] Mishap as_mishap() const;
   [[nodiscard]] Result as_result_of(const Case& spec) const;
 };
 

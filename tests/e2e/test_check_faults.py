@@ -33,7 +33,7 @@ def test_a_spoiled_launch_in_a_hundred_and_a_bad_word_in_a_large_buffer_are_name
     assert examined(outcome)["memory"]["gb_per_s"] is None
 
     message = finding(outcome, "soak", "fail", "wrong_answer")
-    assert "Launch 36 of" in message and "1 wrong word" in message and "offset 0x1234 " in message
+    assert "Launch 31 of" in message and "1 wrong word" in message and "offset 0x1234 " in message
     found, expected = (int(word, 16) for word in re.findall(r"0x\w{8}", message))
     assert found ^ expected == 1 << 3 and "GFLOPS" not in message
     assert [load["sustained_gops"] for load in examined(outcome)["soak"]["loads"]] == [None]
