@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from . import cli, kinds, naming, summary, yardsticks
+from . import cli, gpu_against_cpu, kinds, naming, summary, yardsticks
 from .files import MIB, read_limited, write_atomic
 from .kinds import GENERATED_MARK
 from .layout import escape
@@ -23,12 +23,13 @@ from .text import counted, plain, shorten
 
 COMMAND = "collect.py"
 BEGIN, END = "<!-- results:begin -->", "<!-- results:end -->"
+ANSWER_BEGIN, ANSWER_END = "<!-- answer:begin -->", "<!-- answer:end -->"
 
 
 def main() -> int:
     parser = cli.Parser(
         COMMAND,
-        "Validate results/, and regenerate its index, its tables and the README's headline table.",
+        "Validate results/, and regenerate its index, its tables and the README's tables.",
         "cp run.json results/my-machine.json && python3 scripts/collect.py",
     )
     parser.add_argument(
@@ -46,7 +47,7 @@ def main() -> int:
     wanted = generated_files(options.root)
     stale = [path for path, text in wanted.items() if _read(path) != text]
     for path in stale:
-        if not options.check and path != options.root / "README.md":  # only its table is replaced
+        if not options.check and path != options.root / "README.md":  # only its tables are replaced
             kinds.check_replaceable(path, kinds.GENERATED, "give it another name")
     for path in stale:
         name, text = path.relative_to(options.root), wanted[path]
@@ -178,11 +179,17 @@ def _ranking(unit: str, entries: list[tuple[Result, Device, float | None, Case |
 
 
 def _with_headline(readme: Path, ranked: Sequence[Result]) -> str:
-    before, begin, rest = (_read(readme) or "").partition(BEGIN)
-    _, end, after = rest.partition(END)
-    if not (begin and end):
-        raise cli.UserError(f"{readme}: no place for the table; add the lines {BEGIN} and {END}")
     devices = sorted(devices_of(ranked), key=lambda device: -(summary.peaks(device).gb_per_s or 0))
     table = peaks_table(devices)
     table.title = ""
-    return f"{before}{BEGIN}\n{render([table], 'markdown')}{END}{after}"
+    text = _filled(_read(readme) or "", BEGIN, END, render([table], "markdown"))
+    if text is None:
+        raise cli.UserError(f"{readme}: no place for the table; add the lines {BEGIN} and {END}")
+    return _filled(text, ANSWER_BEGIN, ANSWER_END, gpu_against_cpu.markdown(ranked)) or text
+
+
+def _filled(text: str, begin: str, end: str, block: str) -> str | None:
+    """The text with the block between its two marks; None if it lacks them."""
+    before, _, rest = text.partition(begin)
+    _, found, after = rest.partition(end)
+    return f"{before}{begin}\n{block}{end}{after}" if found else None

@@ -4,10 +4,11 @@ import re
 import shutil
 
 import pytest
-from made_up import GPU, ROOT, assert_refused, machine, save, script, slowed
+from made_up import GPU, ROOT, M, assert_refused, case, machine, save, script, slowed
 from made_up_check import checked, examination
 
 README = "Before\n<!-- results:begin -->\nold\n<!-- results:end -->\nAfter\n"
+ANSWER = "<!-- answer:begin -->\nold\n<!-- answer:end -->\n"
 
 
 @pytest.fixture
@@ -44,6 +45,36 @@ def test_it_writes_the_ranking_the_tables_and_the_headline(root):
     assert readme.startswith("Before\n") and readme.endswith("end -->\nAfter\n")
     assert "| fast: Fast GPU | **20000** ±0.1% |" in readme and "old\n" not in readme
     assert collect(root, "--check").returncode == 0
+
+
+def answer(root):
+    (root / "README.md").write_text(ANSWER + README)
+    assert collect(root).returncode == 0
+    return (root / "README.md").read_text().partition("-->\n")[2].partition("<!--")[0]
+
+
+@pytest.mark.parametrize(
+    ("gb_per_s", "speed_up", "repaid"), [(16, "0.40x (slower)", True), (80, "2.00x", False)]
+)
+def test_the_answer_holds_the_best_gpu_against_openmp_with_and_without_copies(
+    root, gb_per_s, speed_up, repaid
+):
+    content = machine("Fast GPU", conditions={"cores": 8})
+    content["cases"].append(case(GPU, gb_per_s, "multiply_end_to_end", 64 * M, params={"mode": "pinned"}))
+    save(root / "results/fast.json", content)
+    text = answer(root)
+    assert text.startswith("How many times as fast is Fast GPU as the 8 CPU cores")
+    assert f"| multiply i32 | memory | 64M | 25.0x | {speed_up} |" in text
+    assert "| fma f32 | arithmetic | 1M | 40.0x |  |" in text
+    assert ("unless it uses the same data 3 times or more" in text) == repaid
+
+
+def test_the_answer_passes_over_a_gpu_that_failed_its_check(root):
+    check = checked([examination(GPU, "fail", memory=("fail", "A word is bad."))])["check"]
+    save(root / "results/fast.json", machine("Fast GPU") | {"check": check})
+    assert "Slow GPU" in answer(root)
+    (root / "results/a slow one.json").unlink()
+    assert answer(root) == ""
 
 
 def test_a_check_is_listed_with_its_verdict_and_a_failed_device_is_not_ranked_in_silence(root):
