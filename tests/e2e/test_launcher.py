@@ -11,7 +11,7 @@ import venv
 import pytest
 from harness import BINARY, ROOT
 
-RESULT = ROOT / "results/h200.json"
+RESULT = ROOT / "tests/runs/h200.json"
 
 
 def script(path, text):

@@ -32,7 +32,7 @@ def test_commands_succeed(clsweep, tmp_path, page):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     for name in SAVED_RUNS:
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        shutil.copy(ROOT / "results/h200.json", tmp_path / name)
+        shutil.copy(ROOT / "tests/runs/h200.json", tmp_path / name)
     for line in commands(page):
         words = shlex.split(line, comments=True)[1:]
         # A whole default run is too long for every test run; tests/slow makes several.

@@ -62,7 +62,7 @@ def test_a_list_is_a_sweep_and_a_tuple_a_shape(tmp_path, capfd):
 
 def test_bad_usage_raises_the_commands_message_and_not_an_older_file(clsweep, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    (tmp_path / "run.json").write_bytes((ROOT / "results/epyc.json").read_bytes())
+    (tmp_path / "run.json").write_bytes((ROOT / "tests/runs/epyc.json").read_bytes())
     with pytest.raises(module.UsageError) as raised:
         module.run(workloads=["multiplu"], out="run.json")
     printed = clsweep("run", "--workloads", "multiplu").stderr

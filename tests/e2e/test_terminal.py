@@ -12,7 +12,7 @@ import unicodedata
 import pytest
 from harness import OUT, ROOT, fault, select, strict_json
 
-H200 = ROOT / "results/h200.json"
+H200 = ROOT / "tests/runs/h200.json"
 SEARCH = ROOT / "results/peers/h200-tune-model-1.json"
 OLD_FILES = sorted(ROOT.glob("tests/formats/*/result.json"))
 WIDE_NAME = "超高性能显卡" * 12
@@ -123,7 +123,7 @@ def test_ids_stand_only_in_the_table_of_devices(clsweep):
     legend = re.search(r"^device +id .*?\n\n", text, re.DOTALL | re.MULTILINE)[0]
     assert re.search(r"NVIDIA H200 +cl1\.0 .*\nCPU OpenCL +cl0\.0 .*\nOpenMP +openmp", legend)
     assert not AN_ID.search(text.replace(legend, ""))
-    several = clsweep("advise", H200, ROOT / "results/epyc.json").stdout
+    several = clsweep("advise", H200, ROOT / "tests/runs/epyc.json").stdout
     assert "h200: CPU OpenCL" in several and "epyc: CPU OpenCL" in several
 
 

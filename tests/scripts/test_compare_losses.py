@@ -23,7 +23,7 @@ from made_up import (
 from clsweep import cli
 from clsweep.compare import command
 
-H200 = ROOT / "results/h200.json"
+H200 = ROOT / "tests/runs/h200.json"
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ import clsweep
 from clsweep.api.arrays import source_file, warn_of_numpy_order, with_files
 from clsweep.api.keywords import words_of
 
-H200 = ROOT / "results/h200.json"
+H200 = ROOT / "tests/runs/h200.json"
 
 
 @pytest.fixture(autouse=True)

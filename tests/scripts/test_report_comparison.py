@@ -16,7 +16,7 @@ from clsweep.report.figures import figures
 from clsweep.report.plots import plots_of
 from clsweep.table.selection import with_baseline
 
-H200 = ROOT / "results/h200.json"
+H200 = ROOT / "tests/runs/h200.json"
 PINNED = {"mode": "pinned"}
 
 
@@ -131,7 +131,7 @@ def test_a_plot_warns_of_letters_that_its_font_lacks(report, run, capsys):
 
 
 def test_a_run_without_the_chosen_baseline_says_so():
-    _, epyc = plots(H200, ROOT / "results/epyc.json", baseline="gpu").comparing
+    _, epyc = plots(H200, ROOT / "tests/runs/epyc.json", baseline="gpu").comparing
     assert sentences.opening(epyc)[0].startswith("The baseline is no device of this run")
 
 

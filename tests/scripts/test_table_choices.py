@@ -32,7 +32,7 @@ from clsweep.reading import reader, strict_json
 from clsweep.table import command as table_command
 from clsweep.table import views
 
-H200 = ROOT / "results/h200.json"
+H200 = ROOT / "tests/runs/h200.json"
 NAME = "Ours, x=1 & 50%"
 
 

@@ -17,7 +17,7 @@ from clsweep.table import views
 from clsweep.table.summary_tables import devices_of
 from clsweep.text import display_width
 
-H200, EPYC = ROOT / "results/h200.json", ROOT / "results/epyc.json"
+H200, EPYC = ROOT / "tests/runs/h200.json", ROOT / "tests/runs/epyc.json"
 FORMATS = ROOT / "tests/formats"
 LONG_NAMES = [
     ("gpu", "WWW & MMM " * 7),

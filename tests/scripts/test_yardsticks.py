@@ -15,7 +15,7 @@ def digested(path, content):
 
 def test_it_holds_the_tuned_peaks_of_quiet_and_healthy_devices(tmp_path):
     path = tmp_path / "run.json"
-    content = json.loads((ROOT / "results/epyc.json").read_text())
+    content = json.loads((ROOT / "tests/runs/epyc.json").read_text())
     cases = digested(path, content)
     peak = max(
         c["gops"] or 0 for c in content["cases"] if (c["device"], c["role"]) == ("openmp", "arithmetic")

@@ -37,7 +37,7 @@ def release(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def many_cases(tmp_path_factory):
-    return enlarged(ROOT / "results/h200.json", tmp_path_factory.mktemp("scale"))
+    return enlarged(ROOT / "tests/runs/h200.json", tmp_path_factory.mktemp("scale"))
 
 
 @pytest.fixture(scope="module")
