@@ -1,6 +1,7 @@
 """Real files of every format that was released. They are never regenerated."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -18,6 +19,13 @@ def test_results_and_price_sheets_open_whole(clsweep, folder):
     assert advice["local_sizes"][0]["best"] == stored["advice"]["local_sizes"][0]["best"]
     table = clsweep("table", result, "--specs", folder / "specs.csv")
     assert table.status == 0 and stored["devices"][0]["name"] in table.stdout and "EUR" in table.stdout
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_a_fleets_folder_is_gathered(clsweep, tmp_path, folder):
+    shutil.copytree(folder / "fleet", tmp_path / "fleet")
+    table = clsweep("fleet", "--gather", "fleet")
+    assert table.status == 0 and re.search(r"^g07 +serial .*(ok|pass)", table.stdout, re.MULTILINE), table
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
