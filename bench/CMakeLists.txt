@@ -40,8 +40,9 @@ configure_file(cmake/first_workloads.cpp.in "${PROJECT_BINARY_DIR}/generated/fir
 add_library(clsweep_harness STATIC
   "${PROJECT_BINARY_DIR}/generated/build_info.cpp" "${PROJECT_BINARY_DIR}/generated/first_workloads.cpp")
 set_target_properties(clsweep_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
 foreach(room model platform sensors backends/opencl measure search user_kernel analysis store runner cli)
-  sources_in(sources ${room})
+  sources_in(sources ${room} ${room}/${system})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   cmake_path(GET room FILENAME group)
   if(CMAKE_UNITY_BUILD)  # the checking builds are never incremental, so they join the rooms too
@@ -63,7 +64,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 
 set_source_files_properties(search/surrogate.cpp PROPERTIES
   COMPILE_OPTIONS -O2 COMPILE_DEFINITIONS EIGEN_DONT_PARALLELIZE SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_executable(clsweep cli/main.cpp)
+add_executable(clsweep cli/main.cpp ${clsweep_resources})
 target_link_libraries(clsweep PRIVATE clsweep_harness)
 set_target_properties(clsweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

@@ -14,6 +14,17 @@ namespace clsweep::reference {
 
 #if defined(__x86_64__)
 
+// GCC's own _tile_loadd and _tile_stored do not assemble where a long has 32 bits, as on Windows.
+template <int Tile>
+[[gnu::always_inline]] inline void load_tile(const std::byte* from, uint64_t row_bytes) {
+  asm volatile("tileloadd (%0,%1,1), %%tmm%c2" ::"r"(from), "r"(row_bytes), "i"(Tile) : "memory");
+}
+
+template <int Tile>
+[[gnu::always_inline]] inline void store_tile(std::byte* to, uint64_t row_bytes) {
+  asm volatile("tilestored %%tmm%c2, (%0,%1,1)" ::"r"(to), "r"(row_bytes), "i"(Tile) : "memory");
+}
+
 // Writes steps x A x B to 32x32 sums of 4 bytes. `a` and `b` are two tiles each, of 16 rows by 64 bytes: bf16
 // or, if `Bytes`, i8. The system must have given leave.
 template <bool Bytes>
@@ -26,10 +37,10 @@ template <bool Bytes>
   };
   alignas(64) static constexpr Configuration configuration;
   _tile_loadconfig(&configuration);
-  _tile_loadd(4, a, 64);
-  _tile_loadd(5, a + 1024, 64);
-  _tile_loadd(6, b, 64);
-  _tile_loadd(7, b + 1024, 64);
+  load_tile<4>(a, 64);
+  load_tile<5>(a + 1024, 64);
+  load_tile<6>(b, 64);
+  load_tile<7>(b + 1024, 64);
   _tile_zero(0);
   _tile_zero(1);
   _tile_zero(2);
@@ -47,10 +58,10 @@ template <bool Bytes>
       _tile_dpbf16ps(3, 5, 7);
     }
   }
-  _tile_stored(0, sums, 128);
-  _tile_stored(1, sums + 64, 128);
-  _tile_stored(2, sums + 2048, 128);
-  _tile_stored(3, sums + 2048 + 64, 128);
+  store_tile<0>(sums, 128);
+  store_tile<1>(sums + 64, 128);
+  store_tile<2>(sums + 2048, 128);
+  store_tile<3>(sums + 2048 + 64, 128);
   _tile_release();
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/health_tests.hpp"
 #include "model/device_names.hpp"
 #include "model/text.hpp"
+#include "platform/remedies.hpp"
 
 namespace clsweep {
 namespace {
@@ -45,8 +46,9 @@ std::optional<std::string> vanished_gpus(const Run& run, const std::vector<Yards
   if (fewest == nullptr || gpus_in(fewest->run) <= gpus_in(run)) return std::nullopt;
   return fmt::format(
       "This machine lists {}, but {}, from a machine with the same CPU, has {}. If it is the same machine, a "
-      "card or its driver is gone: run clsweep devices, and look at dmesg.",
-      amount_text(gpus_in(run), "GPU", "GPUs"), printable(fewest->name), gpus_in(fewest->run));
+      "card or its driver is gone: run clsweep devices, and look at {}.",
+      amount_text(gpus_in(run), "GPU", "GPUs"), printable(fewest->name), gpus_in(fewest->run),
+      remedies::system_log);
 }
 
 }  // namespace
@@ -64,10 +66,11 @@ void judge_health(Run& run, const std::vector<Yardstick>& yardsticks) {
     check.problems.push_back(text);
   };
   for (const std::string& problem : run.info.problems) {
-    add_problem(Health::fail,
-                problem +
-                    " A device of that driver may be missing here: look at dmesg, and repair or "
-                    "remove the driver.");
+    add_problem(
+        Health::fail,
+        fmt::format(
+            "{} A device of that driver may be missing here: look at {}, and repair or remove the driver.",
+            problem, remedies::system_log));
   }
   if (check.devices.empty()) add_problem(Health::warn, "No device was checked.");
   if (const auto text = vanished_gpus(run, yardsticks)) add_problem(Health::warn, *text);

@@ -7,6 +7,7 @@
 #include "analysis/summary.hpp"
 #include "analysis/wording.hpp"
 #include "model/text.hpp"
+#include "platform/remedies.hpp"
 #include "sensors/peaks.hpp"
 
 namespace clsweep {
@@ -121,8 +122,10 @@ HealthFinding copies_finding(const std::vector<const Result*>& copies, const Pci
           "{}, where a healthy host reaches 60% to 90%. {}", figures,
           slow->disturbed
               ? "Other programs were busy meanwhile: run the check again on a quiet machine."
-              : "A narrower link further up, an IOMMU, or slow or distant host memory does that: look at "
-                "lspci -tv, and run on the card's own NUMA node."));
+              : fmt::format(
+                    "A narrower link further up, an IOMMU, or slow or distant host memory does that: look at "
+                    "{}, and run on the card's own NUMA node.",
+                    remedies::pcie_viewer)));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "analysis/health_tests.hpp"
 #include "analysis/wording.hpp"
+#include "platform/remedies.hpp"
 
 namespace clsweep {
 namespace {
@@ -134,7 +135,8 @@ HealthFinding quiet_errors_finding(const ErrorCounts& before, const ErrorCounts&
 
 // A card that has fallen off the bus makes NVML hang, or deny that it is there.
 std::optional<HealthFinding> silence_finding(const Examination& exam) {
-  const char* const advice = "The driver or the device may be in trouble: look at dmesg.";
+  const std::string advice =
+      fmt::format("The driver or the device may be in trouble: look at {}.", remedies::system_log);
   if (exam.sensor_mishap && status_of(exam.sensor_mishap->cause) != Status::skipped) {
     return finding_of(
         Health::warn, "sensors_failed",

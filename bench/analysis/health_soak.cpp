@@ -4,6 +4,7 @@
 #include "analysis/health_tests.hpp"
 #include "analysis/wording.hpp"
 #include "model/text.hpp"
+#include "platform/remedies.hpp"
 
 namespace clsweep {
 namespace {
@@ -172,9 +173,9 @@ HealthFinding judge_soak(const Examined& examined) {
   if (soak.longest_silence_seconds > stall_seconds) {
     return finding_of(
         Health::warn, "stalled",
-        fmt::format("{} It stood still for {}, where a launch takes milliseconds. Look at dmesg for a reset "
+        fmt::format("{} It stood still for {}, where a launch takes milliseconds. Look at {} for a reset "
                     "of the driver, and see whether the machine was swapping.",
-                    figures, soak_seconds_text(soak.longest_silence_seconds)));
+                    figures, soak_seconds_text(soak.longest_silence_seconds), remedies::system_log));
   }
   if (!soak.fell_at_seconds) return finding_of(Health::pass, "as_expected", figures);
 

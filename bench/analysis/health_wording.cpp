@@ -5,6 +5,7 @@
 #include "analysis/wording.hpp"
 #include "model/quantities.hpp"
 #include "model/text.hpp"
+#include "platform/remedies.hpp"
 
 namespace clsweep {
 namespace {
@@ -24,12 +25,14 @@ HealthFinding mishap_finding(const Examined& examined, const std::string& what, 
     return finding_of(verdict, cause,
                       fmt::format("{} {}: {} {}", what, happened, opening_of(mishap.reason), advice));
   };
-  const std::string_view after_a_loss =
+  const std::string after_a_loss =
       examined.device.is_cpu()
-          ? "Look at dmesg for a machine check or a lack of memory, and run the check again."
-          : "The driver, the power supply or the card is probably at fault: look at dmesg, and run the check "
-            "again "
-            "after a reboot.";
+          ? fmt::format("Look at {} for a machine check or a lack of memory, and run the check again.",
+                        remedies::system_log)
+          : fmt::format(
+                "The driver, the power supply or the card is probably at fault: look at {}, and run the "
+                "check again after a reboot.",
+                remedies::system_log);
   if (status_of(mishap.cause) == Status::wrong) {
     return finding(Health::fail, "wrong_answer", "gave a wrong answer",
                    "Do not trust this device's results: undo any overclock, try another driver, and replace "
@@ -42,7 +45,8 @@ HealthFinding mishap_finding(const Examined& examined, const std::string& what, 
       return finding(
           Health::fail, "hung", "hung",
           examined.run.info.options.contains("timeout")
-              ? "If --timeout was long enough, the driver or the device is at fault: look at dmesg."
+              ? fmt::format("If --timeout was long enough, the driver or the device is at fault: look at {}.",
+                            remedies::system_log)
               : after_a_loss);
     case Cause::driver_failed:
       if (!names_a_shortage(mishap.reason) && !examined.is_occupied())

@@ -245,6 +245,7 @@ bool parse(CLI::App& app, Words words) {
 int run_command_line(Words words) {
   CLI::App app("Verified GB/s and GFLOPS for GPUs, CPUs through OpenCL, OpenMP and serial C++.", "clsweep");
   app.set_version_flag("--version", fmt::format("clsweep {}", build_info::version));
+  app.allow_windows_style_options(false);  // /x is a path
   app.require_subcommand(1);
   app.footer("Example:\n  clsweep run --quick\n\nEach command has its own --help.");
 

@@ -12,7 +12,7 @@ namespace clsweep {
 inline std::filesystem::path installed_path(const std::filesystem::path& name) {
   const std::filesystem::path folder = machine::own_executable().parent_path();
   const bool is_beside = std::filesystem::exists(folder / name);
-  return (is_beside ? folder / name : folder / build_info::data_from_program / name).lexically_normal();
+  return is_beside ? folder / name : (folder / build_info::data_from_program / name).lexically_normal();
 }
 
 }  // namespace clsweep

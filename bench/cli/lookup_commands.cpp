@@ -88,7 +88,7 @@ int advise_command(const std::vector<std::string>& files, const std::optional<st
   std::transform(files.begin(), files.end(), runs.begin(), read_result_file);
   std::vector<std::string> stems(files.size());
   std::transform(files.begin(), files.end(), stems.begin(),
-                 [](auto& file) { return std::filesystem::path(file).stem(); });
+                 [](auto& file) { return std::filesystem::path(file).stem().string(); });
   const Advice advice = advise(runs, share, stems);
   print_result(json ? advice_json(advice) : advice_text(advice));
   return 0;

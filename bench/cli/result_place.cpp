@@ -43,7 +43,7 @@ void ResultPlace::claim() {
 }
 
 fs::path ResultPlace::beside(std::string_view suffix) const {
-  return unused_name(fs::path(path_).replace_extension().concat(suffix));
+  return unused_name(fs::path(path_).replace_extension().concat(suffix).string());
 }
 
 std::optional<Run> ResultPlace::earlier_run() const {

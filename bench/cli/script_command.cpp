@@ -5,6 +5,7 @@
 #include "model/errors.hpp"
 #include "platform/environment.hpp"
 #include "platform/machine.hpp"
+#include "platform/remedies.hpp"
 
 namespace clsweep {
 
@@ -17,11 +18,10 @@ void script_command(const std::string& name, const std::vector<std::string>& arg
                     "the program, or use the clsweep command that pip installed",
                     script.string()));
   }
-  std::vector<std::string> words = {"python3", script};
+  std::vector<std::string> words = {script.string()};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  replace_process(words, {{"CLSWEEP", machine::own_executable().string()}});
-  throw UsageError(
-      fmt::format("clsweep {} needs python3, which is not on the PATH; install Python 3.11 or newer", name));
+  hand_over_to_python(words, {{"CLSWEEP", machine::own_executable().string()}});
+  throw UsageError(fmt::format("clsweep {} needs {}", name, remedies::no_python));
 }
 
 }  // namespace clsweep

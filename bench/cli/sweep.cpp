@@ -26,8 +26,6 @@
 namespace clsweep {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The most that the arrays take at once, on all devices together.
 uint64_t peak_bytes(const Campaign& campaign, const std::vector<size_t>& indices) {
   uint64_t total = 0;
@@ -78,8 +76,7 @@ Sweep::Sweep(SweepArguments arguments) : arguments_(std::move(arguments)), place
   if (flags.out) {
     require_writable(*flags.out);
     // The result file is a Google Benchmark file already.
-    const bool same =
-        fs::weakly_canonical(fs::absolute(*flags.out)) == fs::weakly_canonical(fs::absolute(place_.path()));
+    const bool same = whole_path(*flags.out) == whole_path(place_.path());
     if (same && flags.out_format != BenchmarkFormat::json)
       throw UsageError("--benchmark_out and --out name one file for two formats; name two");
     same ? flags.out.reset() : require_replaceable(*flags.out, Output::benchmark_rows);

@@ -155,8 +155,9 @@ UserKernel user_kernel_of(const TuneArguments& tune) {
                   .atol = number("atol"),
                   .bytes_per_element = number("bytes").value_or(0),
                   .ops_per_element = number("ops").value_or(0)};
-  for (const std::string& folder : tune.include_folders) {
-    if (shell_quote(folder) != folder)
+  for (const std::string& typed : tune.include_folders) {
+    const std::string folder = fs::path(typed).generic_string();
+    if (folder.empty() || folder.find_first_of(" \t\r\n\"'\\") != std::string::npos)
       throw UsageError(fmt::format(
           "-I {}: compilers do not take a folder with spaces or quotes; name a link to it", folder));
     user.build_options = trim(user.build_options + " -I " + folder);
@@ -184,10 +185,9 @@ RunOptions tune_options(OptionValues values, UserKernel& user) {
   return options;
 }
 
-KernelFolders::KernelFolders(UserKernel& user) {
-  user.keep_source_in(scratch_.path());
-  user.folder_link = links_.path() / "source";
-  fs::create_directory_symlink(fs::absolute(user.path).parent_path(), user.folder_link);
+KernelFolders::KernelFolders(UserKernel& user) : includes_(user.path) {
+  user.keep_source_in(scratch_.path().string());
+  user.include_options = includes_.options();
 }
 
 std::vector<DeviceInfo> opencl_devices(std::string_view command, const Inventory& inventory,
@@ -243,14 +243,15 @@ std::string command_of(const TuneArguments& tune, const OptionValues& options) {
       const std::string raw = value.starts_with("raw:") ? "raw:" : "";
       const std::string path = value.substr(raw.size());
       const bool is_file = !raw.empty() || lower(value).ends_with(".npy") || lower(value).ends_with(".bin") ||
-                           value.starts_with('/');
+                           fs::path(value).has_root_directory();
       command +=
           options_text({{option, name + "=" + (is_file ? raw + fs::path(path).filename().string() : value)}});
     }
   }
   for (const std::string& name : tune.ignored) command += options_text({{"ignore", name}});
   for (const std::string& condition : tune.conditions) command += options_text({{"where", condition}});
-  for (const std::string& folder : tune.include_folders) command += " -I " + without_paths(folder);
+  for (const std::string& folder : tune.include_folders)
+    command += " -I " + shell_quote(without_paths(folder));
   OptionValues values = tune.values;
   for (auto& [name, value] : values) value = name == "build-options" ? without_paths(value) : value;
   return command + options_text(values) + options_text(options);

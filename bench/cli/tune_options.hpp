@@ -25,7 +25,7 @@ class KernelFolders {
 
  private:
   ScratchFolder scratch_;
-  ScratchFolder links_{true};
+  IncludeFolder includes_;
 };
 
 // The chosen ones. None only if a driver failed.

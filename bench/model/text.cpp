@@ -27,6 +27,16 @@ bool is_control(uint32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || reorders;
 }
 
+// The length of the drive and the folders that the text starts with. A user's name among them may hold
+// spaces.
+size_t windows_folders(std::string_view text) {
+  if (text.size() < 3 || std::isalpha(static_cast<unsigned char>(text[0])) == 0 ||
+      !(text.substr(1, 2) == ":/" || text.substr(1, 2) == ":\\"))
+    return 0;
+  const std::string_view path = text.substr(0, text.find_first_of(":\"'<>|\r\n", 2));
+  return path.substr(0, path.find(" -")).find_last_of("/\\") + 1;
+}
+
 }  // namespace
 
 std::string lower(std::string_view text) {
@@ -98,9 +108,14 @@ std::string without_paths(std::string_view text) {
   constexpr std::string_view breaks = " \t\r\n\"'()=<>";
   std::string result;
   while (!text.empty()) {
+    const size_t root = text.starts_with("-I") ? 2 : 0;
+    if (const size_t folders = windows_folders(text.substr(root)); folders > 0) {
+      result += text.substr(0, root);
+      text.remove_prefix(root + folders);
+      continue;
+    }
     const size_t length = std::max<size_t>(std::min(text.find_first_of(breaks), text.size()), 1);
     const std::string_view word = text.substr(0, length);
-    const size_t root = word.starts_with("-I/") ? 2 : 0;
     const size_t last = word.rfind('/');
     const bool is_path = word.substr(root).starts_with('/') && last > root + 1;
     result += is_path ? fmt::format("{}{}", word.substr(0, root), word.substr(last + 1)) : std::string(word);

@@ -1,6 +1,5 @@
 #include "platform/environment.hpp"
 
-#include <unistd.h>
 #include <uv.h>
 
 #include <algorithm>
@@ -30,11 +29,6 @@ std::vector<std::string> environment_with(Environment changes) {
     if (value) entries.push_back(name + "=" + *value);
   }
   return entries;
-}
-
-void replace_process(std::vector<std::string> words, const Environment& changes) {
-  std::vector<std::string> entries = environment_with(changes);
-  execvpe(words[0].c_str(), pointers_to(words).data(), pointers_to(entries).data());
 }
 
 }  // namespace clsweep

@@ -20,7 +20,7 @@ std::vector<std::string> environment_with(Environment changes);
 // As exec takes its lists: with a null pointer at the end.
 std::vector<char*> pointers_to(std::vector<std::string>& words);
 
-// Runs a program from the PATH in this process's place. Returns only if there is no such program.
-void replace_process(std::vector<std::string> words, const Environment& changes);
+// Runs the PATH's Python with these arguments in this process's place. Returns only if there is none.
+void hand_over_to_python(const std::vector<std::string>& arguments, const Environment& changes);
 
 }  // namespace clsweep

@@ -1,78 +1,89 @@
 #include "platform/files.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <array>
-#include <cstring>
+#include <thread>
 
 #include "model/errors.hpp"
 #include "model/extent.hpp"
 #include "model/text.hpp"
+#include "platform/file_call.hpp"
 
 namespace clsweep {
 namespace fs = std::filesystem;
 namespace {
 
-// Writing to a link replaces what it points to, not the link.
-fs::path target_of(const fs::path& path) {
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
-  return error ? fs::absolute(path) : resolved;
-}
-
 UsageError unreadable(const fs::path& path, std::string_view why) {
   return UsageError{fmt::format("cannot read '{}': {}", path.string(), why)};
 }
 
+UsageError unwritable(const fs::path& path, std::string_view why) {
+  return UsageError{fmt::format("cannot write '{}': {}; name another file", path.string(), why)};
+}
+
+std::runtime_error failed_write(const fs::path& path, int status) {
+  return std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), error_text(status)));
+}
+
+void remove_name(const std::string& name) { FileCall(uv_fs_unlink, name.c_str()); }
+
+bool was_removed(const Descriptor& file) {
+  const FileCall stat(uv_fs_fstat, file.number());
+  return !stat.failed() && stat.request.statbuf.st_nlink == 0;
+}
+
+// Windows replaces no file that is open, and a virus scanner opens each new one for a moment.
+int rename_patiently(const std::string& from, const std::string& to) {
+  constexpr int most_tries = 40;
+  for (int tries = 1;; ++tries) {
+    const int status = FileCall(uv_fs_rename, from.c_str(), to.c_str()).status;
+    if ((status != UV_EPERM && status != UV_EBUSY) || tries == most_tries) return status;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+}
+
+int write_new_file(const std::string& name, std::string_view contents, const std::string& model) {
+  const Descriptor file(name, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL);
+  if (!file) return file.number();
+  if (const FileCall earlier(uv_fs_stat, model.c_str()); !earlier.failed())
+    FileCall(uv_fs_fchmod, file.number(), static_cast<int>(earlier.request.statbuf.st_mode));
+  const int status = write_all(file.number(), contents);
+  return status < 0 ? status : FileCall(uv_fs_fsync, file.number()).status;
+}
+
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
-  }
-  return true;
-}
-
 std::string read_file(const fs::path& path, uint64_t max_bytes) {
-  const auto refusal = [&](std::string_view why) { return unreadable(path, why); };
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status {};
-  if (!file || fstat(file.number(), &status) != 0) throw refusal(std::strerror(errno));
+  const bool is_stdin = !has_dev_stdin && path == "/dev/stdin";
+  const Descriptor file = is_stdin ? Descriptor() : Descriptor(path, UV_FS_O_RDONLY);
+  if (!file && !is_stdin) throw unreadable(path, error_text(file.number()));
+  const int number = is_stdin ? 0 : file.number();
+  const uint64_t size = FileCall(uv_fs_fstat, number).request.statbuf.st_size;  // 0 for a pipe
   std::string contents;
   std::array<char, 64 * KiB> piece{};
-  const auto size = static_cast<uint64_t>(status.st_size);
-  if (size <= max_bytes) contents.reserve(size);
+  if (size <= max_bytes) contents.reserve(static_cast<size_t>(size));
   while (std::max<uint64_t>(size, contents.size()) <= max_bytes) {
-    const ssize_t got = read(file.number(), piece.data(), piece.size());
+    const int got = read_some(number, std::as_writable_bytes(std::span(piece)));
     if (got == 0) return contents;
-    if (got < 0) throw refusal(std::strerror(errno));
+    if (got < 0) throw unreadable(path, error_text(got));
     contents.append(piece.data(), static_cast<size_t>(got));
   }
-  throw refusal("it is larger than the limit of " + bytes_text(max_bytes));
+  throw unreadable(path, "it is larger than the limit of " + bytes_text(max_bytes));
 }
 
 InputFile::InputFile(fs::path path)
-    : path_(std::move(path)), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  struct stat status {};
-  if (!file_ || fstat(file_.number(), &status) != 0) throw unreadable(path_, std::strerror(errno));
-  if (!S_ISREG(status.st_mode)) throw unreadable(path_, "it is a folder, a pipe or a device, not a file");
-  size_ = static_cast<uint64_t>(status.st_size);
+    : path_(std::move(path)), file_(path_, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK) {
+  if (!file_) throw unreadable(path_, error_text(file_.number()));
+  const FileCall stat(uv_fs_fstat, file_.number());
+  if (!stat.is_regular_file()) throw unreadable(path_, "it is a folder, a pipe or a device, not a file");
+  size_ = stat.request.statbuf.st_size;
 }
 
 void InputFile::read(uint64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
-    const ssize_t got = pread(file_.number(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (got <= 0) throw unreadable(path_, got == 0 ? "it was cut short while in use" : std::strerror(errno));
+    const int got = read_some(file_.number(), bytes, static_cast<int64_t>(offset));
+    if (got <= 0) throw unreadable(path_, got == 0 ? "it was cut short while in use" : error_text(got));
     offset += static_cast<uint64_t>(got);
     bytes = bytes.subspan(static_cast<size_t>(got));
   }
@@ -85,80 +96,76 @@ std::string InputFile::head(uint64_t bytes) const {
 }
 
 void require_writable(const fs::path& path) {
-  const auto refusal = [&](std::string_view why) {
-    return UsageError(fmt::format("cannot write '{}': {}; name another file", path.string(), why));
+  const auto require = [&](const FileCall& call) {
+    if (call.failed()) throw unwritable(path, error_text(call.status));
   };
-  if (path.filename().empty()) throw refusal("it has no file name");
-  const fs::path target = target_of(path);
-  struct stat status {};
-  if (stat(target.c_str(), &status) == 0) {
-    if (!S_ISREG(status.st_mode)) throw refusal("it is not a regular file");
-    if (access(target.c_str(), W_OK) != 0) throw refusal(std::strerror(errno));
-  } else if (errno != ENOENT) {
-    throw refusal(std::strerror(errno));
+  if (path.filename().empty()) throw unwritable(path, "it has no file name");
+  if (path.filename().string().find_first_of(not_in_file_names) != std::string::npos)
+    throw unwritable(path, fmt::format("a file's name may hold none of {}", not_in_file_names));
+  const fs::path target = whole_path(path);
+  if (const FileCall stat(uv_fs_stat, target.string().c_str()); stat.status != UV_ENOENT) {
+    require(stat);
+    if (!stat.is_regular_file()) throw unwritable(path, "it is not a regular file");
+    require(FileCall(uv_fs_access, target.string().c_str(), W_OK));
   }
   // Permissions do not tell the whole story: try it.
-  std::string trial = (target.parent_path() / ".clsweep-XXXXXX").string();
-  if (!Descriptor(mkstemp(trial.data()))) throw refusal(std::strerror(errno));
-  unlink(trial.c_str());
+  const FileCall trial(uv_fs_mkstemp, (target.parent_path() / ".clsweep-XXXXXX").string().c_str());
+  require(trial);
+  const Descriptor opened(trial.status);
+  remove_name(trial.request.path);
 }
 
 void replace_file(const fs::path& path, std::string_view contents) {
-  const fs::path target = target_of(path);
+  const fs::path target = whole_path(path);
   // A fixed name, so that the next run overwrites what a killed one left.
   const std::string temporary = target.string() + ".partial";
-  unlink(temporary.c_str());
-  const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (struct stat earlier{}; file && stat(target.c_str(), &earlier) == 0)
-    fchmod(file.number(), earlier.st_mode);
-  if (!file || !write_all(file.number(), contents) || fsync(file.number()) != 0 ||
-      rename(temporary.c_str(), target.c_str()) != 0) {
-    const std::string why = std::strerror(errno);
-    unlink(temporary.c_str());
-    throw std::runtime_error(fmt::format("cannot write '{}': {}", path.string(), why));
+  remove_name(temporary);
+  int status = write_new_file(temporary, contents, target.string());
+  if (status >= 0) status = rename_patiently(temporary, target.string());
+  if (status < 0) {
+    remove_name(temporary);
+    throw failed_write(path, status);
   }
-  if (const Descriptor folder{open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC)})
-    fsync(folder.number());
+  if (const Descriptor folder{target.parent_path(), UV_FS_O_RDONLY}) FileCall(uv_fs_fsync, folder.number());
+}
+
+void move_file(const fs::path& from, const fs::path& to) {
+  if (const int status = rename_patiently(from.string(), to.string()); status < 0)
+    throw failed_write(to, status);
 }
 
 LockedFile::LockedFile(fs::path path, const std::string& refusal) : path_(std::move(path)) {
   // The process that held the lock may have removed the file between our opening and our locking it.
-  for (struct stat status{}; !file_ || (fstat(file_.number(), &status) == 0 && status.st_nlink == 0);) {
-    file_ = Descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-    if (!file_) {
-      throw UsageError(
-          fmt::format("cannot write '{}': {}; name another file", path_.string(), std::strerror(errno)));
-    }
-    // Some network file systems have no locks, which is no reason to refuse.
-    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) throw UsageError(refusal);
+  while (!file_ || was_removed(file_)) {
+    file_ = Descriptor(path_, UV_FS_O_RDWR | UV_FS_O_CREAT | UV_FS_O_APPEND);
+    if (!file_) throw unwritable(path_, error_text(file_.number()));
+    if (is_locked_by_another(file_.number())) throw UsageError(refusal);
   }
 }
 
 LockedFile::~LockedFile() {
-  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_size == 0) remove();
+  if (const FileCall stat(uv_fs_fstat, file_.number()); !stat.failed() && stat.request.statbuf.st_size == 0)
+    remove();
 }
 
 void LockedFile::append(std::string_view text) const {
-  if (!write_all(file_.number(), text)) throw std::system_error(errno, std::generic_category());
+  if (const int status = write_all(file_.number(), text); status < 0)
+    throw std::runtime_error(error_text(status));
 }
 
-void LockedFile::sync() const { fdatasync(file_.number()); }
+void LockedFile::sync() const { FileCall(uv_fs_fdatasync, file_.number()); }
 
 void LockedFile::remove() const {
-  if (struct stat status{}; fstat(file_.number(), &status) == 0 && status.st_nlink > 0) unlink(path_.c_str());
+  if (!was_removed(file_)) remove_name(path_.string());
 }
 
-ScratchFolder::ScratchFolder(bool plain_name) {
-  const char* chosen = std::getenv("TMPDIR");
-  std::string folder = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp");
-  if (plain_name && shell_quote(folder) != folder) folder = "/tmp";
-  std::string name = fs::path(folder) / "clsweep-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw UsageError(fmt::format("cannot use '{}' for temporary files: {}; set TMPDIR to a writable folder{}",
-                                 folder, std::strerror(errno),
-                                 plain_name ? " without spaces in its name" : ""));
+ScratchFolder::ScratchFolder(const fs::path& within) {
+  const FileCall made(uv_fs_mkdtemp, (within / "clsweep-XXXXXX").string().c_str());
+  if (made.failed()) {
+    throw UsageError(fmt::format("cannot use '{}' for temporary files: {}; set {} to a writable folder",
+                                 within.string(), error_text(made.status), temporary_variable));
   }
-  path_ = name;
+  path_ = made.request.path;
 }
 
 ScratchFolder::~ScratchFolder() {

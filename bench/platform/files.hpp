@@ -2,34 +2,25 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
+
+#include "platform/descriptors.hpp"
 
 namespace clsweep {
 
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
+// Each system has its own of these.
+extern const bool has_dev_stdin;
+extern const char* const not_in_file_names;
+extern const char* const temporary_variable;
+std::filesystem::path temporary_place();
 
-  [[nodiscard]] int number() const { return number_; }
-  explicit operator bool() const { return number_ >= 0; }
+// Absolute, and the same for every spelling. A link gives what it points to, which is what writing replaces.
+std::filesystem::path whole_path(const std::filesystem::path& path);
 
- private:
-  int number_;
-};
-
-// Returns false, with errno set, if not all of it could be written.
-bool write_all(int descriptor, std::string_view bytes);
-
-// Throws a UsageError that names the file and the cause.
+// Throws a UsageError that names the file and the cause. /dev/stdin is the standard input on every system.
 std::string read_file(const std::filesystem::path& path, uint64_t max_bytes);
 
 // A file that is read in pieces, by many threads at once. Throws as read_file does.
@@ -55,6 +46,9 @@ void require_writable(const std::filesystem::path& path);
 // All or nothing, even if the power fails or the disk fills.
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 
+// In the place of whatever file has that name.
+void move_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
 // A file that is only added to, by one process at a time. It is removed if it stays empty.
 class LockedFile {
  public:
@@ -64,7 +58,7 @@ class LockedFile {
   LockedFile& operator=(const LockedFile&) = delete;
   ~LockedFile();
 
-  // Throws std::system_error.
+  // Throws a std::runtime_error that holds only the cause.
   void append(std::string_view text) const;
 
   // Waits until the disk has everything.
@@ -80,8 +74,7 @@ class LockedFile {
 // A new folder, removed with what it holds.
 class ScratchFolder {
  public:
-  // With `plain_name` its path has no spaces or quotes, so that it can stand in a compiler's options.
-  explicit ScratchFolder(bool plain_name = false);
+  explicit ScratchFolder(const std::filesystem::path& within = temporary_place());
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
@@ -90,6 +83,18 @@ class ScratchFolder {
 
  private:
   std::filesystem::path path_;
+};
+
+// Compiler options that let #include find a file's folder, whatever its name, for as long as this lasts.
+class IncludeFolder {
+ public:
+  explicit IncludeFolder(const std::filesystem::path& file);
+
+  [[nodiscard]] const std::string& options() const { return options_; }
+
+ private:
+  std::optional<ScratchFolder> links_;
+  std::string options_;
 };
 
 }  // namespace clsweep

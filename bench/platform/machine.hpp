@@ -1,6 +1,7 @@
-// What the operating system says about the machine. linux.cpp is the one implementation.
+// What the operating system says about the machine.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "model/extent.hpp"
 #include "platform/arm_names.hpp"
 
 namespace clsweep::machine {
@@ -19,6 +21,9 @@ using Cpus = std::set<unsigned>;
 Cpus cpus_at_start();
 Cpus cpus_of_thread();
 void unpin_thread();
+
+// Whether the OpenMP library acts on OMP_PROC_BIND and OMP_PLACES.
+bool openmp_can_pin();
 
 // One for each hardware thread. None on other processors.
 std::vector<ArmCore> arm_cores();
@@ -33,11 +38,14 @@ std::filesystem::path own_executable();
 uint64_t total_memory_bytes();
 uint64_t free_memory_bytes();
 
+// The reserve is for the driver's compiler and the checks.
+inline uint64_t less_the_reserve(uint64_t free) { return free - std::min(free / 2, 128 * MiB + free / 20); }
+
 std::optional<uint64_t> container_memory_bytes();
 std::optional<double> container_cores();
 std::optional<std::string> cpu_governor();
 uint64_t cpu_clock_mhz(unsigned cpu);
-double load_average();
+std::optional<double> load_average();
 
 // How the cores that this process may use have spent their time since the machine started.
 struct CoreSeconds {
@@ -60,14 +68,14 @@ double slept_seconds();
 // The time now in UTC, as strftime would write it.
 std::string utc_text(const char* format);
 
-// A function of a shared library, which is loaded at first use. Null if either is missing.
-void* library_function(const char* library, const char* name);
+// A function of NVIDIA's management library, which is loaded at first use. Null if either is missing.
+void* nvml_function(const char* name);
 
-void prefer_huge_pages(void* memory, size_t bytes);
+// In huge pages where the system gives them. Null if there is no room.
+void* allocate_pages(size_t bytes, size_t alignment);
+void free_pages(void* memory);
 
 // Asks for leave to use AMX's tile registers. False where the CPU or the system has none.
 bool allow_tile_registers();
-
-void die_with_parent();
 
 }  // namespace clsweep::machine

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <memory>
 #include <span>
 
@@ -16,16 +15,15 @@ class Pages {
   explicit Pages(uint64_t bytes) : size_(static_cast<size_t>(bytes)) {
     const size_t alignment = bytes >= MiB ? 2 * MiB : 4 * KiB;
     const auto whole = static_cast<size_t>(ceil_div(bytes, alignment) * alignment);
-    memory_.reset(static_cast<std::byte*>(std::aligned_alloc(alignment, whole)));
+    memory_.reset(static_cast<std::byte*>(machine::allocate_pages(whole, alignment)));
     if (!memory_) throw std::bad_alloc();
-    machine::prefer_huge_pages(memory_.get(), whole);
   }
 
   [[nodiscard]] std::span<std::byte> bytes() const { return {memory_.get(), size_}; }
 
  private:
   struct Free {
-    void operator()(std::byte* memory) const { std::free(memory); }
+    void operator()(std::byte* memory) const { machine::free_pages(memory); }
   };
   std::unique_ptr<std::byte, Free> memory_;
   size_t size_ = 0;

@@ -1,8 +1,6 @@
 // A worker's end of the channel to the process that started it.
 #pragma once
 
-#include <array>
-#include <csignal>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,8 +8,6 @@
 namespace clsweep {
 
 constexpr int channel_in_child = 3;
-
-inline constexpr std::array ending_signals = {SIGINT, SIGTERM, SIGHUP};
 
 namespace parent {
 

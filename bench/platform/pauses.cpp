@@ -38,7 +38,7 @@ Pauses& pauses_so_far() {
   } else {
     all.running_seconds += gap;
   }
-  // The steady clock leaves out the machine's sleep by itself.
+  // Linux's steady clock leaves out the machine's sleep by itself. On Windows, sleep is a gap as above.
   if (const double slept = machine::slept_seconds(); slept > all.slept_seconds + frozen_from_seconds) {
     all.slept_seconds = slept;
     ++all.count;

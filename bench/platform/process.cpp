@@ -1,66 +1,25 @@
 #include "platform/process.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 #include <uv.h>
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cmath>
-#include <csignal>
-#include <cstring>
 #include <map>
 #include <vector>
 
 #include "model/extent.hpp"
-#include "platform/files.hpp"
+#include "platform/descriptors.hpp"
 #include "platform/machine.hpp"
 #include "platform/parent.hpp"
 #include "platform/pauses.hpp"
+#include "platform/process_group.hpp"
 
 namespace clsweep {
 namespace {
 
 int noted_signal = 0;
-
-// The children that are not suspended, in a form that a signal handler may read. 0 is a free place.
-std::array<std::atomic<int>, 1024> awake_children;
-
-void replace_awake_child(int old_pid, int new_pid) {
-  for (auto& place : awake_children) {
-    if (int expected = old_pid; place.compare_exchange_strong(expected, new_pid)) return;
-  }
-}
-
-// A child leads a process group, so one signal reaches whatever the driver started.
-void signal_child(int pid, int number) {
-  if (pid != 0 && kill(-pid, number) != 0) kill(pid, number);
-}
-
-void set_handler(int number, void (*handler)(int)) {
-  struct sigaction action {};
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART | SA_NODEFER;
-  sigaction(number, &action, nullptr);
-}
-
-bool is_ignored(int number) {
-  struct sigaction action {};
-  return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
-// The terminal's signal does not reach the children's groups. It is raised again, and not SIGSTOP, so that
-// nothing stops where there is no shell to continue it.
-void stop_with_children(int number) {
-  const int earlier_error = errno;
-  for (const auto& pid : awake_children) signal_child(pid, SIGSTOP);
-  set_handler(number, SIG_DFL);
-  raise(number);
-  set_handler(number, stop_with_children);
-  for (const auto& pid : awake_children) signal_child(pid, SIGCONT);
-  errno = earlier_error;
-}
 
 // Handles one batch of events, after waiting at most so long for it.
 void handle_events(double wait_seconds) {
@@ -81,15 +40,6 @@ void handle_events(double wait_seconds) {
 void require_started(int status) {
   if (status == UV_ENOENT) throw NoSuchProgram("cannot start a worker: its program is gone");
   if (status < 0) throw std::runtime_error(fmt::format("cannot start a worker: {}", uv_strerror(status)));
-}
-
-std::string ending_text(int64_t status, int signal) {
-  if (signal == 0) return fmt::format("exited with status {}", status);
-  const std::map<int, const char*> names = {{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
-                                            {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
-                                            {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}};
-  const std::string name = names.contains(signal) ? fmt::format("{}, ", names.at(signal)) : "";
-  return fmt::format("was killed by signal {} ({}{})", signal, name, strsignal(signal));
 }
 
 }  // namespace
@@ -123,8 +73,8 @@ struct Child::Handles {
   uv_process_t process{};
   Inflow channel;
   Inflow printed;
-  size_t searched = 0;  // no line of the channel ends before this
-  bool suspended = false;
+  size_t searched = 0;                  // no line of the channel ends before this
+  std::unique_ptr<ProcessGroup> group;  // until it has ended
   std::optional<std::string> ending;
 
   Handles() {
@@ -134,28 +84,15 @@ struct Child::Handles {
   Handles& operator=(const Handles&) = delete;
 
   ~Handles() {
-    replace_awake_child(process.pid, 0);
-    for (Inflow* inflow : {&channel, &printed})
-      uv_close(reinterpret_cast<uv_handle_t*>(&inflow->pipe), nullptr);
-    if (process.loop != nullptr) uv_close(reinterpret_cast<uv_handle_t*>(&process), nullptr);
-    handle_events(0);
-  }
-
-  void signal(int number) const {
-    if (!ending) signal_child(process.pid, number);
-  }
-
-  // Whether it was stopped or continued since the last call.
-  [[nodiscard]] bool was_stopped() const {
-    siginfo_t change{};
-    return !ending &&
-           waitid(P_PID, static_cast<id_t>(process.pid), &change, WSTOPPED | WCONTINUED | WNOHANG) == 0 &&
-           change.si_pid != 0;
-  }
-
-  void wake() const {
-    signal(SIGCONT);
-    std::ignore = was_stopped();
+    std::vector<void*> all = {&channel.pipe, &printed.pipe};
+    if (process.loop != nullptr) all.push_back(&process);
+    size_t open = all.size();
+    for (void* handle : all) {
+      static_cast<uv_handle_t*>(handle)->data = &open;
+      uv_close(static_cast<uv_handle_t*>(handle),
+               [](uv_handle_t* closed) { --*static_cast<size_t*>(closed->data); });
+    }
+    while (open > 0) handle_events(0);
   }
 
   bool has_line() {
@@ -166,7 +103,8 @@ struct Child::Handles {
 
 Child::Child(const Environment& changes, std::vector<std::string> wrapper)
     : handles_(std::make_unique<Handles>()) {
-  static const std::string program = machine::own_executable();
+  static const std::string program = machine::own_executable().string();
+  if (!wrapper.empty() && !can_wrap_workers()) require_started(UV_ENOENT);
   std::vector<std::string> words = std::move(wrapper);
   words.insert(words.end(), {program, "worker"});
   std::vector<std::string> entries = environment_with(changes);
@@ -174,7 +112,7 @@ Child::Child(const Environment& changes, std::vector<std::string> wrapper)
   std::vector<char*> variables = pointers_to(entries);
 
   std::array<uv_file, 2> output{};
-  require_started(uv_pipe(output.data(), 0, 0));
+  require_started(uv_pipe(output.data(), UV_NONBLOCK_PIPE, 0));
   const Descriptor their_output(output[1]);
   uv_pipe_open(&handles_->printed.pipe, output[0]);
   const auto both_ways = static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE);
@@ -184,9 +122,9 @@ Child::Child(const Environment& changes, std::vector<std::string> wrapper)
        {UV_INHERIT_FD, {.fd = output[1]}},
        {both_ways, {.stream = handles_->channel.stream()}}}};
   const auto on_end = [](uv_process_t* process, int64_t status, int signal) {
-    uv_kill(-process->pid, SIGKILL);
-    replace_awake_child(process->pid, 0);
-    static_cast<Handles*>(process->data)->ending = ending_text(status, signal);
+    auto& child = *static_cast<Handles*>(process->data);
+    child.group.reset();
+    child.ending = ending_text(status, signal);
   };
   const uv_process_options_t options{.exit_cb = on_end,
                                      .file = words[0].c_str(),
@@ -196,7 +134,7 @@ Child::Child(const Environment& changes, std::vector<std::string> wrapper)
                                      .stdio = streams.data()};
   handles_->process.data = handles_.get();
   require_started(uv_spawn(uv_default_loop(), &handles_->process, &options));
-  replace_awake_child(0, handles_->process.pid);
+  handles_->group = ProcessGroup::of(handles_->process.pid);
   handles_->channel.start();
   handles_->printed.start();
 }
@@ -230,10 +168,7 @@ std::optional<std::string> Child::next_line(double wait_seconds) {
     handle_events(wait_seconds - watch.seconds());
     if (child.printed.text.size() > MiB) child.printed.text.erase(0, child.printed.text.size() - MiB / 2);
   }
-  if (!child.suspended && child.was_stopped()) {
-    child.wake();
-    note_workers_pause();
-  }
+  if (child.group && child.group->wake_if_stopped()) note_workers_pause();
   // Its last lines can arrive after the news of its end.
   for (uint64_t seen = UINT64_MAX; child.ending && seen != child.channel.total_bytes;) {
     seen = child.channel.total_bytes;
@@ -250,34 +185,24 @@ std::optional<std::string> Child::ending() const {
 }
 std::string Child::take_printed() { return std::exchange(handles_->printed.text, {}); }
 void Child::suspend() {
-  if (!std::exchange(handles_->suspended, true)) replace_awake_child(handles_->process.pid, 0);
-  // Each time, since whoever continues a paused job continues all its processes.
-  handles_->signal(SIGSTOP);
+  if (handles_->group) handles_->group->suspend();
 }
 void Child::resume() {
-  const bool was_suspended = std::exchange(handles_->suspended, false);
-  if (was_suspended && !handles_->ending) replace_awake_child(0, handles_->process.pid);
-  if (was_suspended || handles_->was_stopped()) handles_->wake();
+  if (handles_->group) handles_->group->resume();
 }
-void Child::kill() { handles_->signal(SIGKILL); }
-double Child::cpu_seconds() const {
-  return handles_->ending ? 0 : machine::cpu_seconds_of(handles_->process.pid);
+void Child::kill() {
+  if (handles_->group) handles_->group->kill();
 }
+double Child::cpu_seconds() const { return handles_->group ? handles_->group->cpu_seconds() : 0; }
 
 void catch_interrupts() {
   static std::map<int, uv_signal_t> handles;
-  for (const int number : ending_signals) {
-    // Under nohup, a run is meant to outlive its terminal.
-    if (handles.contains(number) || (number == SIGHUP && is_ignored(number))) continue;
+  for (const int number : prepare_signals()) {
+    if (handles.contains(number)) continue;
     uv_signal_init(uv_default_loop(), &handles[number]);
     uv_signal_start(
         &handles[number], [](uv_signal_t* /*handle*/, int signal) { noted_signal = signal; }, number);
   }
-  if (!is_ignored(SIGTSTP)) set_handler(SIGTSTP, stop_with_children);
-  set_handler(SIGCONT, [](int /*number*/) { note_own_pause(); });
-  // A closed pipe or a file size limit then shows as a failed write, and the results are still saved.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 int interrupt_signal() {

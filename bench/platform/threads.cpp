@@ -47,6 +47,7 @@ std::string cause_of_sharing(uint64_t threads) {
 }  // namespace
 
 Environment default_pinning() {
+  if (!machine::openmp_can_pin()) return {};
   const Environment own = environment();
   // The libraries' own variables give way to the standard ones, so those must stay unset beside them.
   if (own.contains("GOMP_CPU_AFFINITY") || own.contains("KMP_AFFINITY")) return {};
@@ -56,6 +57,7 @@ Environment default_pinning() {
 }
 
 std::string pinning_text() {
+  if (!machine::openmp_can_pin()) return "none";
   Environment variables = default_pinning();
   variables.merge(environment());
   return settings_text(variables, pinning_variables());

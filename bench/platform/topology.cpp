@@ -156,6 +156,7 @@ machine::Cpus cores_of(const machine::Cpus& cpus) {
 }
 
 std::optional<std::string> places_by_speed() {
+  if (!machine::openmp_can_pin()) return std::nullopt;
   const std::vector<unsigned> cpus = cpus_by_speed(usable_topology());
   return cpus.empty() ? std::nullopt : std::optional(fmt::format("{{{}}}", fmt::join(cpus, "},{")));
 }
@@ -171,13 +172,13 @@ Facts host_conditions() {
     return std::to_string(hwloc_get_nbobjs_by_type(topology.get(), type));
   };
   Facts facts = {{"governor", machine::cpu_governor().value_or("unknown")},
-                 {"load_average", fmt::format("{}", machine::load_average())},
                  {"numa_nodes", count(HWLOC_OBJ_NUMANODE)},
                  {"cores", count(HWLOC_OBJ_CORE)},
                  {"hardware_threads", count(HWLOC_OBJ_PU)},
                  {"thread_pinning", pinning_text()},
                  {"container_cores", "unlimited"},
                  {"container_memory_bytes", "unlimited"}};
+  if (const auto load = machine::load_average()) facts["load_average"] = fmt::format("{}", *load);
   if (const auto cores = machine::container_cores()) facts["container_cores"] = fmt::format("{}", *cores);
   if (const auto bytes = machine::container_memory_bytes())
     facts["container_memory_bytes"] = std::to_string(*bytes);

@@ -6,6 +6,7 @@
 #include "model/text.hpp"
 #include "platform/machine.hpp"
 #include "platform/pauses.hpp"
+#include "platform/remedies.hpp"
 #include "runner/worker_link.hpp"
 #include "user_kernel/oclgrind_log.hpp"
 
@@ -77,7 +78,7 @@ class Simulation {
 
 OclgrindLog Simulation::log_so_far() const {
   return read_oclgrind_log(std::filesystem::exists(log_) ? read_file(log_, GiB) : "",
-                           std::filesystem::path(tuning_.campaign.user->path).filename());
+                           std::filesystem::path(tuning_.campaign.user->path).filename().string());
 }
 
 Look Simulation::outcome() {
@@ -161,7 +162,7 @@ void audit(const Tuning& tuning, Result& result) {
     const std::optional<Look> races = for_races ? std::optional(for_races->outcome()) : std::nullopt;
     result.audit = findings_text(bounds, races, race_bytes);
   } catch (const NoSuchProgram&) {
-    result.audit = "Oclgrind did not look, since it is not installed. The package is called oclgrind.";
+    result.audit = fmt::format("Oclgrind did not look, since {}", remedies::no_oclgrind);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "model/text.hpp"
 #include "platform/driver_hints.hpp"
 #include "platform/pauses.hpp"
+#include "platform/remedies.hpp"
 #include "platform/topology.hpp"
 #include "runner/worker_link.hpp"
 
@@ -77,10 +78,8 @@ void add_driver_hints(Inventory& inventory) {
   const bool empty = inventory.devices.empty() && inventory.problems.empty();
   std::vector<std::string>& hints = inventory.hints;
   if (empty && inventory.platforms.empty()) {
-    hints.emplace_back(
-        "No OpenCL device was found, so only the hosts can be measured. Install a driver: PoCL runs on any "
-        "CPU (sudo apt install pocl-opencl-icd, or conda-forge's pocl); for a GPU, its vendor's OpenCL "
-        "driver.");
+    hints.push_back(fmt::format("No OpenCL device was found, so only the hosts can be measured. {}",
+                                remedies::opencl_driver));
   }
   for (const auto& [place, platform] : inventory.platforms) {
     const auto is_here = [&place = place](const DeviceInfo& device) {

@@ -13,7 +13,7 @@ CLSWEEP_FIELDS(Parameter, name, type, space, is_const, is_write_only, struct_byt
 CLSWEEP_FIELDS(Signature, kernel, parameters, required_local, dimensions, digest, failure)
 CLSWEEP_FIELDS(UserKernel, path, kernel, arguments, lengths, expected, reductions, ignored, macros, global,
                local, conditions, build_options, pad, rtol, atol, bytes_per_element, ops_per_element,
-               dimensions, folder_link, scratch, recalled, signatures)
+               dimensions, include_options, scratch, recalled, signatures)
 CLSWEEP_FIELDS(Written, cells, unchanged)
 CLSWEEP_FIELDS(Kernel, source, build_options, ptx_target)
 CLSWEEP_FIELDS(MeteredStretch, seconds, watts, launches_per_second, is_counted)

@@ -46,7 +46,7 @@ Signature inspect_for(const Order& order, Executor& executor) {
     // Under a name of its own, since another worker may be writing the same.
     const std::string own = fmt::format("{}-{:x}", path, std::random_device()());
     replace_file(own, parameter_text(parameter));
-    std::filesystem::rename(own, path);
+    move_file(own, path);
     return parameter;
   };
   executor.trim_programs();

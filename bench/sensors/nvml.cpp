@@ -22,7 +22,7 @@ constexpr int function_not_found = 13;     // NVML_ERROR_FUNCTION_NOT_FOUND
 // Zero is success.
 template <class... Arguments>
 int status_of(const char* name, Arguments... arguments) {
-  void* function = machine::library_function("libnvidia-ml.so.1", name);
+  void* function = machine::nvml_function(name);
   return function != nullptr ? reinterpret_cast<int (*)(Arguments...)>(function)(arguments...)
                              : function_not_found;
 }
@@ -184,8 +184,9 @@ class Card final : public SensorSource {
       counts.remap_failed = *failed != 0;
       return counts;
     }
-    const auto pages = std::array{retired_pages(corrected_errors), retired_pages(uncorrected_errors)};
-    if (pages[0] && pages[1]) counts.remapped_rows = *pages[0] + *pages[1];
+    if (const auto corrected = retired_pages(corrected_errors)) {
+      if (const auto others = retired_pages(uncorrected_errors)) counts.remapped_rows = *corrected + *others;
+    }
     if (const auto waiting = get("nvmlDeviceGetRetiredPagesPendingStatus"))
       counts.remap_pending = *waiting != 0;
     return counts;

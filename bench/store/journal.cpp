@@ -13,7 +13,7 @@ namespace clsweep {
 namespace {
 
 std::filesystem::path journal_path(const std::filesystem::path& result_file) {
-  return std::filesystem::weakly_canonical(result_file).string() + ".journal";
+  return whole_path(result_file).string() + ".journal";
 }
 
 std::string line_of(const char* kind, const Json& value) { return json_text({{kind, value}}) + "\n"; }
@@ -122,7 +122,7 @@ void Journal::write(std::string_view text, bool needs_sync) {
   sync_due_ |= needs_sync;
   try {
     file_.append(text);
-  } catch (const std::system_error& error) {
+  } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("cannot write '{}': {}; make room, then run again with --resume",
                                          file_.path().string(), error.what()));
   }

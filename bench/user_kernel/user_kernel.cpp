@@ -57,7 +57,7 @@ std::string UserKernel::source() const {
 }
 
 std::string UserKernel::with_own_name(std::string log) const {
-  const std::string name = std::filesystem::path(path).filename();
+  const std::string name = std::filesystem::path(path).filename().string();
   log = without_paths(log);
   replace_all(log, "<kernel>:", name + ":");  // NVIDIA
   for (size_t at = 0; (at = log.find("tempfile_", at)) != std::string::npos; at += name.size()) {
@@ -81,9 +81,8 @@ std::set<std::string> UserKernel::array_files() const {
   return files;
 }
 
-// Includes are found through a link, since drivers disagree on how to quote a folder with spaces.
 std::string UserKernel::options_for(const Params& params) const {
-  std::string options = fmt::format("-cl-kernel-arg-info -I {}", folder_link);
+  std::string options = "-cl-kernel-arg-info " + include_options;
   for (const Axis& macro : macros) options += fmt::format(" -D{}={}", macro.name, params.at(macro.name));
   return build_options.empty() ? options : options + " " + build_options;
 }

@@ -37,9 +37,9 @@ struct UserKernel {
   double ops_per_element = 0;
   uint64_t dimensions = 1;  // of the range
 
-  // Shared by the workers: a link to the kernel's folder, and a folder for its text and the answers seen so
-  // far.
-  std::string folder_link;
+  // Shared by the workers: the options that find the kernel's folder, and a folder for its text and the
+  // answers seen so far.
+  std::string include_options;
   std::string scratch;
 
   // By buffer, the numbers that one case's answers had before the run was resumed.

@@ -36,7 +36,7 @@ bool names_file(const UserKernel& user, const std::string& text) {
   std::error_code absent;
   // A missing file with a name such as data.txt or inputs/a is better reported as that than as bad
   // arithmetic.
-  const std::string ending = std::filesystem::path(text).extension();
+  const std::string ending = std::filesystem::path(text).extension().string();
   const bool looks_like_path =
       text.find_first_of("(,") == std::string::npos &&
       (text.starts_with('/') || text.starts_with("./") || text.starts_with("../") ||

@@ -39,7 +39,7 @@ def run(command: str, main: Callable[[], int]) -> NoReturn:
     """Runs main and exits with its status, with 2 after a UserError, or with 130 after Ctrl-C."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         status = main()
     except UserError as error:
@@ -79,8 +79,9 @@ def require(*modules: str) -> None:
         return
     missing = [name.replace("_", "-") for name in missing]  # as their packages are named
     # Only a script beside this package finds it under any Python. What pip installed belongs to this one.
-    if Path(sys.argv[0]).resolve().parent != Path(__file__).resolve().parents[1]:
-        install = shlex.join([sys.executable, "-m", "pip", "install", *missing])
+    if os.name == "nt" or Path(sys.argv[0]).resolve().parent != Path(__file__).resolve().parents[1]:
+        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        install = join([sys.executable, "-m", "pip", "install", *missing])
         raise UserError(f"Python lacks {', '.join(missing)}; run `{install}`")
     if sys.executable != SYSTEM_PYTHON and _system_python_has(modules):
         os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])

@@ -9,13 +9,15 @@ from pathlib import Path
 from .cli import UserError, write_stdout
 
 MIB = 2**20
+STDIN = Path("/dev/stdin")
 STDOUT = Path("/dev/stdout")
 
 
 def read_limited(path: Path, limit_bytes: int) -> bytes:
     too_large = UserError(f"{path}: larger than the limit of {limit_bytes // MIB} MiB; use a smaller file")
+    by_number = path == STDIN and os.name == "nt"
     try:
-        with path.open("rb") as file:
+        with open(0 if by_number else path, "rb", closefd=not by_number) as file:
             if os.fstat(file.fileno()).st_size > limit_bytes:
                 raise too_large
             data = file.read(limit_bytes + 1)  # a pipe has no size

@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentTypeError
 from pathlib import Path
 
-from .files import STDOUT
+from .files import STDIN, STDOUT
 from .layout.render import FORMATS
 
 FORMAT_BY_SUFFIX = {
@@ -43,7 +43,7 @@ def device(text: str) -> str:
 
 
 def input_file(text: str) -> Path:
-    return Path("/dev/stdin" if text == "-" else text)
+    return STDIN if text == "-" else Path(text)
 
 
 def output_file(text: str) -> Path:

@@ -29,8 +29,10 @@ def files_with(pattern):
         (r"#include <Eigen/", "bench/(search|analysis)/"),
         (r"#include <CLI/", "bench/cli/command_line.cpp"),
         (r"intrin\.h>|__x86_64__|__builtin_cpu", "reference/(simd|amx|vnni).hpp"),
-        (r"#include <(sys/\w+|unistd|fcntl|dlfcn|regex|sched|uv|hwloc)\.h>|<csignal>", "bench/platform/"),
-        (r'<sys/prctl|<sched\.h|"/?(proc|sys)/', r"bench/platform/\w*linux.cpp"),
+        (r"#include <(uv|hwloc)\.h>|<csignal>", "bench/platform/"),
+        (r'<sys/prctl|<sched\.h|"/?(proc|sys)/', "bench/platform/linux/"),
+        (r'#include (<(sys/\w+|unistd|fcntl|dlfcn|regex)\.h>|"platform/linux/)', "bench/platform/linux/"),
+        (r'#include (<win\w+\.h>|"platform/windows/)|_WIN32', "bench/platform/windows/"),
     ],
 )
 def test_each_dependency_has_one_user(use, allowed):

@@ -9,7 +9,8 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = "runner/options model/sizes model/text model/extent model/workload model/device"
-SOURCES += " model/types model/quantities model/kernel_text platform/files"
+SOURCES += " model/types model/quantities model/kernel_text platform/files platform/descriptors"
+SOURCES += " platform/linux/files"
 SOURCES += " user_kernel/expression user_kernel/npy user_kernel/numbers user_kernel/npy_types"
 SOURCES += " user_kernel/tokens user_kernel/operations user_kernel/oclgrind_log"
 SOURCES += " model/type_origins cli/t1_values"
@@ -19,7 +20,17 @@ def test_parsers_refuse_or_accept_but_never_crash(tmp_path):
     sources = [ROOT / "tests/fuzz/parsers.cpp", *(ROOT / f"bench/{name}.cpp" for name in SOURCES.split())]
     flags = ["-std=c++20", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
     subprocess.run(
-        ["clang++", *flags, f"-I{ROOT}", f"-I{ROOT}/bench", *sources, "-lfmt", "-o", tmp_path / "fuzz"],
+        [
+            "clang++",
+            *flags,
+            f"-I{ROOT}",
+            f"-I{ROOT}/bench",
+            *sources,
+            "-lfmt",
+            "-luv",
+            "-o",
+            tmp_path / "fuzz",
+        ],
         check=True,
     )
 

@@ -17,6 +17,8 @@ TEST(Text, AnyBytesBecomePrintable) {
 TEST(Text, PathsLoseTheirFolders) {
   EXPECT_EQ(without_paths("error: /home/ada/.cache/k.cl:3: a / b // c -I/home/ada/inc"),
             "error: k.cl:3: a / b // c -Iinc");
+  EXPECT_EQ(without_paths(R"(C:\Users\Ada King\k.cl:3: in -ID:/ada/h.h -DA=1/2, a?b:c/d "\n")"),
+            R"(k.cl:3: in -Ih.h -DA=1/2, a?b:c/d "\n")");
 }
 
 TEST(Text, WordsSurviveAShell) {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <iomanip>
+#include <sstream>
+
 #include "backends/opencl/struct_layout.hpp"
 #include "model/kernel_text.hpp"
 #include "model/text.hpp"
@@ -107,10 +110,12 @@ std::string expanded_code(Session& session, const std::vector<std::string>& line
 
 std::vector<std::string> lines_with_includes(const std::string& source, const std::string& options) {
   Paths folders;
-  const std::vector<std::string> words = split(options, ' ');
-  for (size_t at = 0; at < words.size(); ++at) {
-    if (words[at].starts_with("-I"))
-      folders.emplace_back(words[at] == "-I" && at + 1 < words.size() ? words[++at] : words[at].substr(2));
+  std::istringstream words(options);
+  for (std::string word; words >> word;) {
+    if (!word.starts_with("-I")) continue;
+    std::string folder = word.substr(2);
+    if (folder.empty()) words >> std::quoted(folder);
+    folders.emplace_back(folder);
   }
   folders.emplace_back(".");
   std::vector<std::string> lines;

@@ -45,7 +45,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self._undo: list[Callable[[], object]] = []
-        if "\\" in str(self.path):
+        if "\\" in self.path.as_posix():
             raise UserError(f"{self.path}: Slurm drops backslashes from a log's path; choose another folder")
 
     def result(self, node: str) -> Path:

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "model/text.hpp"
+#include "platform/linux/system_files.hpp"
 #include "platform/sensor_source.hpp"
-#include "platform/system_files.hpp"
 
 namespace clsweep {
 namespace {

@@ -5,7 +5,7 @@
 #include "model/text.hpp"
 #include "model/vocabulary.hpp"
 #include "platform/gpu_hints.hpp"
-#include "platform/system_files.hpp"
+#include "platform/linux/system_files.hpp"
 
 namespace clsweep {
 namespace {

@@ -2,23 +2,19 @@
 #include <fmt/format.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <ctime>
 #include <fstream>
-#include <map>
-#include <mutex>
 
 #include "model/extent.hpp"
 #include "model/text.hpp"
 #include "model/vocabulary.hpp"
+#include "platform/linux/system_files.hpp"
 #include "platform/machine.hpp"
-#include "platform/system_files.hpp"
 
 namespace clsweep::machine {
 namespace {
@@ -95,6 +91,7 @@ Cpus cpus_of_thread() {
 
 Cpus cpus_at_start() { return cpus_in(mask_at_start); }
 void unpin_thread() { sched_setaffinity(0, sizeof mask_at_start, mask_at_start.data()); }
+bool openmp_can_pin() { return true; }
 
 std::vector<ArmCore> arm_cores() {
   std::vector<ArmCore> cores;
@@ -149,8 +146,7 @@ uint64_t free_memory_bytes() {
     free = std::min(free,
                     left_of(process_limit(resource), number_in("/proc/self/status", key).value_or(0) * KiB));
   }
-  // The rest is for the driver's compiler and the checks.
-  return left_of(free, std::min(free / 2, 128 * MiB + free / 20));
+  return less_the_reserve(free);
 }
 
 std::optional<double> container_cores() {
@@ -177,7 +173,9 @@ uint64_t cpu_clock_mhz(unsigned cpu) {
       to_double(split(value_in("/proc/cpuinfo", "cpu MHz"), ':').back()).value_or(0));
 }
 
-double load_average() { return to_double(split(value_in("/proc/loadavg"), ' ')[0]).value_or(0); }
+std::optional<double> load_average() {
+  return to_double(split(value_in("/proc/loadavg"), ' ')[0]).value_or(0);
+}
 
 CoreSeconds core_seconds() {
   cpu_set_t allowed;
@@ -233,22 +231,18 @@ double slept_seconds() {
   return with_sleep - seconds_on(CLOCK_MONOTONIC);
 }
 
-std::string utc_text(const char* format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, gmtime_r(&now, &utc))};
+void* nvml_function(const char* name) {
+  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  return library != nullptr ? dlsym(library, name) : nullptr;
 }
 
-void* library_function(const char* library, const char* name) {
-  static std::map<std::string, void*> loaded;
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  if (!loaded.contains(library)) loaded[library] = dlopen(library, RTLD_NOW);
-  return loaded[library] != nullptr ? dlsym(loaded[library], name) : nullptr;
+void* allocate_pages(size_t bytes, size_t alignment) {
+  void* memory = std::aligned_alloc(alignment, bytes);
+  if (memory != nullptr) madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
 }
 
-void prefer_huge_pages(void* memory, size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
+void free_pages(void* memory) { std::free(memory); }
 
 bool allow_tile_registers() {
 #ifdef SYS_arch_prctl
@@ -259,7 +253,5 @@ bool allow_tile_registers() {
   return false;
 #endif
 }
-
-void die_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 }  // namespace clsweep::machine
