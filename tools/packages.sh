@@ -23,8 +23,13 @@ if ! command -v chromedriver >/dev/null; then
   fi
 fi
 
+windows_packages=(
+  make cmake dpkg-dev g++-mingw-w64-x86-64-posix libz-mingw-w64-dev
+  libcli11-dev libeigen3-dev libutfcpp-dev nlohmann-json3-dev opencl-clhpp-headers
+)
+
 slow_test_packages=(
-  "${test_packages[@]}"
+  "${test_packages[@]}" "${windows_packages[@]}" wine wine64 clang-tidy
   time iproute2 munge slurmctld slurmd slurm-client
   python3-venv debootstrap dpkg-dev file clang libclang-rt-dev libomp-dev
   qemu-user g++-aarch64-linux-gnu g++-arm-linux-gnueabihf

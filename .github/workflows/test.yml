@@ -31,3 +31,18 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  windows:
+    name: The zip for Windows
+    runs-on: ubuntu-24.04
+    container:
+      image: debian:12
+    timeout-minutes: 30
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
+      - uses: actions/checkout@v4
+      - run: tools/build-windows.sh build-windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: clsweep-windows
+          path: build-windows/*.zip

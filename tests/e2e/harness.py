@@ -141,7 +141,8 @@ class Clsweep:
     Both take `env` (more variables), `faults` (rules for the layer), `timeout`, and Popen's own keywords.
     """
 
-    def __init__(self, folder, kernel_cache):
+    def __init__(self, folder, kernel_cache, program=(BINARY,)):
+        self.program = program
         self.folder = folder
         self.env = {**os.environ, "POCL_CACHE_DIR": str(kernel_cache)}
         self.started = []
@@ -157,7 +158,7 @@ class Clsweep:
             env["CLSWEEP_FAULT_LOG"] = str(log)
         writes_result = "--out" in args[:-1] and args[0] in ("run", "tune", "check")
         out = self.folder / args[args.index("--out") + 1] if writes_result else None
-        self.started.append(Running([BINARY, *args], self.folder, env, out, log, popen))
+        self.started.append(Running([*self.program, *args], self.folder, env, out, log, popen))
         return self.started[-1]
 
     def __call__(self, *args, timeout=120, **keywords):
