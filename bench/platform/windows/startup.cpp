@@ -1,4 +1,6 @@
 // What the linker and the C library look for by name.
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <locale>
 
@@ -23,6 +25,12 @@ FARPROC WINAPI without_opencl(unsigned failure, PDelayLoadInfo call) {
     return reinterpret_cast<FARPROC>(reinterpret_cast<void*>(GetModuleHandleW(nullptr)));
   if (std::string_view(call->dlp.szProcName) != "clGetPlatformIDs") return nullptr;
   return reinterpret_cast<FARPROC>(reinterpret_cast<void*>(no_platform));
+}
+
+// An ending thread cleans up in the order in which things were first used. Unless the destructors of
+// thread_local objects come first, they run in memory that is already free (GCC's bug 83562).
+[[gnu::constructor(101)]] void put_destructors_first() {
+  abi::__cxa_thread_atexit([](void* /*object*/) {}, nullptr, nullptr);
 }
 
 }  // namespace
