@@ -97,7 +97,7 @@ def test_the_windows_code_passes_clang_tidy(folder, program):
 
 
 def without_huge_pages():
-    """Wine gives none, and they alone make the hosts' loops up to a third faster."""
+    """Wine gives none, and they speed up the hosts' loops."""
     pr_set_thp_disable = 41
     assert ctypes.CDLL(None).prctl(pr_set_thp_disable, 1, 0, 0, 0) == 0
 
