@@ -12,6 +12,7 @@ from checking import LEFT_OUT, assert_verdict, examined, finding, on_a_card, wor
 from harness import OUT, TWO_DEVICES, fault, strict_json, wait_until
 
 
+@pytest.mark.slow
 def test_every_executor_of_the_cpu_is_tested_and_they_take_turns(clsweep):
     outcome = clsweep(*words("all", duration=1.5), "--json")
     check = strict_json(outcome.stdout)

@@ -103,6 +103,7 @@ def test_losers_are_dropped_and_the_best_are_raced(search):
     assert {len(case["seconds"]["samples"]) for case in late} == {1}
 
 
+@pytest.mark.slow
 def test_a_combination_that_does_not_build_costs_a_trial(search):
     words = (*SMALL, "-DBROKEN=0,1", "-DCHEAT=0", "-DWORK=1", "-DTWIN=1..32", "--no-audit")
     run = search(SLOW, *words, "--trials", "8")
