@@ -19,8 +19,12 @@ constexpr int unsigned_type = 1;           // NVML_VALUE_TYPE_UNSIGNED_INT
 constexpr int insufficient_size = 7;       // NVML_ERROR_INSUFFICIENT_SIZE
 constexpr int function_not_found = 13;     // NVML_ERROR_FUNCTION_NOT_FOUND
 
-// Zero is success.
+// Zero is success. The arguments have the layout of NVML's types but not their names, which Clang's sanitizer
+// compares.
 template <class... Arguments>
+#ifdef __clang__
+[[clang::no_sanitize("function")]]
+#endif
 int status_of(const char* name, Arguments... arguments) {
   void* function = machine::nvml_function(name);
   return function != nullptr ? reinterpret_cast<int (*)(Arguments...)>(function)(arguments...)
