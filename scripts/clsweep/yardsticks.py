@@ -27,7 +27,7 @@ def digest(runs: Sequence[Result]) -> str:
 def _entry(run: Result) -> dict[str, Any]:
     stored: Any = read_json(run.path)  # which has passed the schema
     # A busy machine, a debug build or an ailing device is no standard.
-    is_slowed = any("busy" in warning or "debug build" in warning for warning in run.warnings)
+    is_slowed = any(_tells_of_slowing(warning) for warning in run.warnings)
     ailing = {
         exam.device
         for exam in (run.check.devices if run.check else [])
@@ -50,6 +50,11 @@ def _entry(run: Result) -> dict[str, Any]:
         "devices": [{name: device.get(name) for name in _DEVICE_FIELDS} for device in stored["devices"]],
         "cases": [case for _, case in fastest.values()],
     }
+
+
+def _tells_of_slowing(warning: str) -> bool:
+    is_disturbed = warning.startswith("The machine was busy") and "No samples from that time" not in warning
+    return is_disturbed or "debug build" in warning
 
 
 def _without_samples(case: dict[str, Any]) -> dict[str, Any]:

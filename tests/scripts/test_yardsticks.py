@@ -30,5 +30,12 @@ def test_it_holds_the_tuned_peaks_of_quiet_and_healthy_devices(tmp_path):
 
     content["check"] = {"verdict": "warn", "devices": [exam("openmp", "speed"), exam("serial", "link")]}
     assert {c["device"] for c in digested(path, content)} == {"cl0.0", "serial"}
+    content["run"]["warnings"] = ["The machine was busy for 1 s. No samples from that time were used."]
+    assert digested(path, content) != []
     content["run"]["warnings"] = ["The machine was busy for 20 s."]
     assert digested(path, content) == []
+
+
+def test_every_run_of_the_collection_is_a_standard():
+    entries = [json.loads(line) for line in (ROOT / "results/yardsticks.jsonl").read_text().splitlines()]
+    assert entries and [entry["name"] for entry in entries if not entry["cases"]] == []
