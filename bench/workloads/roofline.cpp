@@ -19,9 +19,10 @@ SizeRange roofline_sizes(const DeviceInfo& device, Type type, const Params& para
 std::vector<Form> roofline_forms(const DeviceInfo& device, Type type) {
   std::vector<Form> forms = chain_forms(device, type);
   if (!device.is_cpu()) return {forms.front(), forms.back()};
-  // Streaming stores lift the memory-bound end and cost the other end nothing.
   forms.push_back(forms.front());
   forms.front().values.erase("DYNAMIC");
+  if (device.is_host() && !reference::has_streaming_stores) return forms;
+  // Streaming stores lift the memory-bound end and cost the other end nothing.
   for (size_t k = 0; k + 1 < forms.size(); ++k) forms[k].values["STREAMING"] = 1;
   return forms;
 }

@@ -149,5 +149,16 @@ TEST(Matrix, SumsCountTheStepsAndCanStaySmall) {
   }
 }
 
+TEST(Roofline, HasWorkForEveryThread) {
+  const Workload& roofline = find_workload(built_in_workloads(), "roofline");
+  DeviceInfo device = samples::device("openmp", Kind::openmp);
+  device.compute_units = 64;
+  const Case spec{
+      .type = Type::f32, .variant = Variant::tuned, .size = {MiB}, .params = {{"intensity", "0.5"}}};
+  const Job job = roofline.job(roofline, {spec, device, roofline.forms(device, spec.type).front()});
+  const auto& loop = std::get<HostLoop>(job.steps.at(0));
+  EXPECT_GE(loop.items / loop.grain, 16 * device.compute_units);
+}
+
 }  // namespace
 }  // namespace clsweep

@@ -121,8 +121,11 @@ Job job_of_chains(const Workload& workload, const Request& request, Type type, u
     on_host(static_cast<const T*>(arrays[0]) + begin, static_cast<T*>(arrays[1]) + begin, end - begin, steps,
             streaming);
   });
-  // Whole blocks of every form, and few enough that taking the next costs nothing.
-  loop.grain = (sizeof(T) < 4 ? 384 : 192) * std::max<uint64_t>(16 * KiB / steps, 1);
+  // Whole blocks of every form: so many that taking the next grain costs nothing, as long as each thread
+  // still gets 16 grains.
+  const uint64_t block = sizeof(T) < 4 ? 384 : 192;
+  const uint64_t blocks = std::min(16 * KiB / steps, n / (block * 16 * request.threads()));
+  loop.grain = block * std::max<uint64_t>(blocks, 1);
 
   Job job = begin_job(workload, request, std::move(loop));
   job.arguments = {input_array("in", type, n, draw_from(starts<T>(request.seed), request.seed)),
