@@ -26,7 +26,13 @@ void require_same_problem(const RunInfo& earlier, const RunInfo& now, const Tune
   const auto refusal = [](const std::string& difference) {
     return UsageError(fmt::format("cannot resume: {}; or start a new run with another --out", difference));
   };
-  if (earlier.command != command_of(tune, earlier.options))
+  // A result file gives back `--budget 30.0` as 30.
+  OptionValues typed = earlier.options;
+  for (auto& [name, value] : typed) {
+    if ((earlier.command + " ").find(fmt::format(" --{} {}.0 ", name, value)) != std::string::npos)
+      value += ".0";
+  }
+  if (earlier.command != command_of(tune, typed))
     throw refusal(fmt::format("the run began as `{}`; give the same", earlier.command));
   if (earlier.inputs != now.inputs)
     throw refusal("the source or an array has changed since the run began; restore it");

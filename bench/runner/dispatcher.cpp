@@ -53,7 +53,7 @@ bool Dispatcher::prepare(RunningCase& item) {
   Run& run = campaign_.run;
   if (is_given_up(item)) {
     end(item, failed(spec, Cause::given_up,
-                     "The device was given up after it crashed or hung three times in a row."));
+                     "It was given up after three crashes or hangs in a row on this device."));
     return false;
   }
   // Neither opening the device nor preparing the case a second time counts towards the case's timeout.
@@ -239,7 +239,9 @@ std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
   }
   const auto& message = std::get<Message>(answer);
   if (message.failure) {
-    if (message.failure->cause == Cause::driver_failed) workers_.end(device_of(item));
+    // A failed call may have ruined the context, and a user's stray write the other cases' inputs.
+    const bool may_have_strayed = spec.group == Group::user && message.failure->status == Status::wrong;
+    if (message.failure->cause == Cause::driver_failed || may_have_strayed) workers_.end(device_of(item));
     end(item, *message.failure);
     return std::nullopt;
   }

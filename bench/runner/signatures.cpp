@@ -76,7 +76,10 @@ void SignatureSearch::find_all(UserKernel& user, const std::vector<Params>& comb
     if (!wanted.empty()) ask_device(*this, device, user, wanted, false);
   }
   for (const std::string& options : wanted) {
-    if (!user.signatures.contains(options)) user.signatures[options].failure = problems.back();
+    if (user.signatures.contains(options)) continue;
+    user.signatures[options].failure =
+        "It was not built: the compiler crashed or hung on it, or on three others in a row. " +
+        problems.back();
   }
 }
 

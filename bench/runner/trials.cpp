@@ -54,16 +54,18 @@ class Trials {
         attempts_(pool_.size()),
         earlier_load_(tuning.campaign.run.info.busy) {}
 
-  void take_all() {
+  // Returns false if the device stopped opening first.
+  bool take_all() {
     while (failures_to_open_ < losses_to_give_up) {
       // The first worker measures the device's cache, and needs it to itself.
       for (size_t place = 0; place < (has_opened_ ? pool_.size() : 1); ++place) {
         if (!attempts_[place] && !retired_.contains(place)) begin(place);
       }
-      if (!pool_.is_at_work()) return;
+      if (!pool_.is_at_work()) return true;
       const auto [place, answer] = pool_.next_answer();
       go_on(place, answer);
     }
+    return false;
   }
 
  private:
@@ -242,8 +244,7 @@ uint64_t SearchPlan::tried_in(const Run& run) const {
 bool take_trials(const Tuning& tuning, const SearchPlan& plan,
                  const std::function<bool(double lead)>& has_time) {
   try {
-    if (plan.trials > 0) Trials(tuning, plan, has_time).take_all();
-    return true;
+    return plan.trials == 0 || Trials(tuning, plan, has_time).take_all();
   } catch (const OutOfTime&) {
     return false;
   }

@@ -19,7 +19,7 @@ struct SearchPlan {
 };
 
 // Adds trials to the run and the journal until there are enough. Returns false if `has_time`, which is told
-// the best time so far, ended them first. Throws Stopped.
+// the best time so far, ended them first, or if the device stopped opening. Throws Stopped.
 bool take_trials(const Tuning& tuning, const SearchPlan& plan,
                  const std::function<bool(double lead)>& has_time);
 

@@ -18,7 +18,8 @@ Term term_along(size_t axis, std::vector<Value> values) {
 
 // A value that is no number can still be compared, under its own name.
 Value value_of_macro(const std::string& text) {
-  if (const auto number = literal_value(text)) return {*number, *number == std::floor(*number)};
+  if (const auto number = literal_value(text))
+    return {*number, *number == std::floor(*number) && text.find('.') == std::string::npos};
   if (const auto constant = constant_of(text)) return *constant;
   return {.number = static_cast<Number>(std::hash<std::string>()(text) >> 12), .is_word = true};
 }

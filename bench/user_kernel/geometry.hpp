@@ -19,11 +19,12 @@ bool reads_listed_local(const UserKernel& user, const std::string& expression);
 Terms names_over(const UserKernel& user, const std::vector<Axis>& macros, const DeviceInfo& device,
                  const Extent& size, const std::vector<Extent>& locals);
 
-// These three throw Unsupported if a side is not a whole number of at least 1.
+// These two throw Unsupported if a side is not a whole number of at least 1.
 // What --local's expressions give for the case's macros.
 Extent derived_local(const UserKernel& user, const DeviceInfo& device, const Case& spec);
 // The size, or what --global gives, before any padding.
 Extent range_of(const UserKernel& user, const DeviceInfo& device, const Case& spec);
+
 // The names that have a number in this case.
 Variables variables_of(const UserKernel& user, const DeviceInfo& device, const Case& spec);
 

@@ -279,3 +279,42 @@ def test_a_trial_whose_event_clock_failed_still_races_and_gains_nothing_by_it(se
 def test_a_search_in_which_every_trial_crashes_is_given_up(search):
     run = search(TILED, *SMALL, "-DTILE=1", "-DTWIN=1..1M", "--trials", "20", faults=[fault("crash")])
     assert run.status == 1 and 10 <= len(run.where(status="crashed")) < 20 and "was given up" in run.stdout
+
+
+@pytest.mark.slow
+def test_a_search_whose_device_stops_opening_is_not_complete(search, tmp_path):
+    launched = str(tmp_path / "launched")
+    faults = [
+        fault("watch", once=launched),
+        fault("crash"),
+        fault("error", at="context", value=-2, when=launched),
+    ]
+    run = search(TILED, *SMALL, "-DTILE=1", "-DTWIN=1..1M", "--trials", "20", faults=faults)
+    assert run.status == 1 and not run.result["run"]["complete"] and "was stopped after" in run.stdout
+
+
+def test_a_kernel_that_spoils_its_input_does_not_make_the_others_wrong(search, save):
+    source = """kernel void k(global const int* in, global int* out) {
+      if (SPOIL) ((global int*)in)[get_global_id(0)] = 7;
+      out[get_global_id(0)] = SPOIL ? 0 : in[get_global_id(0)]; }"""
+    save(values=1000 + np.arange(1024, dtype=np.int32))
+    run = search(
+        source, *SMALL, "-DSPOIL=1,0", "--arg", "in=values.npy", "--expect", "out=values.npy", "--no-audit"
+    )
+    assert {case["params"]["SPOIL"]: case["status"] for case in run.cases} == {1: "wrong", 0: "ok"}
+
+
+def test_a_number_with_a_point_keeps_it_in_conditions_and_resumes(search):
+    words = (
+        TILED,
+        *SMALL,
+        "-DTILE=1",
+        "-DS=2.0,3.0",
+        "--where",
+        "3/S > 1.2",
+        "--timeout",
+        "30.0",
+        "--no-audit",
+    )
+    assert [case["params"]["S"] for case in search(*words).cases] == [2]
+    assert search(*words, "--resume").status == 0
