@@ -16,10 +16,6 @@ const Diagnosis self_protecting{
     "hardware_slowdown",
     "The card is guarding itself against heat or a weak supply: check its cooling and its power cables."};
 
-std::string condition_of(const Result& result, const std::string& name) {
-  return result.conditions.contains(name) ? result.conditions.at(name) : "";
-}
-
 template <class Test>
 std::optional<Throttling> throttling_where(const Soak& soak, Throttling found, size_t fewest, Test shows) {
   size_t count = 0;
@@ -35,7 +31,7 @@ std::optional<Throttling> throttling_where(const Soak& soak, Throttling found, s
 }
 
 std::optional<Diagnosis> diagnose_clock(const Examined& examined, const Result& result, double reached) {
-  const std::string throttle = condition_of(result, "throttle");
+  const std::string throttle = text_among(result.conditions, "throttle");
   if (throttle.find("thermal") != std::string::npos) return too_hot;
   if (throttle.find("power brake") != std::string::npos) return braked;
   if (throttle.find("hardware slowdown") != std::string::npos) return self_protecting;
@@ -81,7 +77,7 @@ std::optional<Diagnosis> diagnose_host(const Examined& examined, const Result& r
                      "This is a debug build of clsweep: build it with CMAKE_BUILD_TYPE=Release.", true};
   }
   for (const char* name : {"shared_cores", "idle_cores"}) {
-    if (const std::string setting = condition_of(result, name); !setting.empty()) {
+    if (const std::string setting = text_among(result.conditions, name); !setting.empty()) {
       return Diagnosis{
           "threads",
           fmt::format("Because of {}, OpenMP does not put one thread on each core: change that.", setting),

@@ -9,10 +9,6 @@
 namespace clsweep {
 namespace {
 
-std::string fact(const Facts& facts, const std::string& name) {
-  return facts.contains(name) ? facts.at(name) : "";
-}
-
 bool beyond_hardware(const Result& result, const TheoreticalPeaks& peaks) {
   const bool bandwidth =
       peaks.gb_per_s && result.regime == Regime::memory && result.gb_per_s() > peaks.gb_per_s;
@@ -22,14 +18,14 @@ bool beyond_hardware(const Result& result, const TheoreticalPeaks& peaks) {
 // How OpenMP's settings wasted the machine in this case, or nothing.
 std::string misplaced_threads(const Result& result) {
   const auto counted = [&](const char* name, const char* one) {
-    const std::string count = fact(result.conditions, name);
+    const std::string count = text_among(result.conditions, name);
     return fmt::format("{} {}", count, count == "1" ? one : name);
   };
   const std::string team = counted("threads", "thread") + " on " + counted("cores", "core");
-  if (const std::string cause = fact(result.conditions, "shared_cores"); !cause.empty()) {
+  if (const std::string cause = text_among(result.conditions, "shared_cores"); !cause.empty()) {
     return fmt::format("threads share a core because of {} ({}), which lowers the rates", cause, team);
   }
-  const std::string cause = fact(result.conditions, "idle_cores");
+  const std::string cause = text_among(result.conditions, "idle_cores");
   if (cause.empty() || result.spec.params.contains("threads")) return "";
   return fmt::format("cores stay idle because of {} ({}), which lowers the rates", cause, team);
 }
@@ -50,7 +46,7 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
           ["event times disagreed with the wall clock, so the wall clock was used (a faulty timer or a busy "
            "machine does that)"];
     }
-    const std::string why = fact(result.conditions, "throttle");
+    const std::string why = text_among(result.conditions, "throttle");
     // Matrix units take a healthy card to its power cap.
     const bool expected = why == "power cap" && result.spec.role == Role::matrix_units;
     if (!why.empty() && why != "none" && !expected) {
@@ -59,7 +55,7 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
       ++counts[fmt::format(
           "the clock under load was far below the highest, {} MHz; see whether it is locked "
           "(nvidia-smi -q -d CLOCK)",
-          fact(device.conditions, "max_sm_clock_mhz"))];
+          text_among(device.conditions, "max_sm_clock_mhz"))];
     }
     if (const std::string what = misplaced_threads(result); !what.empty()) ++counts[what];
     if (device.theoretical && beyond_hardware(result, *device.theoretical)) {

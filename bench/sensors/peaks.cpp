@@ -17,8 +17,8 @@ struct Clock {
 
 // Why the case was throttled, or nothing.
 std::string throttle_of(const Result& result) {
-  const auto found = result.conditions.find("throttle");
-  return found == result.conditions.end() || found->second == "none" ? "" : found->second;
+  const std::string reason = text_among(result.conditions, "throttle");
+  return reason == "none" ? "" : reason;
 }
 
 // Any card meets its power cap under a heavy load. One that slows down for another reason is ailing, and must
@@ -50,15 +50,21 @@ Clock clock_under_load(const DeviceInfo& device, const std::vector<const Result*
 
 }  // namespace
 
+std::string text_among(const Facts& facts, const std::string& name) {
+  return facts.contains(name) ? facts.at(name) : "";
+}
+
 double number_among(const Facts& facts, const std::string& name) {
-  return facts.contains(name) ? to_double(facts.at(name)).value_or(0) : 0;
+  return to_double(text_among(facts, name)).value_or(0);
 }
 
 void add_reading(Facts& conditions, const Facts& reading) {
   for (const auto& [name, value] : reading) {
     const bool is_lower = (name.ends_with("_mhz") || name.starts_with("pcie_")) &&
                           number_among(reading, name) < number_among(conditions, name);
-    if (!conditions.contains(name) || !(is_lower || value == "none")) conditions[name] = value;
+    const bool is_milder =
+        value == "none" || (value == "power cap" && text_among(conditions, name) != "none");
+    if (!conditions.contains(name) || !(is_lower || is_milder)) conditions[name] = value;
   }
 }
 

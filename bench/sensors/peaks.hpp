@@ -21,7 +21,8 @@ void note_fact(Facts& facts, const char* name, const std::optional<Value>& value
 // Adds a later reading of a case's conditions. The highest clocks and the best link stay, and any throttling.
 void add_reading(Facts& conditions, const Facts& reading);
 
-// Zero if there is no such fact.
+// Empty, or zero, if there is no such fact.
+std::string text_among(const Facts& facts, const std::string& name);
 double number_among(const Facts& facts, const std::string& name);
 
 }  // namespace clsweep

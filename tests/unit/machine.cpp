@@ -108,6 +108,9 @@ TEST(Conditions, KeepTheHighestClockAndAnyThrottling) {
   add_reading(seen, {{"sm_clock_mhz", "2520"}, {"throttle", "power cap"}, {"temperature_c", "80"}});
   add_reading(seen, {{"sm_clock_mhz", "210"}, {"throttle", "none"}, {"temperature_c", "75"}});
   EXPECT_EQ(seen, (Facts{{"sm_clock_mhz", "2520"}, {"throttle", "power cap"}, {"temperature_c", "75"}}));
+  add_reading(seen, {{"throttle", "thermal slowdown"}});
+  add_reading(seen, {{"throttle", "power cap"}});
+  EXPECT_EQ(seen.at("throttle"), "thermal slowdown");
 }
 
 }  // namespace
