@@ -86,7 +86,11 @@ void add_to_ranges(const LocalAdvice& next, std::vector<LocalAdvice>& ranges) {
   LocalAdvice& range = ranges.back();
   range.size_to = next.size_to;
   range.sure &= next.sure;
-  if (next.driver_slowdown > range.driver_slowdown) {
+  // A clear loss counts for more than a larger one that may be noise.
+  const auto drivers_loss = [](const LocalAdvice& at) {
+    return std::pair(at.driver_slowdown > 1 && !at.driver_tied, at.driver_slowdown);
+  };
+  if (drivers_loss(next) > drivers_loss(range)) {
     range.driver_slowdown = next.driver_slowdown;
     range.driver_tied = next.driver_tied;
   }

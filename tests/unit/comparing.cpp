@@ -167,5 +167,19 @@ TEST(Comparisons, AnErraticLocalSizeThatIsFarSlowerIsNotTied) {
   EXPECT_FALSE(advice.driver_tied);
 }
 
+TEST(Comparisons, ANoisySizeDoesNotHideTheDriversClearLossAtAnother) {
+  const auto at = [](uint64_t size, const Extent& local, const std::vector<double>& times) {
+    return samples::in_blocks(samples::result("fill", "cl1.0", {size}, local, 1), times);
+  };
+  const std::vector<double> noisy = {1.5, 0.8, 1.5, 0.8, 1.5, 0.8};
+  const clsweep::Run run{.devices = samples::machine(),
+                         .results = {at(KiB, {64}, calm), at(KiB, {}, noisy), at(MiB, {64}, calm),
+                                     at(MiB, {}, times_by(1.06, calm))}};
+  const std::vector<LocalAdvice> ranges = advise({&run, 1}).local_sizes;
+  ASSERT_EQ(ranges.size(), 1U);
+  EXPECT_FALSE(ranges[0].driver_tied);
+  EXPECT_NEAR(*ranges[0].driver_slowdown, 1.06, 0.001);
+}
+
 }  // namespace
 }  // namespace clsweep
