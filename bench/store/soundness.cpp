@@ -56,7 +56,10 @@ void require_sound(const Result& result, const Run& run) {
   if (result.blocks && !is_sound(*result.blocks)) {
     throw std::invalid_argument(fmt::format("the blocks of the case '{}' are damaged", spec.name));
   }
-  static_cast<void>(run.device(spec.device));
+  if (std::ranges::count(run.devices, spec.device, &DeviceInfo::id) == 0) {
+    throw std::invalid_argument(
+        fmt::format("a case names the device '{}', which the file does not list", spec.device));
+  }
 }
 
 void require_sound(const UnfinishedCases& unfinished) {

@@ -68,6 +68,9 @@ TEST(Journal, PassesOverLinesThatAreWholeButMakeNoSense) {
   damaged.blocks->wall_seconds.clear();
   journal.append(damaged);
   journal.append(Result{.spec = run.results[0].spec});
+  Result homeless = run.results[0];
+  homeless.spec.device = "cl9.9";
+  journal.append(homeless);
   journal.append(run.results[1]);
   journal.append(OtherLoad{2, 1});
   const auto found = recover_journal(out);
