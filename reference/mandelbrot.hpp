@@ -42,7 +42,7 @@ struct Mandelbrot {
     return iterations;
   }
 
-  // The contestant: neighbouring pixels iterate together until the last has escaped.
+  // The hosts' loop: neighbouring pixels iterate together until the last has escaped.
   void write_row(int32_t* out, uint64_t column, uint64_t row, uint64_t count) const {
     with_best_isa([&](auto isa) {
       constexpr size_t lanes = 2 * decltype(isa)::bytes / sizeof(T);

@@ -65,7 +65,7 @@ void replay_sums(T* out, uint64_t first, uint64_t count, const SumOrder& order, 
   }
 }
 
-// The contestant: the same sums for an order of one work-item per group, `Width` lanes wide.
+// The hosts' loop: the same sums for an order of one work-item per group, `Width` lanes wide.
 template <size_t Width, class T, class Term>
 void host_sums(T* sums, uint64_t begin, uint64_t end, const SumOrder& order, const Term& term) {
   with_best_isa([&](auto /*isa*/) {

@@ -38,7 +38,7 @@ double spread_of(std::vector<double> logs, double assumed) {
 
 }  // namespace
 
-// The figures come from the same runs.
+// Fitted to repeated runs on shared machines.
 Noise noise_of(const Result& result, const DeviceInfo& device, Timer timer) {
   // Neighbours on a shared machine take more of its memory's bandwidth than of anything else.
   if (device.is_cpu())
@@ -54,7 +54,6 @@ Noise noise_of_ratio(const Noise& a, const Noise& b) {
           std::abs(a.shared - b.shared), ratio_drift_seconds};
 }
 
-// Two cores needed this, and sixteen did not.
 double scaling_noise(const DeviceInfo& device, const DeviceInfo& against) {
   const bool few_cores = device.is_cpu() && device.compute_units > 1 && device.compute_units < 8;
   return few_cores && against.kind == Kind::serial ? 0.1 : 0;

@@ -14,7 +14,7 @@ constexpr auto names(Strategy /*tag*/) { return std::array{"model", "random", "a
 
 struct Proposal {
   uint64_t number = 0;    // in the space
-  bool by_chance = true;  // no model chose it: it was drawn evenly from those left, or came next in `all`
+  bool by_chance = true;  // drawn evenly from those left: not chosen by the model, nor next in `all`
 };
 
 class Search {

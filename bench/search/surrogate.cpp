@@ -1,4 +1,3 @@
-// The only use of Eigen.
 #include "search/surrogate.hpp"
 
 #include <Eigen/Cholesky>

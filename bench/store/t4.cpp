@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/tuning.hpp"
 #include "model/errors.hpp"
 #include "model/text.hpp"
 #include "platform/files.hpp"
@@ -36,8 +37,7 @@ struct T4Axes {
 };
 
 Json t4_configuration(const Case& spec, const T4Axes& axes) {
-  Params macros = spec.params;
-  macros.erase("cold");
+  const Params macros = macros_among(spec.params);
   Json configuration = encode(macros);
   const auto add = [&](std::string name, const Json& value) {
     while (macros.contains(name)) name.insert(0, "_");

@@ -36,10 +36,6 @@ class Peaks:
     def gb_per_s(self) -> float | None:
         return self.memory.gb_per_s if self.memory else None
 
-    def cases(self) -> list[Case]:
-        others = (self.memory, self.upload, self.download, self.latency)
-        return [*self.arithmetic.values(), *(case for case in others if case)]
-
 
 @dataclass(slots=True)
 class Row:

@@ -65,7 +65,9 @@ def test_every_headline_case_of_a_real_gpu_made_10_percent_slower_is_found(compa
     for path in real_runs():
         result = load_result(path)
         for gpu in (device for device in result.devices if device.kind == "gpu"):
-            headline = {one.name for one in summary.peaks(gpu).cases()}
+            best = summary.peaks(gpu)
+            peaks = (*best.arithmetic.values(), best.memory, best.upload, best.download, best.latency)
+            headline = {one.name for one in peaks if one}
             headline |= {row.case.name for row in summary.rows(result) if row.device is gpu and row.case.ok}
             content = json.loads(path.read_text())
             found = compare(

@@ -3,14 +3,6 @@
 #include "model/contents.hpp"
 
 namespace clsweep::opencl {
-namespace {
-
-cl_mem_flags flags_of(Access access) {
-  if (access == Access::read_write) return CL_MEM_READ_WRITE;
-  return access == Access::write ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY;
-}
-
-}  // namespace
 
 Mapping::Mapping(const cl::CommandQueue& queue, cl::Buffer buffer, cl_map_flags flags, uint64_t bytes)
     : queue_(queue),

@@ -32,14 +32,9 @@ cl::ImageFormat format_of(const Array& array) {
   return {orders.at(array.image->channels), (array.image->normalized ? normalized : plain).at(array.type)};
 }
 
-cl_mem_flags image_flags(Access access) {
-  if (access == Access::read_write) return CL_MEM_READ_WRITE;
-  return access == Access::write ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY;
-}
-
 std::shared_ptr<cl::Image> allocate_image(const Session& session, const Array& array) {
   const auto [width, height, depth] = region_of(*array.image);
-  const cl_mem_flags flags = image_flags(array.access);
+  const cl_mem_flags flags = flags_of(array.access);
   if (array.image->size.size() == 2)
     return std::make_shared<cl::Image2D>(session.context, flags, format_of(array), width, height);
   return std::make_shared<cl::Image3D>(session.context, flags, format_of(array), width, height, depth);
@@ -97,7 +92,7 @@ void require_image_support(const Session& session, const Array& array) {
              format.image_channel_data_type == wanted.image_channel_data_type;
     });
   };
-  if (offers(array.access == Access::read_write ? kernel_read_and_write : image_flags(array.access))) return;
+  if (offers(array.access == Access::read_write ? kernel_read_and_write : flags_of(array.access))) return;
   const char* use = array.access == Access::read_write ? "both read and write a"
                     : array.is_output()                ? "write a"
                                                        : "read a";

@@ -6,6 +6,11 @@
 
 namespace clsweep::opencl {
 
+inline cl_mem_flags flags_of(Access access) {
+  if (access == Access::read_write) return CL_MEM_READ_WRITE;
+  return access == Access::write ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY;
+}
+
 // Throws a CaseFailure if the device lacks the image's format or size, or that kind of access to it.
 void require_image_support(const Session& session, const Array& array);
 

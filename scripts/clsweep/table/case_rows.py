@@ -34,16 +34,13 @@ _COUNTED = {"seconds.samples": "seconds.sample_count", "blocks.rounds": "blocks.
 _LEFT_OUT = ("blocks.seconds", "blocks.wall_seconds")  # as many as there are rounds
 
 
-def case_rows(
-    document: Json, names: Mapping[str, str] | None = None, run: str = ""
-) -> list[dict[str, Value]]:
-    """document is a result file that `reader.parse_result` accepts, and names are its devices', by id.
+def case_rows(document: Json, run: str) -> list[dict[str, Value]]:
+    """document is a result file that `reader.parse_result` accepts.
 
     All rows have the same keys: COLUMNS, and then what else any case has, in alphabetical order.
     """
-    names = names or device_names(document)
+    names = device_names(document)
     kinds = {device["id"]: device["kind"] for device in document["devices"]}
-    run = run or (document.get("run") or {}).get("label") or ""
     rows = [
         flat_case(case)
         | {"run": run or None, "device_name": names[case["device"]], "device_kind": kinds[case["device"]]}

@@ -19,7 +19,7 @@ from .cells import (
     timer_note,
     unit_of,
 )
-from .selection import Selection, with_baseline
+from .selection import Selection
 from .summary_tables import BEST_DEVICE, MARGIN_NOTE
 
 _KEYS = ["workload", "type", "device", "size", "variant"]
@@ -28,10 +28,9 @@ _BASELINE = "× baseline"
 
 
 def workloads_table(
-    results: Sequence[Result], selection: Selection | None = None, for_csv: bool = False
+    results: Sequence[Result], selection: Selection, for_csv: bool = False
 ) -> tuple[Table, list[Device]]:
     """Returns the table, and the device of each of its rows."""
-    selection = selection or with_baseline(results)
     hosts = [] if selection.baseline_is_named and not for_csv else speed_ups.HOSTS
     columns = {speed_ups.header(kind): {result: result.host(kind) for result in results} for kind in hosts}
     if needs_baseline_column(selection):
