@@ -53,7 +53,7 @@ bool Dispatcher::prepare(RunningCase& item) {
   Run& run = campaign_.run;
   if (is_given_up(item)) {
     end(item, failed(spec, Cause::given_up,
-                     "It was given up after three crashes or hangs in a row on this device."));
+                     "It was given up after cases on this device crashed or hung three times in a row."));
     return false;
   }
   // Neither opening the device nor preparing the case a second time counts towards the case's timeout.
