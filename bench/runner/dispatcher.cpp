@@ -239,9 +239,7 @@ std::optional<Message> Dispatcher::ask(RunningCase& item, Order order) {
   }
   const auto& message = std::get<Message>(answer);
   if (message.failure) {
-    // A failed call may have ruined the context, and a user's stray write the other cases' inputs.
-    const bool may_have_strayed = spec.group == Group::user && message.failure->status == Status::wrong;
-    if (message.failure->cause == Cause::driver_failed || may_have_strayed) workers_.end(device_of(item));
+    if (may_have_spoilt_worker(*message.failure)) workers_.end(device_of(item));
     end(item, *message.failure);
     return std::nullopt;
   }

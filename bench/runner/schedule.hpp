@@ -9,6 +9,12 @@ namespace clsweep {
 // Crashes and hangs in a row.
 constexpr int losses_to_give_up = 3;
 
+// A failed call may have ruined the worker's context, and a user's stray write the inputs of its other cases.
+inline bool may_have_spoilt_worker(const Result& result) {
+  return result.cause == Cause::driver_failed ||
+         (result.spec.group == Group::user && result.status == Status::wrong);
+}
+
 // What it takes to run a case again that has its result.
 struct SampledCase {
   Choice choice;

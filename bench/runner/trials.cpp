@@ -209,8 +209,7 @@ class Trials {
   }
 
   void end(size_t place, const Result& result) {
-    // A failed call may have ruined the context, and a stray write the inputs of the trials to come.
-    if (result.cause == Cause::driver_failed || result.status == Status::wrong) pool_.end(place);
+    if (may_have_spoilt_worker(result)) pool_.end(place);
     const TrialInHand attempt = *std::exchange(attempts_[place], std::nullopt);
     book_.enter(attempt.proposal, result, attempt.compile_seconds);
     note_load(earlier_load_, pool_.load().so_far(), tuning_.campaign.run, tuning_.journal);
