@@ -54,6 +54,7 @@ Noise noise_of_ratio(const Noise& a, const Noise& b) {
           std::abs(a.shared - b.shared), ratio_drift_seconds};
 }
 
+// It shows on two cores, and not on sixteen.
 double scaling_noise(const DeviceInfo& device, const DeviceInfo& against) {
   const bool few_cores = device.is_cpu() && device.compute_units > 1 && device.compute_units < 8;
   return few_cores && against.kind == Kind::serial ? 0.1 : 0;
