@@ -31,6 +31,7 @@ struct Note {
     form_left_out,
     search_disturbed,
     samples_replaced,
+    most_samples_replaced,
     cut_short,
     coarse_answer,
     caveat,
@@ -40,8 +41,15 @@ struct Note {
   std::string text;
 };
 constexpr auto names(Note::Code /*tag*/) {
-  return std::array{"wall_clock", "form_left_out", "search_disturbed", "samples_replaced",
-                    "cut_short",  "coarse_answer", "caveat",           "other"};
+  return std::array{"wall_clock",
+                    "form_left_out",
+                    "search_disturbed",
+                    "samples_replaced",
+                    "most_samples_replaced",
+                    "cut_short",
+                    "coarse_answer",
+                    "caveat",
+                    "other"};
 }
 
 // The form in which a case is measured, and how it was found.

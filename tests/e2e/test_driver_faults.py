@@ -117,6 +117,22 @@ def test_launches_dropped_between_checks_do_not_flatter_the_rate(clsweep, when, 
         assert best_rate(case) < 4 * best_rate(honest)
 
 
+def test_a_figure_that_rests_on_checked_launches_comes_with_a_warning(clsweep):
+    options = [*select(sizes="2M"), "--repetitions", "9", "--min-time", "2x"]
+    run = clsweep.run(*options, faults=[fault("skip", repeated=True)])
+    assert "most_samples_replaced" in run.cases[0]["note_codes"], run
+    assert any("the rate may be too low" in warning for warning in run.result["run"]["warnings"])
+
+
+@MEMORY_KINDS
+def test_a_copy_is_not_timed_on_memory_that_the_host_has_just_written(clsweep, memory):
+    options = ["--workloads", "download,multiply_end_to_end", "--types", "i32", "--devices", "cl0.0"]
+    options += ["--sizes", "16K", "--params", "mode=pinned,pageable", "--repetitions", "3"]
+    run = clsweep.run(*options, faults=[*memory, fault("host_cache", at="read", value=50)])
+    assert len(run.where(status="ok")) == 4, run
+    assert all(case["seconds"]["min"] < 0.05 for case in run.cases), run
+
+
 @pytest.mark.parametrize("number", [signal.SIGSEGV, signal.SIGABRT, signal.SIGKILL], ids=lambda n: n.name)
 @pytest.mark.parametrize("after", [0, 5])
 def test_a_crash_names_its_signal_and_the_rest_go_on(clsweep, number, after):

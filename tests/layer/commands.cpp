@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <thread>
 #include <vector>
 
 #include "rules.h"
@@ -16,7 +17,8 @@ std::map<cl_mem, cl_mem_flags> flags_of_buffer;
 // By argument: first those that a kernel only writes, then those that it reads too.
 std::map<cl_kernel, std::map<std::pair<bool, cl_uint>, cl_mem>> outputs_of_kernel;
 std::map<cl_event, const Rule*> false_clocks;
-cl_kernel last_command_kernel = nullptr;  // Null when the last command was not a launch.
+std::map<void*, std::string> left_by_read;  // The first bytes of the last read to each address.
+cl_kernel last_command_kernel = nullptr;    // Null when the last command was not a launch.
 
 // The last three arguments of every clEnqueue call.
 struct Events {
@@ -139,9 +141,14 @@ cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                cl_event* done) {
   const Strikes strikes({.at = "read", .device = device_name(queue), .amount = bytes});
   const Rule* flip = strikes.find("flip_bit");
+  const Rule* cached = strikes.find("host_cache");
+  const std::string_view start(static_cast<const char*>(host), std::min<size_t>(bytes, 64));
+  if (cached && start != left_by_read[host])
+    std::this_thread::sleep_for(std::chrono::milliseconds(cached->value));
   return enqueue(queue, strikes, {wait_count, wait_list, done}, [&] {
-    const cl_int status = driver->clEnqueueReadBuffer(queue, buffer, flip ? CL_TRUE : blocking, offset, bytes,
-                                                      host, wait_count, wait_list, done);
+    const cl_int status = driver->clEnqueueReadBuffer(queue, buffer, flip || cached ? CL_TRUE : blocking,
+                                                      offset, bytes, host, wait_count, wait_list, done);
+    if (cached) left_by_read[host] = start;
     if (flip && size_t(flip->value / 8) < bytes) {
       static_cast<unsigned char*>(host)[flip->value / 8] ^= 1U << (flip->value % 8);
     }

@@ -53,7 +53,7 @@ class StepLauncher final : public Launcher {
   void reset() override {
     for (const Array* array : arrays_) {
       const Copy* copy = job_.copy_of(*array);
-      if (copy != nullptr) write_initial_in_parallel(goes_up(*copy) ? *array : Array{}, 0, host_copy(*copy));
+      if (copy != nullptr) reset_host_copy(*copy);
       if (copy != nullptr && goes_up(*copy)) {
         buffers_.poison(*array);
       } else if (array->is_output()) {
@@ -112,24 +112,38 @@ class StepLauncher final : public Launcher {
     return buffers_.host_copy(array_of(copy), copy.memory == Copy::Memory::pinned);
   }
 
+  // Memory that the host's cores have just written is still in their caches, and a GPU copies it several
+  // times more slowly than in a timed launch. So it is copied once, a download's with poison, before the
+  // launch that must vouch for those times.
+  void reset_host_copy(const Copy& copy) {
+    const Array& array = array_of(copy);
+    write_initial_in_parallel(goes_up(copy) ? array : Array{}, 0, host_copy(copy));
+    if (map_ != nullptr) return;
+    if (!goes_up(copy)) buffers_.poison(array);
+    command_of(copy, queue_)();
+    queue_.finish();
+  }
+
+  Command command_of(const Copy& copy, const cl::CommandQueue& queue) {
+    const Array& array = array_of(copy);
+    return
+        [&queue, &copy, device = buffers_.elements(array), host = host_copy(copy).first(array.data_bytes())] {
+          const cl_bool blocking = copy.blocking ? CL_TRUE : CL_FALSE;
+          goes_up(copy) ? queue.enqueueWriteBuffer(device, blocking, 0, host.size(), host.data())
+                        : queue.enqueueReadBuffer(device, blocking, 0, host.size(), host.data());
+        };
+  }
+
   // Everything is looked up here, so that only the driver's calls are timed.
   std::vector<Command> commands_of_steps() {
     std::vector<Command> commands;
     auto kernel = kernels_.cbegin();
     for (const Step& step : job_.steps) {
-      const auto* copy = std::get_if<Copy>(&step);
-      if (copy == nullptr) {
+      if (const auto* copy = std::get_if<Copy>(&step)) {
+        commands.push_back(command_of(*copy, copy->second_queue ? *second_queue_ : queue_));
+      } else {
         commands.emplace_back([bound = kernel++] { bound->enqueue(); });
-        continue;
       }
-      const Array& array = array_of(*copy);
-      const cl::CommandQueue* queue = copy->second_queue ? second_queue_ : &queue_;
-      commands.emplace_back([queue, copy, device = buffers_.elements(array),
-                             host = host_copy(*copy).first(array.data_bytes())] {
-        const cl_bool blocking = copy->blocking ? CL_TRUE : CL_FALSE;
-        goes_up(*copy) ? queue->enqueueWriteBuffer(device, blocking, 0, host.size(), host.data())
-                       : queue->enqueueReadBuffer(device, blocking, 0, host.size(), host.data());
-      });
     }
     return commands;
   }
