@@ -3,6 +3,7 @@ name: clsweep
 channels: [conda-forge, nodefaults]
 dependencies:
   - cxx-compiler
+  - binutils  # CMake does not find the compiler's own, whose names have a prefix
   - cmake >=3.22
   - make
   - benchmark >=1.7
@@ -30,6 +31,7 @@ dependencies:
   - patchelf
   - pip
   # tests
+  - groff
   - gtest
   - jsonschema
   - markdown-it-py
