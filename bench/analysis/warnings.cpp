@@ -46,8 +46,8 @@ void warn_about_device(const Run& run, const DeviceInfo& device, std::vector<std
           ["event times disagreed with the wall clock, so the wall clock was used (a faulty timer or a busy "
            "machine does that)"];
     }
-    if (result.has_note(Note::Code::most_samples_replaced) && !result.spec.dropped_early()) {
-      ++counts["most samples were implausibly fast and were replaced, so the rate may be too low"];
+    if (result.has_note(Note::Code::many_samples_replaced) && !result.spec.dropped_early()) {
+      ++counts["many samples were implausibly fast and were replaced, so the rate may be too low"];
     }
     const std::string why = text_among(result.conditions, "throttle");
     // Matrix units take a healthy card to its power cap.

@@ -26,7 +26,7 @@ void replace_implausible(Timing checked, std::vector<Block>& blocks, Result& res
   }
   if (replaced == 0) return;
   result.notes.push_back(
-      {2 * replaced > taken ? Note::Code::most_samples_replaced : Note::Code::samples_replaced,
+      {2 * replaced >= taken ? Note::Code::many_samples_replaced : Note::Code::samples_replaced,
        fmt::format("{} of {} samples were implausibly fast, and gave way to launches on a poisoned output.",
                    replaced, taken)});
 }

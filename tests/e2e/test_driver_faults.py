@@ -84,8 +84,12 @@ def test_a_high_bit_matters_in_reductions(clsweep):
 @pytest.mark.parametrize(("workload", "call"), [("upload", "write"), ("download", "read")])
 def test_a_bad_transfer_is_wrong(clsweep, workload, call, kind):
     options = select(workload, types=None, variants=None, devices="gpu", sizes="64KiB", local=None)
-    run = clsweep.run(*options, faults=[fault(kind, at=call), AS_GPU])
-    assert {case["status"] for case in run.cases if case["params"]["mode"] != "mapped"} == {"wrong"}, run
+    # The few bytes that confirm the poison are spared, or the case would end before its own copy.
+    run = clsweep.run(*options, faults=[fault(kind, at=call, least=1024), AS_GPU])
+    copies = [case for case in run.cases if case["params"]["mode"] != "mapped"]
+    assert {case["status"] for case in copies} == {"wrong"}, run
+    for case in copies:
+        assert ("(unwritten)" if kind == "skip" else "1 of 16384 elements") in case["reason"], run
 
 
 @WRONG_ANSWERS
@@ -120,7 +124,7 @@ def test_launches_dropped_between_checks_do_not_flatter_the_rate(clsweep, when, 
 def test_a_figure_that_rests_on_checked_launches_comes_with_a_warning(clsweep):
     options = [*select(sizes="2M"), "--repetitions", "9", "--min-time", "2x"]
     run = clsweep.run(*options, faults=[fault("skip", repeated=True)])
-    assert "most_samples_replaced" in run.cases[0]["note_codes"], run
+    assert "many_samples_replaced" in run.cases[0]["note_codes"], run
     assert any("the rate may be too low" in warning for warning in run.result["run"]["warnings"])
 
 

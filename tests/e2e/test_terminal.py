@@ -176,8 +176,7 @@ def test_advice_passes_on_doubts_and_vouches_only_for_swept_devices(clsweep, tmp
     (tmp_path / "busy.json").write_text(json.dumps(busy))
     text = clsweep("advise", "busy.json").stdout
     assert "warning: The machine was busy" in text and "warning: 1 case failed on " in text
-    files = [
-        ROOT / "results" / name for name in ("peers/h200-gpu-transfer.json", "epyc.json", "drivers/intel-cpu.json")
-    ]
+    names = ("peers/h200-gpu-transfer.json", "epyc.json", "drivers/intel-cpu.json")
+    files = [ROOT / "results" / name for name in names]
     sentence = json.loads(clsweep("advise", *files, "--json").stdout)["headline"][-1]
     assert sentence.startswith("To suit ") and "CPU OpenCL" in sentence and "H200" not in sentence

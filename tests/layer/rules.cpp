@@ -32,6 +32,7 @@ Rule parse_rule(const json& item) {
   rule.device = item.value("device", rule.device);
   rule.kernel = item.value("kernel", rule.kernel);
   rule.local = item.value("local", rule.local);
+  rule.least = item.value("least", rule.least);
   rule.repeated = item.value("repeated", rule.repeated);
   rule.after = item.value("after", rule.after);
   rule.burst = item.value("burst", rule.burst);
@@ -68,7 +69,8 @@ bool holds_for(const Rule& rule, std::string_view device) {
 
 bool matches(const Rule& rule, const Call& call) {
   return rule.at == call.at && holds_for(rule, call.device) && matches_kernel(rule, call) &&
-         (rule.local == 0 || rule.local == call.local) && (!rule.repeated || call.repeated);
+         (rule.local == 0 || rule.local == call.local) && call.amount >= rule.least &&
+         (!rule.repeated || call.repeated);
 }
 
 bool create_new_file(const std::string& path) {

@@ -20,6 +20,7 @@ struct Rule {
   std::string device;
   std::string kernel;
   uint64_t local = 0;
+  uint64_t least = 0;
   bool repeated = false;
   std::string when;  // A file that must exist.
 

@@ -90,7 +90,7 @@ TEST(Evidence, DoubtedSamplesCountOnlyOnceACheckedLaunchHasBeenAsFast) {
   const Result replaced = result_after(blocks, 0.05);
   EXPECT_EQ(replaced.wall_seconds, 0.05);
   EXPECT_EQ(replaced.seconds->samples.size(), 6U);
-  EXPECT_TRUE(replaced.has_note(Note::Code::most_samples_replaced));
+  EXPECT_TRUE(replaced.has_note(Note::Code::many_samples_replaced));
 
   std::vector<Block> mostly_slow(2, {.samples = {launch_of(0.05), launch_of(0.05)}});
   mostly_slow.push_back(blocks.front());
