@@ -25,7 +25,7 @@ _clsweep() {
   fi
 
   # Each option's line of the help, without its description: "--format {text,csv}".
-  help=$("$program" "$command" --help 2>/dev/null | sed -nE 's/^ {2,10}(-[^ ]*(, +-[^ ]*)*( [^ ]+)?).*/\1/p')
+  help=$("$program" "$command" --help 2>/dev/null | sed -nE 's/^ {2,10}(-[^ ,]*(, *-[^ ,]*)*( [^ ]+)?).*/\1/p')
   if [[ $current == -* ]]; then
     [[ $command == fleet && " ${COMP_WORDS[*]} " == *" --health "* ]] &&
       help+=" --devices --duration --memory --against --timeout --seed --label --verbose"
