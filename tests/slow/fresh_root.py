@@ -1,4 +1,4 @@
-"""A fresh Debian 12 in a folder, and commands inside it. Needs root."""
+"""A fresh Debian in a folder, and commands inside it. Needs root."""
 
 import contextlib
 import os
@@ -24,13 +24,13 @@ def debian_mirror():
 
 
 @contextlib.contextmanager
-def fresh_systems():
-    """Makes a new copy of the smallest Debian 12 that can clone a repository."""
+def fresh_systems(release="bookworm"):
+    """Makes a new copy of the smallest Debian that can clone a repository."""
     assert os.geteuid() == 0, "run this as root: it uses debootstrap and chroot"
-    with workspace("fresh") as folder:
+    with workspace(f"fresh-{release}") as folder:
         base = folder / "base"
         if not base.exists():
-            run("debootstrap", "--variant=minbase", "--include=git", "bookworm", base, debian_mirror())
+            run("debootstrap", "--variant=minbase", "--include=git", release, base, debian_mirror())
             # The mirror may be known to this machine alone; waiting for the disk would double the time.
             shutil.copy("/etc/hosts", base / "etc/hosts")
             (base / "etc/dpkg/dpkg.cfg.d/unsafe-io").write_text("force-unsafe-io\n")

@@ -1,8 +1,9 @@
-"""The README's two commands and the packages, each alone in a fresh Debian 12. Needs root."""
+"""The README's two commands and the packages, each alone in a fresh Debian. Needs root."""
 
 import re
 import shutil
 import socket
+import ssl
 import subprocess
 import time
 
@@ -77,8 +78,28 @@ def test_the_archive_works_where_it_is_unpacked(built, packages):
     assert "multiply" in inside(built[0], script)
 
 
-def test_test_sh_works_alone(fresh_system, git_url):
-    system = fresh_system("test")
-    output = inside(system, f"git clone {git_url} clsweep; cd clsweep; ./test.sh")
+def skipped_in(output):
+    """How many tests a whole ./test.sh skipped."""
     assert "100% tests passed" in output
     assert re.search(r"\d+ passed", output.splitlines()[-1])
+    return sum(map(int, re.findall(r"passed, (\d+) skipped", output)))
+
+
+@pytest.mark.parametrize("release", ["bookworm", "trixie"])
+def test_test_sh_works_alone(git_url, release):
+    with fresh_systems(release) as copy:
+        output = inside(copy("test"), f"git clone {git_url} clsweep; cd clsweep; ./test.sh")
+    assert skipped_in(output) == 0
+
+
+def test_both_commands_work_with_micromamba_and_without_root(fresh_system, git_url):
+    system = fresh_system("conda")
+    tool = shutil.which("micromamba")
+    assert tool, "install micromamba"
+    shutil.copy(tool, system / "usr/bin")
+    (system / "etc/ssl/certs").mkdir(parents=True, exist_ok=True)
+    shutil.copy(ssl.get_default_verify_paths().cafile, system / "etc/ssl/certs/ca-certificates.crt")
+    script = f"git clone {git_url} clsweep && cd clsweep && ./run.sh --out ../run.json && ./test.sh"
+    output = inside(system, f"useradd --create-home user; runuser --login user --command '{script}'")
+    assert kinds_measured(verified_run(system / "home/user/run.json")) == {"cpu-opencl", "openmp", "serial"}
+    assert skipped_in(output) < 50
