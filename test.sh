@@ -27,8 +27,12 @@ END
 esac
 
 provide "${packages[@]}"
+options=(-o "testpaths=${suites[*]}")
 if [[ $build_dir == "$conda_build_dir" ]]; then
-  say "the tests that use Chromium, LaTeX, Oclgrind or Google Benchmark's tools need them from the system"
+  say "conda-forge lacks a few tools, such as Chromium and Oclgrind; tests that find none on the system are skipped"
+  options+=(-rfEs)
+  # The tests expect one PoCL, and the environment shows the system's drivers beside its own.
+  export CLSWEEP_TEST_SKIP_MISSING=1 OCL_ICD_VENDORS=$build_dir/env/etc/OpenCL/vendors/pocl.icd
 fi
 build all -DCLSWEEP_TESTS=ON
 
@@ -36,7 +40,6 @@ status=0
 if ((whole)); then
   ctest --test-dir "$build_dir" --output-on-failure --no-tests=error --parallel "$(job_count)" || status=$?
 fi
-options=(-o "testpaths=${suites[*]}")
 # A snap cannot read the pages that tests write under /tmp.
 [[ -e /snap/bin/chromium ]] && options+=(--basetemp "$build_dir/pytest")
 CLSWEEP_TEST_CACHE=$(mktemp -d)

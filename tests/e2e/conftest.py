@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import BINARY, BRIEF, OUT, Clsweep
+from system_tools import need
 
 
 @pytest.fixture(scope="session")
@@ -49,11 +50,17 @@ def save(tmp_path):
 
 
 @pytest.fixture
+def audits():
+    need("oclgrind", "oclgrind")
+
+
+@pytest.fixture
 def two_platforms(tmp_path):
     """PoCL and Oclgrind."""
+    pocl = Path(need("/etc/OpenCL/vendors/pocl.icd", "pocl-opencl-icd"))
+    oclgrind = need("/usr/lib/oclgrind/liboclgrind-rt-icd.so", "oclgrind")
     vendors = tmp_path / "vendors"
     vendors.mkdir()
-    (vendors / "pocl.icd").write_text(Path("/etc/OpenCL/vendors/pocl.icd").read_text())
-    (oclgrind,) = Path("/usr/lib").glob("oclgrind/liboclgrind-rt-icd.so")
+    (vendors / "pocl.icd").write_text(pocl.read_text())
     (vendors / "oclgrind.icd").write_text(f"{oclgrind}\n")
     return {"OCL_ICD_VENDORS": str(vendors)}

@@ -24,6 +24,8 @@ VALIDATOR = jsonschema.Draft202012Validator(json.loads((ROOT / "results/schema.j
 OUT = "result.json"
 BRIEF = ("--repetitions", "3", "--min-time", "0.002")
 TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
+# Patterns of their names, which newer PoCLs begin with "cpu-minimal-" and "cpu-".
+BASIC, PTHREAD = "^(basic|cpu-minimal)", "^(pthread|cpu-(?!minimal))"
 
 
 def strict_json(text):

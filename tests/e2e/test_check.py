@@ -9,7 +9,7 @@ import time
 
 import pytest
 from checking import LEFT_OUT, assert_verdict, examined, finding, on_a_card, words
-from harness import OUT, TWO_DEVICES, fault, strict_json, wait_until
+from harness import BASIC, OUT, TWO_DEVICES, fault, strict_json, wait_until
 
 
 @pytest.mark.slow
@@ -97,7 +97,7 @@ def test_a_healthy_card_passes_every_test(clsweep):
 @pytest.mark.slow
 def test_cards_soak_at_once_and_one_faulty_does_not_stop_the_other(clsweep):
     faults = [fault("discrete_gpu"), fault("memory", value=2**26)]
-    faults.append(fault("crash", device="basic", kernel="probe_compare", after=20))
+    faults.append(fault("crash", device=BASIC, kernel="probe_compare", after=20))
     outcome = clsweep(*words("gpu", duration=3, memory=80), env=TWO_DEVICES, faults=faults)
     assert_verdict(outcome, "fail")
     lost, sound = sorted(

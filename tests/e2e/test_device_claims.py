@@ -4,7 +4,7 @@ import re
 
 import pytest
 from device_claims import DENORM, INF_NAN, TO_NEAREST, TO_ZERO, claims
-from harness import ROOT, TWO_DEVICES, fault, select
+from harness import BASIC, ROOT, TWO_DEVICES, fault, select
 
 MIB = 2**20
 AS_GPU = fault("discrete_gpu")
@@ -181,7 +181,7 @@ def test_memory_beyond_32_bit_addresses_is_not_used(clsweep):
     ids=["unavailable", "no-compiler", "big-endian", "custom"],
 )
 def test_an_unusable_device_is_skipped_with_the_reason(clsweep, answer, words):
-    faults = [*claims("basic", **answer), fault("error", at="context", device="basic", value=-2)]
+    faults = [*claims(BASIC, **answer), fault("error", at="context", device=BASIC, value=-2)]
     run = clsweep.run(*select(devices="cl0.0,cl0.1"), env=TWO_DEVICES, faults=faults)
     (case,) = run.where(device="cl0.0", status="skipped")
     assert words in case["reason"] and run.statuses(device="cl0.1") == {"ok"} and run.status == 0
@@ -192,7 +192,7 @@ def test_an_unusable_device_is_skipped_with_the_reason(clsweep, answer, words):
 
 
 def test_tune_skips_an_unusable_device(clsweep):
-    faults = [*claims("basic", compiler=0), fault("error", at="build", kernel="*", device="basic", value=-3)]
+    faults = [*claims(BASIC, compiler=0), fault("error", at="build", kernel="*", device=BASIC, value=-3)]
     options = ["--size", "1K", "--local", "64", "--repetitions", "2", "--out", "tuned.json"]
     options += ["--arg", "a=2", "--arg", "n=size"]
     run = clsweep("tune", ROOT / "examples/saxpy.cl", *options, env=TWO_DEVICES, faults=faults)

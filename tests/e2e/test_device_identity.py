@@ -2,15 +2,15 @@
 
 import pytest
 from device_claims import claims
-from harness import TWO_DEVICES, fault, select
+from harness import BASIC, PTHREAD, TWO_DEVICES, fault, select
 
 # PoCL lists basic first.
 ALIKE = claims(
     name="Twin", driver="1", version="OpenCL 1.2", compute_units=1, extensions="cl_khr_pci_bus_info"
 )
 ONE_ADDRESS = [*ALIKE, *claims(pci_bus=3)]
-BY_ADDRESS = [*ALIKE, *claims("basic", pci_bus=3), *claims("pthread", pci_bus=4)]
-BY_UUID = [*ONE_ADDRESS, *claims("basic", uuid=1), *claims("pthread", uuid=2)]
+BY_ADDRESS = [*ALIKE, *claims(BASIC, pci_bus=3), *claims(PTHREAD, pci_bus=4)]
+BY_UUID = [*ONE_ADDRESS, *claims(BASIC, uuid=1), *claims(PTHREAD, uuid=2)]
 TWO_SIZES = select(sizes="4K,8K")
 
 
@@ -44,7 +44,7 @@ def test_a_cache_folder_that_works_is_not_blamed(clsweep):
 
 @pytest.mark.parametrize("parts", [ONE_ADDRESS, BY_UUID], ids=["alike", "uuids"])
 def test_parts_of_one_card_are_each_measured(clsweep, parts):
-    faults = [*parts, fault("listed_twice", device="basic"), fault("flip_bit", device="pthread")]
+    faults = [*parts, fault("listed_twice", device=BASIC), fault("flip_bit", device=PTHREAD)]
     run = clsweep.run(*select(), env=TWO_DEVICES, faults=faults)
     assert {case["device"]: case["status"] for case in run.cases} == {"cl0.0": "ok", "cl0.1": "wrong"}, run
 
@@ -57,7 +57,7 @@ def test_one_card_on_two_platforms_is_measured_once(clsweep, two_platforms):
 
 @pytest.mark.parametrize("twins", [[], BY_ADDRESS, BY_UUID], ids=["names", "addresses", "uuids"])
 def test_a_device_that_vanishes_does_not_lend_its_name_to_the_next(clsweep, tmp_path, twins):
-    faults = [*twins, *crash_and_then(tmp_path, "lose", "devices", "basic")]
+    faults = [*twins, *crash_and_then(tmp_path, "lose", "devices", BASIC)]
     run = clsweep.run(*TWO_SIZES, env=TWO_DEVICES, faults=faults)
     assert run.statuses(device="cl0.0") == {"crashed", "error"}, run
     assert "no longer lists" in run.where(status="error")[0]["reason"]
@@ -65,14 +65,14 @@ def test_a_device_that_vanishes_does_not_lend_its_name_to_the_next(clsweep, tmp_
 
 
 def test_twins_that_nothing_tells_apart_are_not_guessed_at(clsweep, tmp_path):
-    faults = [*ONE_ADDRESS, *crash_and_then(tmp_path, "lose", "devices", "basic")]
+    faults = [*ONE_ADDRESS, *crash_and_then(tmp_path, "lose", "devices", BASIC)]
     run = clsweep.run(*TWO_SIZES, env=TWO_DEVICES, faults=faults)
     assert run.statuses(device="cl0.0") == {"crashed", "error"}, run
     assert "which is which" in run.where(status="error")[0]["reason"]
 
 
 def test_devices_that_change_places_keep_their_names(clsweep, tmp_path):
-    faults = [*crash_and_then(tmp_path, "reverse", "devices", "basic"), fault("flip_bit", device="basic")]
+    faults = [*crash_and_then(tmp_path, "reverse", "devices", BASIC), fault("flip_bit", device=BASIC)]
     run = clsweep.run(*TWO_SIZES, env=TWO_DEVICES, faults=faults)
     assert run.statuses(device="cl0.0") == {"crashed", "wrong"}, run
     assert run.statuses(device="cl0.1") == {"ok"}, run

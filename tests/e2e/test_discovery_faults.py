@@ -6,7 +6,7 @@ import io
 import re
 
 import pytest
-from harness import OUT, TWO_DEVICES, fault, select, strict_json
+from harness import BASIC, OUT, PTHREAD, TWO_DEVICES, fault, select, strict_json
 
 EVERYWHERE = [*select(devices="all"), "--timeout", "5"]
 ODD_NAME = '=1+1 "A\\B" | <script>alert(1)</script> 50% _x_'
@@ -40,19 +40,23 @@ def test_a_platform_that_fails_leaves_the_other(clsweep, two_platforms, kind):
     assert run.statuses(device=device["id"]) == {"ok"}
 
 
-@pytest.mark.parametrize(("kind", "faulty"), [("crash", "basic"), ("crash", "pthread"), ("hang", "basic")])
+@pytest.mark.parametrize(
+    ("kind", "faulty"),
+    [("crash", BASIC), ("crash", PTHREAD), ("hang", BASIC)],
+    ids=["crash-basic", "crash-pthread", "hang-basic"],
+)
 def test_a_device_that_fails_leaves_the_other(clsweep, kind, faulty):
     run = clsweep.run(*EVERYWHERE, env=TWO_DEVICES, faults=[fault(kind, at="device_info", device=faulty)])
     assert_went_on(run, kind)
     (device,) = opencl_devices(run)
-    assert faulty not in device["name"]
+    assert not re.search(faulty, device["name"])
     assert run.statuses(device=device["id"]) == {"ok"}
 
 
 def test_a_device_whose_queries_return_errors_leaves_the_other(clsweep):
-    faults = [fault("error", at="device_info", device="basic", value=-6)]
+    faults = [fault("error", at="device_info", device=BASIC, value=-6)]
     run = clsweep.run(*EVERYWHERE, env=TWO_DEVICES, faults=faults)
-    (good,) = [device for device in opencl_devices(run) if "pthread" in device["name"]]
+    (good,) = [device for device in opencl_devices(run) if re.search(PTHREAD, device["name"])]
     assert run.statuses(device=good["id"]) == {"ok"}
     assert "CL_OUT_OF_HOST_MEMORY" in run.stdout + run.stderr
 
@@ -60,11 +64,10 @@ def test_a_device_whose_queries_return_errors_leaves_the_other(clsweep):
 def test_devices_prints_json_whatever_the_driver_does(clsweep):
     faults = [
         fault("print", at="platforms", text=b'{"GARBAGE\xff\n'),
-        fault("crash", at="device_info", device="basic"),
+        fault("crash", at="device_info", device=BASIC),
     ]
     listing = clsweep("devices", "--json", env=TWO_DEVICES, faults=faults)
-    assert strict_json(listing.stdout)
-    assert "pthread" in listing.stdout
+    assert [device for device in strict_json(listing.stdout)["devices"] if re.search(PTHREAD, device["name"])]
     assert listing.status == 1
 
 
@@ -78,7 +81,7 @@ def test_without_opencl_the_hosts_are_measured(clsweep, tmp_path, missing):
 
 
 def test_a_device_listed_twice_is_measured_once(clsweep):
-    run = clsweep.run(*select(), env=TWO_DEVICES, faults=[fault("listed_twice", device="pthread")])
+    run = clsweep.run(*select(), env=TWO_DEVICES, faults=[fault("listed_twice", device=PTHREAD)])
     assert len(opencl_devices(run)) == len(run.where(status="ok")) == 2
 
 

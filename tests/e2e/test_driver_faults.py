@@ -4,7 +4,7 @@ import re
 import signal
 
 import pytest
-from harness import TWO_DEVICES, fault, select
+from harness import BASIC, PTHREAD, TWO_DEVICES, fault, select
 
 OUT_OF_MEMORY = -4
 OUT_OF_RESOURCES = -5
@@ -277,11 +277,12 @@ def test_a_missing_type_is_skipped(clsweep, lacking, words):
     ],
     ids=["skip", "flip_bit", "crash", "fail_build"],
 )
-@pytest.mark.parametrize("faulty", ["basic", "pthread"])
+@pytest.mark.parametrize("faulty", [BASIC, PTHREAD], ids=["basic", "pthread"])
 def test_with_one_of_two_devices_faulty_the_other_is_all_ok(clsweep, faulty, rule, status):
     run = clsweep.run(*select(local="16,64"), env=TWO_DEVICES, faults=[{**rule, "device": faulty}])
     outcomes = {
-        faulty in device["name"]: run.statuses(device=device["id"]) for device in run.result["devices"]
+        bool(re.search(faulty, device["name"])): run.statuses(device=device["id"])
+        for device in run.result["devices"]
     }
     assert outcomes == {True: {status}, False: {"ok"}}, run
 

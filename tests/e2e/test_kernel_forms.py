@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from harness import BINARY
+from system_tools import need
 
 EVERY_FORM = BINARY.parent / "tests/clsweep_every_form"
 ELEMENTS = 3072  # Whole work-groups for every form of the chains, so that no work-item computes in vain.
@@ -13,7 +14,8 @@ ELEMENTS = 3072  # Whole work-groups for every form of the chains, so that no wo
 
 def oclgrind(*words):
     env = {**os.environ, "LC_ALL": "C"}
-    return subprocess.run(["oclgrind", *words], env=env, capture_output=True, text=True, check=True).stdout
+    command = [need("oclgrind", "oclgrind"), *words]
+    return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout
 
 
 def assert_right_and_clean(tmp_path, size, types):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import OUT, fault, select
+from system_tools import need
 
 WATCH_ALLOCATIONS = fault("watch", at="allocate")
 A_LIMIT = re.compile(r"\d ?([KMGT]i?B|bytes)")
@@ -131,7 +132,8 @@ def test_a_slow_gpu_takes_fewer_steps_for_the_sake_of_its_watchdog(clsweep):
 
 
 def test_a_decimal_comma_locale_changes_nothing(clsweep, tmp_path):
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"], check=True)
+    source = need("/usr/share/i18n/locales/de_DE", "locales")
+    subprocess.run(["localedef", "-i", source, "-f", "ISO-8859-1", tmp_path / "de_DE"], check=True)
     german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE"}
     assert subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **german}) == b",\n"
 

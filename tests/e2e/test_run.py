@@ -10,10 +10,10 @@ import socket
 import statistics
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from harness import BINARY, OUT, ROOT, select, strict_json
+from system_tools import need
 
 EXECUTORS = "cpu,openmp,serial"
 ONCE = ("--repetitions", "1", "--case-time", "0.01")
@@ -209,10 +209,9 @@ def test_google_benchmark_flags(clsweep, tmp_path):
 
 
 def test_google_benchmarks_own_compare_reads_the_file(clsweep, tmp_path):
+    tool = need("/usr/share/benchmark/compare.py", "libbenchmark-tools")
     for name in ("old.json", "new.json"):
         run = clsweep.run(*select(devices="cpu,serial"), "--repetitions", "9", "--out", name)
-    tool = Path("/usr/share/benchmark/compare.py")
-    assert tool.is_file(), "install libbenchmark-tools"
     command = [sys.executable, tool, "benchmarks", "old.json", "new.json"]
     compared = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     for case in run.cases:

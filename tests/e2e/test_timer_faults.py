@@ -1,7 +1,9 @@
 """False event times are noticed, replaced by the wall clock, and reported."""
 
+import re
+
 import pytest
-from harness import TWO_DEVICES, fault, select
+from harness import PTHREAD, TWO_DEVICES, fault, select
 
 # Long enough that the kernel, not the cost of launching it, is most of the wall time.
 LONG_LAUNCHES = select(sizes="2M")
@@ -71,9 +73,9 @@ def test_a_clock_that_goes_false_while_sampling_leaves_no_false_sample(clsweep, 
 
 @pytest.mark.alone
 def test_only_the_device_with_the_false_clock_falls_back(clsweep):
-    run = clsweep.run(*LONG_LAUNCHES, env=TWO_DEVICES, faults=[clock("1-ns", kernel="*", device="pthread")])
+    run = clsweep.run(*LONG_LAUNCHES, env=TWO_DEVICES, faults=[clock("1-ns", kernel="*", device=PTHREAD)])
     names = {device["id"]: device["name"] for device in run.result["devices"]}
-    assert {"pthread" in names[case["device"]]: case["timer"] for case in run.cases} == {
+    assert {bool(re.search(PTHREAD, names[case["device"]])): case["timer"] for case in run.cases} == {
         True: "wall",
         False: "event",
     }

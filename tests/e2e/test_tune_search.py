@@ -42,6 +42,7 @@ def fastest(run):
     return entry
 
 
+@pytest.mark.usefixtures("audits")
 def test_range_and_local_size_follow_from_the_macros_and_rates_from_the_size(search, save):
     save(want=1000 + np.arange(256))
     run = search(
@@ -138,6 +139,7 @@ def test_the_fastest_combination_is_wrong_and_does_not_win(search):
         ("(tile[get_local_id(0) + 64] = 1)", "a write out of bounds in local memory at line 6 of mine.cl"),
     ],
 )
+@pytest.mark.usefixtures("audits")
 def test_an_access_out_of_bounds_that_leaves_the_answer_right_does_not_win(search, stray, words):
     source = f"""kernel void k(global volatile const uint* in, global uint* out) {{
       volatile local uint tile[64];
@@ -154,6 +156,7 @@ def test_an_access_out_of_bounds_that_leaves_the_answer_right_does_not_win(searc
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("audits")
 def test_where_the_audit_faults_every_finalist_the_rest_race(search):
     source = SLOW.replace("  out[x] =", "  if (WORK == 1) ((global volatile uint*)out)[x + 1];\n  out[x] =")
     run = search(source, *SMALL, *FAIR, "-DWORK=1,16", "-DTWIN=1..512", "--where", "WORK > 1 or TWIN < 4")
@@ -162,6 +165,7 @@ def test_where_the_audit_faults_every_finalist_the_rest_race(search):
     assert winner["trial"]["raced"] and winner["params"]["WORK"] == 16
 
 
+@pytest.mark.usefixtures("audits")
 def test_a_race_is_a_warning(search):
     source = """kernel void k(global int* out) {
       volatile local int last;
@@ -172,6 +176,7 @@ def test_a_race_is_a_warning(search):
     assert "race in local memory" in run.stdout
 
 
+@pytest.mark.usefixtures("audits")
 def test_the_answer_says_why_oclgrind_did_not_look(search, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/ld").symlink_to(shutil.which("ld"))
@@ -251,6 +256,7 @@ def test_a_vector_width_may_make_a_buffer_longer_than_the_answer(search):
     assert search(source, *words).statuses() == {"wrong"}
 
 
+@pytest.mark.usefixtures("audits")
 def test_the_drivers_own_local_size_is_audited_at_its_largest(search):
     source = """kernel void k(global int* out) {
       volatile local int tile[4];

@@ -29,7 +29,7 @@ Rule parse_rule(const json& item) {
     for (const json& byte : text) rule.text += static_cast<char>(byte.get<int>());
   }
   rule.at = item.value("at", "launch");
-  rule.device = item.value("device", rule.device);
+  rule.device = item.value("device", "");
   rule.kernel = item.value("kernel", rule.kernel);
   rule.local = item.value("local", rule.local);
   rule.least = item.value("least", rule.least);
@@ -64,7 +64,8 @@ bool matches_kernel(const Rule& rule, const Call& call) {
 }
 
 bool holds_for(const Rule& rule, std::string_view device) {
-  return contains(device, rule.device) && (rule.when.empty() || access(rule.when.c_str(), F_OK) == 0);
+  return std::regex_search(device.begin(), device.end(), rule.device) &&
+         (rule.when.empty() || access(rule.when.c_str(), F_OK) == 0);
 }
 
 bool matches(const Rule& rule, const Call& call) {

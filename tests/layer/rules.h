@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <regex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,7 @@ struct Rule {
 
   // Which calls match. Empty and zero match all.
   std::string at;
-  std::string device;
+  std::regex device;
   std::string kernel;
   uint64_t local = 0;
   uint64_t least = 0;

@@ -10,6 +10,7 @@ import venv
 
 import pytest
 from made_up import GPU, ROOT, assert_refused, case, document, machine, output, save, script
+from system_tools import need
 
 from clsweep import cli
 from clsweep.compare import comparison, matching
@@ -163,6 +164,7 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
 
 
 def test_a_python_without_the_packages_hands_over_to_the_system_one(tmp_path):
+    need("/usr/lib/python3/dist-packages/scipy", "python3-scipy")
     venv.create(tmp_path / "bare", symlinks=True)
     path = save(tmp_path / "run.json", GOOD)
     done = script("compare", path, path, python=tmp_path / "bare/bin/python")

@@ -9,6 +9,7 @@ import pytest
 from made_up import GPU, HOSTILE, OPENMP, case, csv_rows, failed, machine, output, save
 from made_up_check import checked, examination
 from markdown_it import MarkdownIt
+from system_tools import need
 
 from clsweep import cli
 from clsweep.layout.render import render
@@ -63,10 +64,12 @@ def test_latex_compiles_and_prints_the_name(tmp_path):
     tables.append(render([Table("odd", ["name"], [[name] for name in names])], "latex"))
     preamble = r"\documentclass{article}\usepackage[paperwidth=50cm,margin=1cm]{geometry}\begin{document}"
     (tmp_path / "page.tex").write_text("\n".join([preamble, *tables, r"\end{document}"]))
-    compile_it = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "page.tex"]
+    pdflatex = need("pdflatex", "texlive-latex-base")
+    compile_it = [pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "page.tex"]
     done = subprocess.run(compile_it, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-2000:]
-    printed = subprocess.check_output(["pdftotext", "-layout", "page.pdf", "-"], cwd=tmp_path, text=True)
+    pdftotext = need("pdftotext", "poppler-utils")
+    printed = subprocess.check_output([pdftotext, "-layout", "page.pdf", "-"], cwd=tmp_path, text=True)
     # LaTeX's default font draws an underscore as a rule, which has no text.
     assert re.sub(r"[\s_]", "", HOSTILE) in re.sub(r"[\s_]", "", printed)
     assert "\\input{none}" in printed

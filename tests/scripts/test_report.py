@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -27,6 +26,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
+from system_tools import need
 
 from clsweep.reading.reader import parse_result
 from clsweep.report import curves, heat_maps
@@ -37,8 +37,7 @@ MATH = r"_$\frac{$ 显卡"
 
 @pytest.fixture(scope="module")
 def browser():
-    driver = shutil.which("chromedriver")
-    assert driver, "install chromium and chromium-driver"
+    driver = need("chromedriver", "chromium-driver")
     options = webdriver.ChromeOptions()
     for flag in (
         "--headless=new",

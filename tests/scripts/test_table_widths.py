@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 from made_up import GPU, PROGRAM, ROOT, case, document, save, script
+from system_tools import need
 
 from clsweep import kinds, naming
 from clsweep.layout.render import render
@@ -144,7 +145,8 @@ def typeset(folder, body, points):
     """Returns pdflatex's complaints."""
     source = rf"\documentclass[a4paper,{points}pt]{{article}}\begin{{document}}{body}\end{{document}}"
     (folder / "page.tex").write_text(source)
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "page.tex"]
+    pdflatex = need("pdflatex", "texlive-latex-base")
+    command = [pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "page.tex"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-2000:]
     return re.findall(r"Overfull.*|LaTeX Warning.*", done.stdout)
@@ -168,7 +170,8 @@ def test_latex_fits_an_a4_article(tables, tmp_path, points):
 def test_decimal_points_line_up_in_latex(tmp_path):
     figures = [Cell("12.5", 1, best=True), Cell("100.079", 1, rough=True), Cell("7.25", 1)]
     typeset(tmp_path, render([Table("", ["a"], [[cell] for cell in figures])], "latex"), 10)
-    boxes = subprocess.check_output(["pdftotext", "-bbox", "page.pdf", "-"], cwd=tmp_path, text=True)
+    pdftotext = need("pdftotext", "poppler-utils")
+    boxes = subprocess.check_output([pdftotext, "-bbox", "page.pdf", "-"], cwd=tmp_path, text=True)
     ends = {word.lstrip("∼"): float(end) for end, word in re.findall(r'xMax="([\d.]+)".*>(.*)</word>', boxes)}  # noqa: RUF001
     digit, point, bold = 4.625, 2.57, 1.15  # in points, at 9 pt
     before_points = [ends["12.5"] - bold * (digit + point), ends["100.079"] - 3 * digit - point]

@@ -1,0 +1,15 @@
+"""What some tests need from the system, since the conda-forge environment lacks it."""
+
+import os
+import shutil
+
+import pytest
+
+
+def need(name, package):
+    """The path of a program or a file. Without it the test fails, or is skipped where test.sh uses conda."""
+    path = name if os.path.isabs(name) and os.path.exists(name) else shutil.which(name)
+    if not path:
+        give_up = pytest.skip if "CLSWEEP_TEST_SKIP_MISSING" in os.environ else pytest.fail
+        give_up(f"needs {name}, from Debian's {package}")
+    return path
