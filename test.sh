@@ -28,12 +28,13 @@ esac
 
 provide "${packages[@]}"
 options=(-o "testpaths=${suites[*]}")
-if [[ $build_dir == "$conda_build_dir" ]]; then
-  say "conda-forge lacks a few tools, such as Chromium and Oclgrind; tests that find none on the system are skipped"
+if [[ $build_dir == "$conda_build_dir" ]] || apt_lacks_oclgrind; then
+  say "not every tool that the tests use can be installed here; tests that miss one are skipped, and listed"
   options+=(-rfEs)
-  # The tests expect one PoCL, and the environment shows the system's drivers beside its own.
-  export CLSWEEP_TEST_SKIP_MISSING=1 OCL_ICD_VENDORS=$build_dir/env/etc/OpenCL/vendors/pocl.icd
+  export CLSWEEP_TEST_SKIP_MISSING=1
 fi
+# The tests expect one PoCL, and conda's environment shows the system's drivers beside its own.
+[[ $build_dir == "$conda_build_dir" ]] && export OCL_ICD_VENDORS=$build_dir/env/etc/OpenCL/vendors/pocl.icd
 build all -DCLSWEEP_TESTS=ON
 
 status=0

@@ -1,4 +1,4 @@
-"""What some tests need from the system, since the conda-forge environment lacks it."""
+"""What some tests need, and conda-forge or a distribution does not offer."""
 
 import os
 import shutil
@@ -7,7 +7,7 @@ import pytest
 
 
 def need(name, package):
-    """The path of a program or a file. Without it the test fails, or is skipped where test.sh uses conda."""
+    """The path of a program or a file. Without it the test fails, unless test.sh could not install it."""
     path = name if os.path.isabs(name) and os.path.exists(name) else shutil.which(name)
     if not path:
         give_up = pytest.skip if "CLSWEEP_TEST_SKIP_MISSING" in os.environ else pytest.fail

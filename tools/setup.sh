@@ -27,6 +27,9 @@ missing_packages() {
   done
 }
 
+# Debian 13 has no package of Oclgrind, and clsweep works without it.
+apt_lacks_oclgrind() { have apt-cache && ! apt-cache show oclgrind >/dev/null 2>&1; }
+
 # sudo asks for a password only where someone can type it.
 can_use_apt() {
   have apt-get || return 1
@@ -41,8 +44,16 @@ install_with_apt() {
   say "installing them with apt-get"
   # One unreachable third-party source should not stop the rest.
   "${apt[@]}" update >&2 || say "apt-get update failed; trying the package lists as they are"
-  "${apt[@]}" install -y --no-install-recommends "$@" >&2 ||
-    die "apt-get could not install $*; fix what it reports, or set CLSWEEP_SETUP=conda"
+  local package wanted=()
+  for package in "$@"; do
+    if [[ $package == oclgrind ]] && apt_lacks_oclgrind; then
+      say "apt has no oclgrind here, so \`clsweep tune\` will not audit its winner"
+    else
+      wanted+=("$package")
+    fi
+  done
+  "${apt[@]}" install -y --no-install-recommends "${wanted[@]}" >&2 ||
+    die "apt-get could not install ${wanted[*]}; fix what it reports, or set CLSWEEP_SETUP=conda"
 }
 
 conda_tool() {
@@ -90,6 +101,7 @@ provide() {
   local missing
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
+  [[ ${missing[*]} == oclgrind ]] && apt_lacks_oclgrind && return 0
   if [[ -e $conda_build_dir/env/made-from.yml ]]; then
     use_conda
     return

@@ -12,6 +12,7 @@ RECORD = 'echo "${0##*/} $*" >> "$CALLS"'
 STAND_INS = {
     "dpkg-query": "echo installed present; echo config-files removed; exit 1",
     "apt-get": RECORD,
+    "apt-cache": '[ "$2" = "$OFFERED" ]',
     "sudo": '[ "$1" = -n ] || exec "$@"',
     **dict.fromkeys(("micromamba", "mamba", "conda"), f'{RECORD}; mkdir -p "$4"'),
 }
@@ -51,6 +52,15 @@ def test_apt_installs_only_what_is_missing_and_says_so(provide):
     assert "missing packages: removed absent" in done.stderr
     assert update.endswith(" update")
     assert install.endswith("install -y --no-install-recommends removed absent")
+
+
+def test_oclgrind_is_installed_only_where_apt_has_it(provide):
+    for packages, ending in (("oclgrind", " oclgrind"), ("oclgrind absent", " oclgrind absent")):
+        assert provide(packages, STAND_INS, OFFERED="oclgrind")[1][-1].endswith(ending)
+    done, (_, install) = provide("oclgrind absent", STAND_INS)
+    assert install.endswith("--no-install-recommends absent") and "will not audit" in done.stderr
+    done, calls = provide("present oclgrind", STAND_INS)
+    assert (done.stdout, done.stderr, calls) == ("build\n", "", [])
 
 
 @pytest.mark.parametrize("tool", ["micromamba", "mamba", "conda"])

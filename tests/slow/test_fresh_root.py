@@ -85,11 +85,19 @@ def skipped_in(output):
     return sum(map(int, re.findall(r"passed, (\d+) skipped", output)))
 
 
-@pytest.mark.parametrize("release", ["bookworm", "trixie"])
-def test_test_sh_works_alone(git_url, release):
-    with fresh_systems(release) as copy:
-        output = inside(copy("test"), f"git clone {git_url} clsweep; cd clsweep; ./test.sh")
+def test_test_sh_works_alone(fresh_system, git_url):
+    output = inside(fresh_system("test"), f"git clone {git_url} clsweep; cd clsweep; ./test.sh")
     assert skipped_in(output) == 0
+
+
+def test_both_commands_work_in_debian_13_which_has_no_oclgrind(git_url):
+    with fresh_systems("trixie") as copy:
+        system = copy("both")
+        output = inside(
+            system, f"git clone {git_url} clsweep; cd clsweep; ./run.sh --out /run.json; ./test.sh"
+        )
+        assert kinds_measured(verified_run(system / "run.json")) == {"cpu-opencl", "openmp", "serial"}
+    assert skipped_in(output) < 20
 
 
 def test_both_commands_work_with_micromamba_and_without_root(fresh_system, git_url):
