@@ -82,8 +82,7 @@ size_t truncating(size_t id) {
 #ifdef __aarch64__
   __asm__ volatile("msr fpcr, %1" : "+r"(id) : "r"((size_t)3 << 22));
 #else
-  uint mode = 0x7F80;
-  __asm__ volatile("ldmxcsr %1" : "+r"(id) : "m"(mode));
+  __builtin_ia32_ldmxcsr(0x7F80);  // Inline assembly aborts PoCL 6's compiler.
 #endif
   return id;
 }
