@@ -28,13 +28,18 @@ esac
 
 provide "${packages[@]}"
 options=(-o "testpaths=${suites[*]}")
-if [[ $build_dir == "$conda_build_dir" ]] || apt_lacks_oclgrind; then
+unobtainable=
+apt_lacks_oclgrind && unobtainable=oclgrind
+if [[ $build_dir == "$conda_build_dir" ]]; then
+  unobtainable=any
+  # The tests expect one PoCL, and the environment shows the system's drivers beside its own.
+  export OCL_ICD_VENDORS=$build_dir/env/etc/OpenCL/vendors/pocl.icd
+fi
+export CLSWEEP_TEST_MAY_LACK=${CLSWEEP_TEST_MAY_LACK-$unobtainable}
+if [[ $CLSWEEP_TEST_MAY_LACK ]]; then
   say "not every tool that the tests use can be installed here; tests that miss one are skipped, and listed"
   options+=(-rfEs)
-  export CLSWEEP_TEST_SKIP_MISSING=1
 fi
-# The tests expect one PoCL, and conda's environment shows the system's drivers beside its own.
-[[ $build_dir == "$conda_build_dir" ]] && export OCL_ICD_VENDORS=$build_dir/env/etc/OpenCL/vendors/pocl.icd
 build all -DCLSWEEP_TESTS=ON
 
 status=0

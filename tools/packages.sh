@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034  # the scripts that source this file use the lists
-# The packages of Debian 12 and Ubuntu 24.04 that each job needs. environment.yml is conda-forge's list.
+# The packages of Debian 12 and 13 and Ubuntu 24.04 that each job needs. environment.yml is conda-forge's list.
 
 run_packages=(
   g++ make cmake patchelf python3

@@ -27,8 +27,9 @@ missing_packages() {
   done
 }
 
-# Debian 13 has no package of Oclgrind, and clsweep works without it.
-apt_lacks_oclgrind() { have apt-cache && ! apt-cache show oclgrind >/dev/null 2>&1; }
+apt_offers() { [[ -n $(apt-cache madison "$1" 2>/dev/null) ]]; }
+# Debian 13 has no package of Oclgrind, and clsweep works without it. Lists without PoCL are empty or broken.
+apt_lacks_oclgrind() { apt_offers pocl-opencl-icd && ! apt_offers oclgrind; }
 
 # sudo asks for a password only where someone can type it.
 can_use_apt() {

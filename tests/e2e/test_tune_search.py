@@ -9,6 +9,7 @@ import signal
 import numpy as np
 import pytest
 from harness import OUT, ROOT, fault, wait_until
+from system_tools import need
 
 # WORK sets the time, and with CHEAT the kernel skips it and gets another answer.
 SLOW = """kernel void k(global uint* out) {
@@ -42,7 +43,6 @@ def fastest(run):
     return entry
 
 
-@pytest.mark.usefixtures("audits")
 def test_range_and_local_size_follow_from_the_macros_and_rates_from_the_size(search, save):
     save(want=1000 + np.arange(256))
     run = search(
@@ -56,6 +56,7 @@ def test_range_and_local_size_follow_from_the_macros_and_rates_from_the_size(sea
         (4, [64], [8], 1024, "verified"),
         (8, [32], [8], 1024, "verified"),
     ]
+    need("oclgrind", "oclgrind")
     assert fastest(run)["audit"] == "clean"
 
 

@@ -12,7 +12,7 @@ RECORD = 'echo "${0##*/} $*" >> "$CALLS"'
 STAND_INS = {
     "dpkg-query": "echo installed present; echo config-files removed; exit 1",
     "apt-get": RECORD,
-    "apt-cache": '[ "$2" = "$OFFERED" ]',
+    "apt-cache": 'case " $OFFERED " in *" $2 "*) echo "$2 | 1" ;; esac',
     "sudo": '[ "$1" = -n ] || exec "$@"',
     **dict.fromkeys(("micromamba", "mamba", "conda"), f'{RECORD}; mkdir -p "$4"'),
 }
@@ -55,11 +55,11 @@ def test_apt_installs_only_what_is_missing_and_says_so(provide):
 
 
 def test_oclgrind_is_installed_only_where_apt_has_it(provide):
-    for packages, ending in (("oclgrind", " oclgrind"), ("oclgrind absent", " oclgrind absent")):
-        assert provide(packages, STAND_INS, OFFERED="oclgrind")[1][-1].endswith(ending)
-    done, (_, install) = provide("oclgrind absent", STAND_INS)
+    for lists in ("pocl-opencl-icd oclgrind", ""):  # empty lists tell nothing
+        assert provide("present oclgrind", STAND_INS, OFFERED=lists)[1][-1].endswith(" oclgrind")
+    done, (_, install) = provide("oclgrind absent", STAND_INS, OFFERED="pocl-opencl-icd")
     assert install.endswith("--no-install-recommends absent") and "will not audit" in done.stderr
-    done, calls = provide("present oclgrind", STAND_INS)
+    done, calls = provide("present oclgrind", STAND_INS, OFFERED="pocl-opencl-icd")
     assert (done.stdout, done.stderr, calls) == ("build\n", "", [])
 
 
