@@ -53,12 +53,11 @@ def test_quick_measures_multiply_everywhere_and_its_rates_follow_from_its_times(
     assert "cases, about" in run.stderr and "\x1b" not in run.stdout + run.stderr
 
     # The script selects its rows for itself, and must agree with the program.
-    table = clsweep("table", OUT).stdout
-    rows = [line.split() for line in run.stdout.splitlines() if line.startswith("multiply ")]
-    assert len(rows) == 3
-    listed = [line for line in table.splitlines() if line.startswith("multiply ") and "tuned" in line]
-    for row, line in zip(rows, listed, strict=True):
-        assert f" {row[6]}" in line, (row, table)
+    # On a busy machine either form may lead.
+    row = r"^multiply +i32 +(CPU OpenCL|OpenMP|serial) +(\w+) .*?(plain|tuned) "
+    printed = re.findall(row + r" *(~?[\d.]+)", run.stdout, re.MULTILINE)
+    listed = re.findall(row + r".*?(~?[\d.]+)[* ]+±", clsweep("table", OUT).stdout, re.MULTILINE)
+    assert len(printed) == 3 and printed == listed
 
 
 def test_a_tuned_form_can_be_printed_and_used(clsweep, tmp_path):
