@@ -97,7 +97,8 @@ bool names_a_file(const ShowArguments& arguments) {
 void require_options_for_kernel(const ShowArguments& arguments) {
   if (lower(arguments.tune.path).ends_with(".json")) {
     throw UsageError(
-        "show takes OpenCL C source, not a problem in the T1 format; name the .cl file, with --arg and -D");
+        "show takes OpenCL C source, not JSON; for a result file use clsweep table, and for a problem in the "
+        "T1 format name its .cl file, with --arg and -D");
   }
   if (arguments.options.contains("types"))
     refuse_options({"--types"}, "your own kernel has the types that its source declares");

@@ -81,6 +81,7 @@ def test_a_compile_error_gives_the_log(clsweep, tmp_path):
         ("mine.cl --save best.h --resume", "leave out --save, --resume"),
         ("mine.cl --out run.json", "or leave --out out"),
         ("mine.cl --types f32", "leave out --types"),
+        ("run.json", "for a result file use clsweep table"),
         ("mien.cl", "cannot read 'mien.cl'"),
         ("mine", "did you mean mine.cl?"),
         ("index --arg a=1 --buffer out", "leave out --buffer, --arg"),
