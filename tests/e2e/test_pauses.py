@@ -118,7 +118,9 @@ def test_ctrl_z_stops_the_worker_too(clsweep, tmp_path):
 
 def start_a_long_run(clsweep, **keywords):
     """Returns when its case has blocks enough for a result."""
-    running = clsweep.start_run(*select(), "--min-time", "0.02", "--case-time", "20", **keywords)
+    # A busy machine makes bare launches several times slower, and a block must end soon after a signal.
+    sampling = ("--min-time", "0.02", "--case-time", "20")
+    running = clsweep.start_run(*select(), *sampling, faults=[EVERY_LAUNCH], **keywords)
     journal = clsweep.folder / f"{OUT}.journal"
     wait_until(lambda: journal.exists() and journal.read_text().count('\n{"round"') >= 3, "three rounds")
     return running
