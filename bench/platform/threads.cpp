@@ -44,6 +44,14 @@ std::string cause_of_sharing(uint64_t threads) {
   return chosen.empty() ? settings_text(own, pinning_variables()) : chosen;
 }
 
+std::vector<machine::Cpus> allowed_cores() {
+  std::map<machine::Cpus, machine::Cpus> by_core;
+  for (const unsigned cpu : machine::cpus_at_start()) by_core[cores_of({cpu})].insert(cpu);
+  std::vector<machine::Cpus> cores;
+  for (const auto& [core, cpus] : by_core) cores.push_back(cpus);
+  return cores;
+}
+
 }  // namespace
 
 Environment default_pinning() {
@@ -57,10 +65,31 @@ Environment default_pinning() {
 }
 
 std::string pinning_text() {
-  if (!machine::openmp_can_pin()) return "none";
+  if (!machine::openmp_can_pin()) return "spread by clsweep";
   Environment variables = default_pinning();
   variables.merge(environment());
   return settings_text(variables, pinning_variables());
+}
+
+std::vector<unsigned> spread_over(const std::vector<machine::Cpus>& cores, uint64_t threads) {
+  std::multimap<size_t, unsigned> by_rank_in_core;
+  for (const machine::Cpus& core : cores) {
+    size_t rank = 0;
+    for (const unsigned cpu : core) by_rank_in_core.emplace(rank++, cpu);
+  }
+  std::vector<unsigned> order;
+  for (const auto& [rank, cpu] : by_rank_in_core) order.push_back(cpu);
+  std::vector<unsigned> places;
+  for (uint64_t thread = 0; thread < threads; ++thread)
+    places.push_back(order[threads < cores.size() ? thread * cores.size() / threads : thread % order.size()]);
+  return places;
+}
+
+void take_place_in_team() {
+  if (machine::openmp_can_pin()) return;
+  static const std::vector<machine::Cpus> cores = allowed_cores();
+  const std::vector<unsigned> places = spread_over(cores, static_cast<uint64_t>(omp_get_num_threads()));
+  pin_thread(places[static_cast<size_t>(omp_get_thread_num())]);
 }
 
 // A largest matching, by augmenting paths.

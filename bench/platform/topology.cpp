@@ -155,6 +155,13 @@ machine::Cpus cores_of(const machine::Cpus& cpus) {
   return cores;
 }
 
+void pin_thread(unsigned cpu) {
+  static const Topology topology = whole_topology();
+  const Cores place(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  hwloc_bitmap_only(place.get(), cpu);
+  hwloc_set_cpubind(topology.get(), place.get(), HWLOC_CPUBIND_THREAD);
+}
+
 std::optional<std::string> places_by_speed() {
   if (!machine::openmp_can_pin()) return std::nullopt;
   const std::vector<unsigned> cpus = cpus_by_speed(usable_topology());

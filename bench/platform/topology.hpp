@@ -17,6 +17,9 @@ std::vector<DeviceInfo> host_devices();
 // The cores that these hardware threads belong to, each by its first hardware thread.
 machine::Cpus cores_of(const machine::Cpus& cpus);
 
+// Keeps the calling thread on this hardware thread.
+void pin_thread(unsigned cpu);
+
 // Where the allowed cores are unequal: all of them as a value for OMP_PLACES, the fastest first.
 std::optional<std::string> places_by_speed();
 

@@ -1,5 +1,6 @@
 """The zip that tools/build-windows.sh makes, under Wine, with PoCL and the fault layer behind it."""
 
+import contextlib
 import ctypes
 import json
 import os
@@ -115,6 +116,21 @@ def test_a_quick_run_is_verified_and_as_fast_as_the_native_one(windows, linux):
     tuned = [case for case in cases if "/tuned/" in case["name"]]
     print(*tuned, sep="\n")
     assert len(tuned) == 3 and not {"slower", "faster"} & {case["verdict"] for case in tuned}
+
+
+def test_openmps_threads_are_pinned_to_different_cores(windows):
+    def pinned_cpus():
+        with contextlib.suppress(OSError):  # a thread has ended meanwhile
+            threads = [int(task) for pid in windows.processes() for task in os.listdir(f"/proc/{pid}/task")]
+            return {cpu for cpus in map(os.sched_getaffinity, threads) if len(cpus) == 1 for cpu in cpus}
+        return set()
+
+    options = (*select(devices="openmp", local=None), "--threads", "2", "--min-time", "0.3")
+    running = windows.start_run(*options)
+    wait_until(lambda: len(pinned_cpus()) == 2, "two pinned threads")
+    done = running.finish()
+    assert done.cases[0]["conditions"] == {"threads": 2, "cores": 2}, done
+    assert not [warning for warning in done.result["run"]["warnings"] if "thread" in warning]
 
 
 def test_every_workload_is_right(windows):

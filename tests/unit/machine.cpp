@@ -73,6 +73,16 @@ TEST(Threads, SharePlacesOnlyWhereNoArrangementAvoidsIt) {
   EXPECT_EQ(places_to_themselves({{0, 1, 2, 3}, {0}, {0}, {1}}), 3U);
 }
 
+TEST(Threads, AreSpreadOverCoresBeforeTheyShareOne) {
+  using Places = std::vector<unsigned>;
+  const std::vector<machine::Cpus> fast_and_slow = {{0, 1}, {2, 3}, {4}, {5}};
+  EXPECT_EQ(spread_over(fast_and_slow, 1), Places({0}));
+  EXPECT_EQ(spread_over(fast_and_slow, 2), Places({0, 4}));
+  EXPECT_EQ(spread_over(fast_and_slow, 4), Places({0, 2, 4, 5}));
+  EXPECT_EQ(spread_over(fast_and_slow, 6), Places({0, 2, 4, 5, 1, 3}));
+  EXPECT_EQ(spread_over({{3}, {7}}, 3), Places({3, 7, 3}));
+}
+
 TEST(ArmNames, GiveEachDesignOnceAndUnknownOnesByNumber) {
   EXPECT_EQ(arm_model({{0x41, 0xd4f}, {0x41, 0xd4f}}), "Arm Neoverse-V2");
   EXPECT_EQ(arm_model({{0x61, 0x022}, {0x61, 0x023}}), "Apple M1");

@@ -44,10 +44,14 @@ struct OpenMpTeam {
     }
   }
 
+  // Gathers a team, and counts it.
   static uint64_t size(uint64_t wanted) {
     uint64_t threads = 0;
 #pragma omp parallel num_threads(wanted) reduction(+ : threads)
-    ++threads;
+    {
+      take_place_in_team();
+      ++threads;
+    }
     last_size = threads;
     return threads;
   }

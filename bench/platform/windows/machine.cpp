@@ -41,7 +41,14 @@ Cpus cpus_of_thread() {
 
 // GCC's OpenMP library pins nothing on Windows.
 bool openmp_can_pin() { return false; }
-Cpus cpus_at_start() { return cpus_of_thread(); }
+
+// The first call comes before any pinning, which needs the answer.
+Cpus cpus_at_start() {
+  static const Cpus cpus = cpus_of_thread();
+  return cpus;
+}
+
+// A new thread gets its process's cores, not those of the thread that starts it.
 void unpin_thread() {}
 
 std::vector<ArmCore> arm_cores() { return {}; }
