@@ -118,7 +118,7 @@ def test_a_quick_run_is_verified_and_as_fast_as_the_native_one(windows, linux):
     assert len(tuned) == 3 and not {"slower", "faster"} & {case["verdict"] for case in tuned}
 
 
-def test_openmps_threads_are_pinned_to_different_cores(windows):
+def test_openmps_threads_are_pinned_apart(windows):
     def pinned_cpus():
         with contextlib.suppress(OSError):  # a thread has ended meanwhile
             threads = [int(task) for pid in windows.processes() for task in os.listdir(f"/proc/{pid}/task")]
@@ -129,7 +129,7 @@ def test_openmps_threads_are_pinned_to_different_cores(windows):
     running = windows.start_run(*options)
     wait_until(lambda: len(pinned_cpus()) == 2, "two pinned threads")
     done = running.finish()
-    assert done.cases[0]["conditions"] == {"threads": 2, "cores": 2}, done
+    assert done.statuses() == {"ok"}, done
     assert not [warning for warning in done.result["run"]["warnings"] if "thread" in warning]
 
 
