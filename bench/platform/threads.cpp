@@ -48,6 +48,7 @@ std::vector<machine::Cpus> allowed_cores() {
   std::map<machine::Cpus, machine::Cpus> by_core;
   for (const unsigned cpu : machine::cpus_at_start()) by_core[cores_of({cpu})].insert(cpu);
   std::vector<machine::Cpus> cores;
+  cores.reserve(by_core.size());
   for (const auto& [core, cpus] : by_core) cores.push_back(cpus);
   return cores;
 }
